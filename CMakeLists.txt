@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(lockstep VERSION 0.1.0 LANGUAGES CXX)
+
+option(LOCKSTEP_TESTS "Build the tests and benchmarks" OFF)
+option(LOCKSTEP_OTHER_HOSTS "Also test core built for arm64, and by clang for this very CPU" OFF)
+option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+if(LOCKSTEP_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(-Og -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
+    add_link_options(${sanitizers})
+elseif(NOT CMAKE_BUILD_TYPE)
+    add_compile_options(-O2)
+endif()
+
+include(cmake/layer.cmake)
+add_subdirectory(core)
+add_subdirectory(cpu)
+add_subdirectory(roms_stub)
+
+if(LOCKSTEP_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

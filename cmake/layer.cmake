@@ -1,0 +1,9 @@
+# lockstep_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes the current folder the library lockstep_NAME. Other layers see its include/ only if they link it,
+# so an include against the direction of the layers fails to build.
+function(lockstep_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+    add_library(lockstep_${name} STATIC ${sources})
+    target_include_directories(lockstep_${name} PUBLIC include PRIVATE src)
+    target_link_libraries(lockstep_${name} ${ARGN})
+endfunction()

@@ -1,0 +1,6 @@
+lockstep_layer(core)
+add_library(lockstep::core ALIAS lockstep_core)
+target_compile_features(lockstep_core PUBLIC cxx_std_20)
+
+# The guests round after every operation. These come after the user's own flags, and so override them.
+target_compile_options(lockstep_core PRIVATE -fno-fast-math -ffp-contract=off)

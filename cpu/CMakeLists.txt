@@ -1,0 +1,7 @@
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(emulation REQUIRED IMPORTED_TARGET unicorn capstone)
+find_library(z80ex_library z80ex REQUIRED)
+find_library(z80ex_dasm_library z80ex_dasm REQUIRED)
+
+lockstep_layer(cpu PRIVATE PkgConfig::emulation ${z80ex_library} ${z80ex_dasm_library} fmt::fmt)

@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# lockstep_tests(FOLDER libraries...): the program FOLDER_tests, from every .cpp file under FOLDER.
+function(lockstep_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${folder}_tests ${sources})
+    target_include_directories(${folder}_tests PRIVATE .)
+    target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+    # Tests are compiled far more often than they are slow.
+    target_compile_options(${folder}_tests PRIVATE -Og)
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+lockstep_tests(core lockstep_core)
