@@ -23,6 +23,7 @@ include(cmake/layer.cmake)
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(roms_stub)
+add_subdirectory(harness)
 
 if(LOCKSTEP_TESTS)
     enable_testing()

@@ -1,0 +1,4 @@
+find_package(nlohmann_json REQUIRED)
+find_library(csv_library csv REQUIRED)
+
+lockstep_layer(formats PUBLIC lockstep_model PRIVATE nlohmann_json::nlohmann_json ${csv_library})

@@ -1,0 +1,26 @@
+// World files: a header that all games share, and the game's own keys.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "formats/json.hpp"
+#include "model/game.hpp"
+
+namespace lockstep {
+
+/// The version of scenarios, worlds and saved calls.
+inline constexpr int format_version = 1;
+
+/// Checks `format`, and finds the game that any of our JSON files names.
+const Game& game_of(const JsonNode& root, std::span<const Game> games);
+
+World read_world(const Game& game, const std::filesystem::path& path);
+World read_world(const Game& game, const JsonNode& root);
+std::string world_text(const Game& game, const World& world);
+
+/// For Game::read_world: refuses any key but these and the header's.
+void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys);
+
+}  // namespace lockstep

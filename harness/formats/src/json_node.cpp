@@ -1,0 +1,171 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/json.hpp"
+#include "formats/number.hpp"
+#include "model/error.hpp"
+
+namespace lockstep {
+
+bool JsonNode::is_null() const {
+    return document_->entries_[index_].kind == JsonDocument::Kind::null;
+}
+
+bool JsonNode::is_text() const {
+    return document_->entries_[index_].kind == JsonDocument::Kind::text;
+}
+
+std::string_view JsonNode::key() const {
+    return document_->texts_[document_->entries_[index_].key];
+}
+
+std::vector<JsonNode> JsonNode::children() const {
+    const auto& entries = document_->entries_;
+    std::vector<JsonNode> found;
+    for (std::uint32_t child = index_ + 1; child < entries[index_].end; child = entries[child].end) {
+        found.push_back(document_->node(child));
+    }
+    return found;
+}
+
+std::vector<JsonNode> JsonNode::members() const {
+    if (document_->entries_[index_].kind != JsonDocument::Kind::object) {
+        expected("an object");
+    }
+    return children();
+}
+
+std::optional<JsonNode> JsonNode::member(std::string_view key) const {
+    const std::vector<JsonNode> all = members();
+    const auto found = std::ranges::find(all, key, &JsonNode::key);
+    return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+JsonNode JsonNode::operator[](std::string_view key) const {
+    if (const auto found = member(key)) {
+        return *found;
+    }
+    std::vector<std::string_view> present;
+    for (const JsonNode& other : members()) {
+        present.push_back(other.key());
+    }
+    const std::string_view nearest = nearest_name(key, present);
+    fail(fmt::format("the key \"{}\" is missing{}", key,
+                     nearest.empty() ? "" : fmt::format(" (the nearest here is {})", in_quotes(nearest))));
+}
+
+std::optional<JsonNode> JsonNode::find(std::string_view key) const {
+    const auto found = member(key);
+    return found && !found->is_null() ? found : std::nullopt;
+}
+
+void JsonNode::allow_only(const std::vector<std::string_view>& keys) const {
+    for (const JsonNode& child : members()) {
+        if (std::ranges::find(keys, child.key()) == keys.end()) {
+            fail(unknown_name("key", child.key(), keys));
+        }
+    }
+}
+
+std::vector<JsonNode> JsonNode::items() const {
+    if (document_->entries_[index_].kind != JsonDocument::Kind::array) {
+        expected("an array");
+    }
+    return children();
+}
+
+std::vector<JsonNode> JsonNode::items(std::size_t fewest, std::size_t most) const {
+    std::vector<JsonNode> all = items();
+    if (all.size() < fewest || all.size() > most) {
+        fail(fewest == most ? fmt::format("expected {} items, found {}", most, all.size())
+                            : fmt::format("expected {} to {} items, found {}", fewest, most, all.size()));
+    }
+    return all;
+}
+
+std::string_view JsonNode::text() const {
+    if (!is_text()) {
+        expected("a string");
+    }
+    return written();
+}
+
+bool JsonNode::boolean() const {
+    const auto& entry = document_->entries_[index_];
+    if (entry.kind != JsonDocument::Kind::boolean) {
+        expected("true or false");
+    }
+    return entry.number != 0;
+}
+
+float JsonNode::real() const {
+    const auto& entry = document_->entries_[index_];
+    if (entry.kind == JsonDocument::Kind::integer) {
+        return static_cast<float>(entry.number);
+    }
+    if (entry.kind == JsonDocument::Kind::decimal || (is_text() && written().starts_with("0x"))) {
+        if (const auto number = parse_float(written())) {
+            return *number;
+        }
+    }
+    expected("a number that a 32-bit float can hold, or its bits as in \"0x3F800000\"");
+}
+
+std::int64_t JsonNode::checked_integer(std::int64_t low, std::int64_t high) const {
+    const auto& entry = document_->entries_[index_];
+    std::optional<std::int64_t> number;
+    if (entry.kind == JsonDocument::Kind::integer) {
+        number = entry.number;
+    } else if (entry.kind == JsonDocument::Kind::decimal) {
+        number = parse_integer(written());
+    }
+    if (!number || *number < low || *number > high) {
+        expected(low == std::numeric_limits<std::int64_t>::min()
+                     ? "a whole number"
+                     : fmt::format("a whole number from {} to {}", low, high));
+    }
+    return *number;
+}
+
+std::string_view JsonNode::written() const {
+    return document_->texts_[static_cast<std::size_t>(document_->entries_[index_].number)];
+}
+
+std::string JsonNode::place() const {
+    std::string path;
+    for (JsonNode node = *this; node.index_ != 0;) {
+        const JsonNode parent = document_->node(document_->entries_[node.index_].parent);
+        if (document_->entries_[parent.index_].kind == JsonDocument::Kind::object) {
+            path.insert(0, fmt::format("{}{:.60}", parent.index_ == 0 ? "" : ".", node.key()));
+        } else {
+            const std::vector<JsonNode> siblings = parent.children();
+            const auto position = std::ranges::find(siblings, node.index_, &JsonNode::index_) - siblings.begin();
+            path.insert(0, fmt::format("[{}]", position));
+        }
+        node = parent;
+    }
+    return path;
+}
+
+void JsonNode::fail(std::string_view cause) const {
+    throw Error(fmt::format("{}: {}{}{}", document_->name_, place(), index_ == 0 ? "" : ": ", cause));
+}
+
+void JsonNode::expected(std::string_view what) const {
+    const auto found = [this]() -> std::string {
+        const auto& entry = document_->entries_[index_];
+        switch (entry.kind) {
+            case JsonDocument::Kind::null: return "null";
+            case JsonDocument::Kind::boolean: return entry.number != 0 ? "true" : "false";
+            case JsonDocument::Kind::integer: return std::to_string(entry.number);
+            case JsonDocument::Kind::decimal: return fmt::format("{:.60}", written());
+            case JsonDocument::Kind::text: return "the string " + in_quotes(written());
+            case JsonDocument::Kind::array: return "an array";
+            default: return "an object";
+        }
+    };
+    fail(fmt::format("expected {}, found {}", what, found()));
+}
+
+}  // namespace lockstep

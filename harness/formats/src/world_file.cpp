@@ -1,0 +1,69 @@
+#include "formats/world_file.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lockstep {
+namespace {
+
+void check_version(const JsonNode& root) {
+    const JsonNode format = root["format"];
+    if (format.integer() != format_version) {
+        format.fail(fmt::format("this lockstep reads format {}, not {}", format_version, format.integer()));
+    }
+}
+
+}  // namespace
+
+const Game& game_of(const JsonNode& root, std::span<const Game> games) {
+    check_version(root);
+    const JsonNode name = root["game"];
+    const auto found = std::ranges::find(games, name.text(), &Game::name);
+    if (found == games.end()) {
+        name.fail(unknown_name("game", name.text(), names_of(games)));
+    }
+    return *found;
+}
+
+World read_world(const Game& game, const JsonNode& root) {
+    check_version(root);
+    if (const JsonNode name = root["game"]; name.text() != game.name) {
+        name.fail(fmt::format("expected a world of {}, found one of {}", game.name, in_quotes(name.text())));
+    }
+    if (!game.has_world()) {
+        root.fail(game.name + " has no worlds");
+    }
+    World world = game.read_world(root);
+    if (const auto about = root.find("about")) {
+        world.about = about->text();
+    }
+    if (const auto level = root.find("level")) {
+        world.level = level->text();
+    }
+    return world;
+}
+
+World read_world(const Game& game, const std::filesystem::path& path) {
+    World world = read_world(game, JsonDocument(path).root());
+    world.path = path;
+    return world;
+}
+
+std::string world_text(const Game& game, const World& world) {
+    std::string text = fmt::format("{{\n\"format\": {},\n\"game\": {},\n", format_version, json_string(game.name));
+    if (!world.about.empty()) {
+        text += fmt::format("\"about\": {},\n", json_string(world.about));
+    }
+    if (!world.level.empty()) {
+        text += fmt::format("\"level\": {},\n", json_string(world.level));
+    }
+    return text + game.write_world(world) + "\n}\n";
+}
+
+void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys) {
+    keys.insert(keys.end(), {"format", "game", "about", "level"});
+    root.allow_only(keys);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,1 @@
+lockstep_layer(model PUBLIC lockstep_cpu fmt::fmt)

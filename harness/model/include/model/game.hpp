@@ -1,0 +1,101 @@
+// A game: its fields, its controls, its kind of world, and its routines.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/field.hpp"
+#include "model/random.hpp"
+#include "model/rom.hpp"
+#include "model/side.hpp"
+
+namespace lockstep {
+
+class JsonNode;
+struct Game;
+
+inline constexpr std::string_view frame_routine = "frame";
+
+/// Steers a generated state toward what is worth testing. It need not keep values in range.
+using Aim = std::function<void(const World&, Random&, StateView)>;
+/// Makes any state of in-range values one that may be run: an index must be in the world. Twice is the same as once.
+using Constrain = std::function<void(const World&, StateView)>;
+
+struct Routine {
+    std::string name;
+    std::string original;  ///< Its name or address in the game.
+    std::string about;
+    std::vector<std::string> exits;  ///< Beside the usual ones. Those of `frame` end a run.
+    std::uint64_t cases = 20'000;    ///< In a default run; for `frame`, frames.
+    Aim aim;                         ///< Optional; applied to about half of the cases.
+    Constrain constrain;             ///< Optional; applied to all. With one, the routine is never walked exhaustively.
+    Fields fields;
+    bool needs_world = false;
+    std::function<std::unique_ptr<Caller>(const Game&, const Routine&)> reference;  ///< Empty for `frame`.
+
+    bool is_frame() const { return name == frame_routine; }
+};
+
+/// A scenario's start while it is being read.
+struct Start {
+    StateView state;
+    std::function<bool(std::string_view field)> gives;
+    /// Throws an Error that names the file and the field.
+    std::function<void(std::string_view field, const std::string& cause)> refuse;
+};
+
+/// Any function here may be empty, unless it says otherwise.
+struct Game {
+    std::string name;
+    std::string title;
+    std::string follows;  ///< What the reference is held to: recordings of which release, or which text.
+    std::vector<std::string> buttons;
+    Fields axes;  ///< Further keys of a scenario's inputs.
+    Fields fields;
+    std::vector<Routine> routines;  ///< `frame` is the last.
+
+    /// A game with a world has all three. The header of the file (`format`, `game`, `about`, `level`) is not their job,
+    /// and what is written is the other members of the object: `"rows": [...],\n"air": 63`.
+    std::function<World(const JsonNode& root)> read_world;
+    std::function<std::string(const World&)> write_world;
+    std::function<World(Random&)> generate_world;
+
+    /// Fills in defaults that depend on the world or on other fields, and refuses values that do not fit them.
+    std::function<void(const World&, const Start&)> complete_start;
+    /// Whether a trace in this world shows a field that is a column or derived.
+    std::function<bool(const World&, const Field&)> has_column;
+    /// Whether a recorded row is one that the reference could only reach by leaving its scope.
+    std::function<bool(StateView)> outside_model;
+
+    /// Moves a default start to somewhere that play could begin, on any world.
+    Aim place;
+    /// Its result is a start that complete_start accepts.
+    Constrain constrain;
+
+    std::function<std::unique_ptr<Player>()> reference_player;  ///< Never empty.
+    std::function<std::shared_ptr<const Binding>()> stub;
+
+    /// Nothing if the bytes are not this game. Throws Error, with the cause alone, if they are but cannot be used.
+    std::function<std::optional<Rom>(std::span<const std::uint8_t> bytes)> recognise;
+    /// Makes a world from a file that is no ROM; nothing if it is not of a kind that the game reads.
+    std::function<std::optional<World>(const std::filesystem::path&, std::string_view text)> import_world;
+
+    bool has_world() const { return static_cast<bool>(read_world); }
+    const Routine& frame() const { return routines.back(); }
+    /// Throws Error, with the nearest name.
+    const Routine& routine(std::string_view wanted) const;
+
+    std::vector<const Field*> columns(const World& world) const;
+    Values default_start(const World& world) const;
+};
+
+/// Throws Error, with the nearest name.
+const Game& find_game(std::span<const Game> games, std::string_view wanted);
+
+}  // namespace lockstep

@@ -1,0 +1,41 @@
+// What is stored: play to repeat, what it gave, and single calls.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/game.hpp"
+
+namespace lockstep {
+
+inline constexpr std::size_t most_frames = 10'000'000;
+
+struct InputRun {
+    std::size_t frames;
+    Input input;
+};
+
+struct Scenario {
+    const Game* game = nullptr;
+    std::string about;
+    World world;
+    Values start;  ///< Whole, with the defaults filled in.
+    std::vector<InputRun> inputs;
+
+    std::size_t frames() const;
+    /// Lengthens the last run if it can.
+    void append(const Input& input);
+};
+
+/// One call of a routine, and what it must give.
+struct SavedCall {
+    const Game* game = nullptr;
+    const Routine* routine = nullptr;
+    World world;
+    Values before;
+    Values after;
+    std::vector<const Field*> expected;  ///< The fields of `after` that count.
+    std::string exit;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,85 @@
+// Anything that can run a game's routines: the reference, machine code, someone's port.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cpu/disassembly.hpp"
+#include "model/field.hpp"
+#include "model/outcome.hpp"
+#include "model/world.hpp"
+
+namespace lockstep {
+
+struct Routine;
+
+/// One instruction on the path that machine code took.
+struct PathStep {
+    std::string place;  ///< The address, as the CPU's manuals write it.
+    std::string label;  ///< The symbol at that address, if any.
+    std::string text;
+    std::vector<std::string> last_wrote;  ///< The fields, stray bytes and registers that nothing wrote after it.
+};
+
+/// Sides that run machine code see which way each branch goes.
+class Covered {
+public:
+    virtual ~Covered() = default;
+
+    /// The outcomes seen since the world was last set, in the order of discovery.
+    virtual std::span<const cpu::BranchOutcome> coverage() const { return {}; }
+};
+
+/// Runs one routine, on one thread.
+class Caller : public Covered {
+public:
+    /// Sets the world, and fills all that the routine should not depend on with noise.
+    virtual void prepare(const World& world, std::uint64_t noise_seed) = 0;
+
+    /// Turns the routine's fields before into its fields after. No call affects the next.
+    virtual Outcome call(std::span<Value> state) = 0;
+
+    virtual std::vector<PathStep> path(std::span<const Value> /*state*/) { return {}; }
+
+    /// The address or register whose noise changes the result of this call, if one can be found.
+    virtual std::optional<std::string> unbound_input(std::span<const Value> /*state*/) { return {}; }
+};
+
+/// Plays frames, on one thread. States are laid out by Game::fields.
+class Player : public Covered {
+public:
+    virtual void enter(const World& world) = 0;
+    /// Nothing played before affects what follows.
+    virtual void start(std::span<const Value> state) = 0;
+    /// With `why`, a side that can explain the frame adds a line for each thing that happened.
+    virtual Outcome step(const Input& input, std::vector<std::string>* why) = 0;
+    virtual void read(std::span<Value> state) = 0;
+};
+
+/// One game's routines. It may be shared between threads, and must outlive what it makes.
+class Side {
+public:
+    virtual ~Side() = default;
+
+    /// As the user wrote it: `stub`, `rom:FILE`.
+    virtual std::string name() const = 0;
+    virtual bool has(const Routine& routine) const = 0;
+    virtual std::unique_ptr<Caller> caller(const Routine& routine) const = 0;
+    virtual std::unique_ptr<Player> player() const = 0;
+
+    /// Only the reference decides what is out of scope. From any other port, that exit is a difference.
+    virtual bool is_reference() const { return false; }
+    /// What a report must say of it: which ROM it is, what was stubbed out.
+    virtual std::vector<std::string> notes() const { return {}; }
+
+    /// Null unless it runs machine code. The two below are for sides that do.
+    virtual const cpu::Architecture* architecture() const { return nullptr; }
+    virtual cpu::Survey survey(const Routine& /*routine*/) const { return {}; }
+    /// `0x013ABE (jump+12)`
+    virtual std::string describe(cpu::Address /*address*/) const { return {}; }
+};
+
+}  // namespace lockstep

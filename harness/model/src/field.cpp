@@ -1,0 +1,69 @@
+#include "model/field.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+namespace lockstep {
+
+std::string_view name_of(Type type) {
+    constexpr std::array names{"u8", "i8", "u16", "i16", "u32", "i32", "f32"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+std::string Field::element_name(std::size_t element) const {
+    return count == 1 ? name : fmt::format("{}[{}]", name, element);
+}
+
+void Fields::add(Field field) {
+    if (find(field.name) != nullptr) {
+        throw std::logic_error("two fields are named " + field.name);
+    }
+    field.slot = slots_;
+    slots_ += field.count;
+    fields_.push_back(std::move(field));
+}
+
+const Field* Fields::find(std::string_view name) const {
+    const auto found = std::ranges::find(fields_, name, &Field::name);
+    return found == fields_.end() ? nullptr : &*found;
+}
+
+const Field& Fields::at(std::string_view name) const {
+    if (const Field* field = find(name)) {
+        return *field;
+    }
+    throw std::logic_error(fmt::format("no field is named {}", name));
+}
+
+const Field& Fields::owner_of(std::size_t slot) const {
+    return *std::prev(std::ranges::upper_bound(fields_, slot, {}, &Field::slot));
+}
+
+Values Fields::initial_values() const {
+    Values values;
+    for (const Field& field : fields_) {
+        values.insert(values.end(), field.count, field.initial);
+    }
+    return values;
+}
+
+std::string to_text(Type type, Value value) {
+    if (type != Type::f32) {
+        return fmt::to_string(value);
+    }
+    // Nine digits also survive a reader that goes through binary64, which the fewest for binary32 may not.
+    const float number = to_float(value);
+    return std::isfinite(number) ? fmt::format("{:.9g}", number) : to_hex(type, value);
+}
+
+std::string to_hex(Type type, Value value) {
+    // A value that its type cannot hold is shown whole.
+    const Value bits = range_of(type).contains(value) ? value & (range_of(type).high - range_of(type).low) : value;
+    return fmt::format("{}0x{:0{}X}", bits < 0 ? "-" : "", std::abs(bits), 2 * size_of(type));
+}
+
+}  // namespace lockstep
