@@ -1,0 +1,39 @@
+// The parts of a frame that can be checked one by one against machine code; the others are World's queries.
+// Each throws Halt where the console would crash, and may then leave the state half changed.
+#pragma once
+
+#include "lockstep/sm64/observer.hpp"
+#include "lockstep/sm64/state.hpp"
+#include "lockstep/sm64/world.hpp"
+
+namespace lockstep::sm64 {
+
+/// The numbers are the game's, here and in Grabs.
+enum class AirStep : u32 {
+    none = 0,
+    landed = 1,
+    hit_wall = 2,
+    grabbed_ledge = 3,
+    grabbed_ceiling = 4,
+    hit_lava_wall = 6,
+};
+
+/// What an action lets Mario catch hold of.
+enum class Grabs : u32 { nothing = 0, ledge = 1, ceiling = 2, ledge_or_ceiling = 3 };
+
+/// Out of scope while he is blown by wind (action 0x010208B8), which has a gravity variable of its own.
+void apply_gravity(State& m);
+
+void apply_vertical_wind(State& m, const World& world);
+
+/// Drag, horizontal wind and straining with the stick.
+void update_air_without_turn(State& m, const World& world);
+
+/// Tries to move to `intended`. Follows perform_air_quarter_step. Out of scope on a shell over water.
+AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer = nullptr,
+                         int quarter = 0);
+
+/// Four quarter steps, then gravity and wind. Follows perform_air_step.
+AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer = nullptr);
+
+}  // namespace lockstep::sm64

@@ -1,0 +1,181 @@
+// A level's collision: the mesh as given, and the surfaces and cell lists that the game's loader makes of it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "lockstep/sm64/state.hpp"
+
+namespace lockstep::sm64 {
+
+enum class Terrain : u8 { grass, stone, snow, sand, spooky, water, slide };
+
+/// The types that affect Mario's movement. Any other number behaves as `plain`.
+enum class SurfaceType : i16 {
+    plain = 0x00,
+    lava = 0x01,
+    hangable = 0x05,
+    slow = 0x09,
+    death_plane = 0x0A,
+    intangible = 0x12,
+    very_slippery = 0x13,
+    slippery = 0x14,
+    not_slippery = 0x15,
+    shallow_quicksand = 0x21,
+    deep_quicksand = 0x22,
+    instant_quicksand = 0x23,
+    deep_moving_quicksand = 0x24,
+    shallow_moving_quicksand = 0x25,
+    quicksand = 0x26,
+    moving_quicksand = 0x27,
+    noisy_slippery = 0x2A,
+    horizontal_wind = 0x2C,
+    instant_moving_quicksand = 0x2D,
+    ice = 0x2E,
+    hard = 0x30,
+    warp = 0x32,
+    hard_slippery = 0x35,
+    hard_very_slippery = 0x36,
+    hard_not_slippery = 0x37,
+    vertical_wind = 0x38,
+    camera_only = 0x72,
+    noisy_very_slippery_1 = 0x73,
+    noisy_very_slippery_2 = 0x74,
+    noisy_very_slippery_3 = 0x75,
+    no_camera_very_slippery = 0x78,
+    no_camera_slippery = 0x79,
+    floor_switch = 0x7A,
+    vanish_cap_wall = 0x7B,
+};
+
+struct Vertex {
+    i16 x = 0;
+    i16 y = 0;
+    i16 z = 0;
+
+    bool operator==(const Vertex&) const = default;
+};
+
+struct Triangle {
+    std::array<u32, 3> vertices{};  ///< The normal is (v2 - v1) x (v3 - v2).
+    SurfaceType type = SurfaceType::plain;
+    i16 force = 0;         ///< For wind and moving sand: a speed class in the high byte, yaw / 256 in the low.
+    bool dynamic = false;  ///< Counts as an object's, so it can squish. It is listed with the others.
+
+    bool operator==(const Triangle&) const = default;
+};
+
+struct WaterBox {
+    i16 id = 0;  ///< Below 50 is water; 50, 60, ... is poison gas.
+    i16 x1 = 0;
+    i16 z1 = 0;
+    i16 x2 = 0;
+    i16 z2 = 0;
+    i16 y = 0;
+
+    bool operator==(const WaterBox&) const = default;
+};
+
+/// The order of triangles, and of each one's vertices, matters.
+struct Mesh {
+    Terrain terrain = Terrain::grass;
+    std::vector<Vertex> vertices;
+    std::vector<Triangle> triangles;
+    std::vector<WaterBox> water_boxes;
+
+    bool operator==(const Mesh&) const = default;
+};
+
+/// `dropped` is a triangle without area, which is in no list.
+enum class SurfaceKind : u8 { floor, ceiling, wall, dropped };
+
+struct Surface {
+    std::array<Vertex, 3> vertices;
+    i16 lower_y = 0;  ///< 5 beyond the lowest and the highest vertex.
+    i16 upper_y = 0;
+    Angle yaw;  ///< Of the normal.
+    Vec3 normal;
+    Float origin_offset;
+    SurfaceType type = SurfaceType::plain;
+    i16 force = 0;
+    SurfaceKind kind = SurfaceKind::dropped;
+    bool faces_x = false;  ///< A wall whose outline is tested in the y-z plane.
+    bool dynamic = false;
+};
+
+inline constexpr float no_floor_height = -11000;  ///< Also the level of no water and no gas.
+inline constexpr float no_ceil_height = 20000;
+
+struct SurfaceHit {
+    SurfaceId surface;
+    Float height;
+};
+
+struct WallPush {
+    Vec3 pos;
+    i32 count = 0;  ///< Of the walls that pushed. Only the first four are remembered.
+    std::array<SurfaceId, 4> walls{no_surface, no_surface, no_surface, no_surface};
+
+    /// The one that the game uses.
+    SurfaceId last_remembered() const {
+        return count == 0 ? no_surface : walls[static_cast<std::size_t>(count < 4 ? count : 4) - 1];
+    }
+};
+
+/// Immutable, and safe to share between threads. A query throws Halt where the console would crash.
+class World {
+public:
+    static constexpr int cells_across = 16;
+    static constexpr int cell_size = 1024;
+    static constexpr int boundary = cells_across * cell_size / 2;
+    static constexpr std::size_t max_triangles = 1'000'000;
+    static constexpr std::size_t max_list_entries = 16'000'000;
+
+    World() : World(Mesh{}) {}
+
+    /// Throws std::invalid_argument for a vertex index out of range, or a mesh past a limit above.
+    explicit World(Mesh mesh);
+
+    const Mesh& mesh() const { return mesh_; }
+
+    /// One for each triangle of the mesh.
+    std::span<const Surface> surfaces() const { return surfaces_; }
+
+    /// Traps unless `id` is a triangle, as the game does on a null pointer.
+    const Surface& surface(SurfaceId id) const {
+        if (as_unsigned(id) >= surfaces_.size()) {
+            halt(Exit::trap, "a null pointer to a surface");
+        }
+        return surfaces_[as_unsigned(id)];
+    }
+
+    /// The floors, ceilings or walls of a cell, in the order in which the game tries them.
+    std::span<const SurfaceId> cell_list(SurfaceKind kind, int cell_x, int cell_z) const {
+        return lists_[list_index(kind, cell_x, cell_z)];
+    }
+
+    /// The first floor in the list that is at most 78 above `pos`: not always the nearest.
+    SurfaceHit find_floor(Vec3 pos) const;
+
+    /// The first ceiling in the list that is at most 78 below `pos`.
+    SurfaceHit find_ceil(Vec3 pos) const;
+
+    /// Pushes `pos` out of every wall within `radius` of the point `offset_y` above it.
+    WallPush find_wall_collisions(Vec3 pos, Float offset_y, Float radius, bool vanish_cap = false) const;
+
+    i16 find_water_level(Float x, Float z) const;
+    i16 find_gas_level(Float x, Float z) const;
+
+private:
+    static constexpr std::size_t list_index(SurfaceKind kind, int cell_x, int cell_z) {
+        return as_unsigned((cell_z * cells_across + cell_x) * 3 + static_cast<int>(kind));
+    }
+
+    Mesh mesh_;
+    std::vector<Surface> surfaces_;
+    std::vector<std::vector<SurfaceId>> lists_;
+};
+
+}  // namespace lockstep::sm64

@@ -1,0 +1,180 @@
+// Floor, ceiling, wall and water queries. Each search takes its candidates as a list, in the game's order.
+#include <cmath>
+
+#include "lockstep/sm64/world.hpp"
+
+namespace lockstep::sm64 {
+namespace {
+
+using List = std::span<const SurfaceId>;
+using Surfaces = std::span<const Surface>;
+
+constexpr float height_slack = 78;
+
+/// Only the low 16 bits are kept, so the map repeats every 65536 units: parallel universes.
+i16 map_coordinate(Float coordinate) {
+    return wrap<i16>(coordinate.truncated());
+}
+
+struct Column {
+    i32 x;
+    i32 z;
+
+    explicit Column(const Vec3& pos) : x(map_coordinate(pos.x)), z(map_coordinate(pos.z)) {}
+
+    bool on_map() const { return std::abs(x) < World::boundary && std::abs(z) < World::boundary; }
+
+    List list(const World& world, SurfaceKind kind) const {
+        return world.cell_list(kind, (x + World::boundary) / World::cell_size,
+                               (z + World::boundary) / World::cell_size);
+    }
+
+    i32 side_of(Vertex from, Vertex to) const {
+        return wrapping_sub(wrapping_mul(from.z - z, to.x - from.x), wrapping_mul(from.x - x, to.z - from.z));
+    }
+
+    /// Host floats will do: with 16-bit coordinates and |normal.y| > 0.01, nothing can trap or underflow.
+    float height_on(const Surface& surface) const {
+        const Vec3& normal = surface.normal;
+        return -(static_cast<float>(x) * normal.x.value() + normal.z.value() * static_cast<float>(z) +
+                 surface.origin_offset.value()) /
+               normal.y.value();
+    }
+};
+
+/// Follows find_floor_from_list and find_ceil_from_list. Without a match, the height is `otherwise`.
+template <SurfaceKind kind>
+SurfaceHit first_match(Surfaces surfaces, List list, Column column, i32 y, Float otherwise) {
+    constexpr bool is_floor = kind == SurfaceKind::floor;
+    const auto outside = [column](Vertex from, Vertex to) {
+        return is_floor ? column.side_of(from, to) < 0 : column.side_of(from, to) > 0;
+    };
+    for (const SurfaceId id : list) {
+        const Surface& surface = surfaces[as_unsigned(id)];
+        const auto& [a, b, c] = surface.vertices;
+        if (outside(a, b) || outside(b, c) || outside(c, a) || surface.type == SurfaceType::camera_only) {
+            continue;
+        }
+        const float height = column.height_on(surface);
+        const auto from = static_cast<float>(y);
+        if (is_floor ? from >= height - height_slack : from <= height + height_slack) {
+            return {id, height};
+        }
+    }
+    return {no_surface, otherwise};
+}
+
+/// Whether the point, seen along x or z, is within the wall's outline.
+bool within_outline(const Surface& wall, const Vec3& point) {
+    const Float across = wall.faces_x ? -point.z : point.x;
+    const bool faces_positive = (wall.faces_x ? wall.normal.x : wall.normal.z) > 0.0F;
+    const auto outside = [&](Vertex from, Vertex to) {
+        const i32 from_across = wall.faces_x ? -from.z : from.x;
+        const i32 to_across = wall.faces_x ? -to.z : to.x;
+        const Float side = (Float::from_integer(from.y) - point.y) * Float::from_integer(to_across - from_across) -
+                           (Float::from_integer(from_across) - across) * Float::from_integer(to.y - from.y);
+        return faces_positive ? side > 0.0F : side < 0.0F;
+    };
+    const auto& [a, b, c] = wall.vertices;
+    return !outside(a, b) && !outside(b, c) && !outside(c, a);
+}
+
+/// Rules out most walls in host floats. The spare unit covers any difference from the console's arithmetic.
+bool may_touch(const Surface& wall, float x, float y, float z, float radius) {
+    if (y < static_cast<float>(wall.lower_y) || y > static_cast<float>(wall.upper_y)) {
+        return false;
+    }
+    const Vec3& normal = wall.normal;
+    return std::abs(normal.x.value() * x + normal.y.value() * y + normal.z.value() * z + wall.origin_offset.value()) <=
+           radius + 1;
+}
+
+void push_from_wall(const Surface& wall, SurfaceId id, const Vec3& point, Float radius, bool vanish_cap,
+                    WallPush& push) {
+    const Vec3& normal = wall.normal;
+    const Float distance = normal.x * point.x + normal.y * point.y + normal.z * point.z + wall.origin_offset;
+    if (distance < -radius || distance > radius || !within_outline(wall, point)) {
+        return;
+    }
+    if (wall.type == SurfaceType::camera_only || (wall.type == SurfaceType::vanish_cap_wall && vanish_cap)) {
+        return;
+    }
+    push.pos.x += normal.x * (radius - distance);
+    push.pos.z += normal.z * (radius - distance);
+    if (as_unsigned(push.count) < push.walls.size()) {
+        push.walls[as_unsigned(push.count)] = id;
+    }
+    ++push.count;
+}
+
+/// Follows find_wall_collisions_from_list. Every wall is tested against the same point, and the pushes add up.
+void push_from_walls(Surfaces surfaces, List list, Float offset_y, Float radius, bool vanish_cap, WallPush& push) {
+    const Vec3 point{push.pos.x, push.pos.y + offset_y, push.pos.z};
+    const Float reach = radius > 200.0F ? 200.0F : radius;
+    for (const SurfaceId id : list) {
+        const Surface& wall = surfaces[as_unsigned(id)];
+        if (may_touch(wall, point.x.value(), point.y.value(), point.z.value(), reach.value())) {
+            push_from_wall(wall, id, point, reach, vanish_cap, push);
+        }
+    }
+}
+
+i16 level_of_first_box(const Mesh& mesh, Float x, Float z, bool (*wanted)(i16 id)) {
+    for (const WaterBox& box : mesh.water_boxes) {
+        if (wanted(box.id) && Float::from_integer(box.x1) < x && x < Float::from_integer(box.x2) &&
+            Float::from_integer(box.z1) < z && z < Float::from_integer(box.z2)) {
+            return box.y;
+        }
+    }
+    return static_cast<i16>(no_floor_height);
+}
+
+}  // namespace
+
+SurfaceHit World::find_floor(Vec3 pos) const {
+    constexpr SurfaceHit none{no_surface, no_floor_height};
+    const Column column(pos);
+    const i16 y = map_coordinate(pos.y);
+    if (!column.on_map()) {
+        return none;
+    }
+    const List list = column.list(*this, SurfaceKind::floor);
+    SurfaceHit hit = first_match<SurfaceKind::floor>(surfaces_, list, column, y, none.height);
+    if (hit.surface != no_surface && surface(hit.surface).type == SurfaceType::intangible) {
+        // With nothing beneath, this leaves no floor but the intangible one's height.
+        hit = first_match<SurfaceKind::floor>(surfaces_, list, column, (hit.height - 200.0F).truncated(), hit.height);
+    }
+    // The game takes the higher of this and the result for objects' floors, even when that is "none".
+    return none.height > hit.height ? none : hit;
+}
+
+SurfaceHit World::find_ceil(Vec3 pos) const {
+    constexpr SurfaceHit none{no_surface, no_ceil_height};
+    const Column column(pos);
+    const i16 y = map_coordinate(pos.y);
+    if (!column.on_map()) {
+        return none;
+    }
+    const List list = column.list(*this, SurfaceKind::ceiling);
+    const SurfaceHit hit = first_match<SurfaceKind::ceiling>(surfaces_, list, column, y, none.height);
+    return none.height < hit.height ? none : hit;
+}
+
+WallPush World::find_wall_collisions(Vec3 pos, Float offset_y, Float radius, bool vanish_cap) const {
+    WallPush push{pos};
+    const Column column(pos);
+    if (column.on_map()) {
+        push_from_walls(surfaces_, column.list(*this, SurfaceKind::wall), offset_y, radius, vanish_cap, push);
+    }
+    return push;
+}
+
+i16 World::find_water_level(Float x, Float z) const {
+    return level_of_first_box(mesh_, x, z, [](i16 id) { return id < 50; });
+}
+
+i16 World::find_gas_level(Float x, Float z) const {
+    return level_of_first_box(mesh_, x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
+}
+
+}  // namespace lockstep::sm64

@@ -1,0 +1,134 @@
+// Makes surfaces and cell lists of a mesh, as load_area_terrain does.
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "lockstep/sm64/world.hpp"
+
+namespace lockstep::sm64 {
+namespace {
+
+constexpr int cell_margin = 50;
+
+std::pair<i16, i16> extent(const Surface& surface, i16 Vertex::*axis) {
+    const auto& [a, b, c] = surface.vertices;
+    return std::minmax({a.*axis, b.*axis, c.*axis});
+}
+
+/// One component of (b - a) x (c - b). It wraps at 32 bits, so a huge triangle can face the wrong way.
+Float cross_component(const Surface& surface, i16 Vertex::*first, i16 Vertex::*second) {
+    const auto& [a, b, c] = surface.vertices;
+    return Float::from_integer(wrapping_sub(wrapping_mul(b.*first - a.*first, c.*second - b.*second),
+                                            wrapping_mul(b.*second - a.*second, c.*first - b.*first)));
+}
+
+/// The game compares in double precision here.
+SurfaceKind kind_of(const Vec3& normal) {
+    const double up = normal.y.value();
+    if (up > 0.01) {
+        return SurfaceKind::floor;
+    }
+    return up < -0.01 ? SurfaceKind::ceiling : SurfaceKind::wall;
+}
+
+/// Follows read_surface_data.
+Surface make_surface(const Triangle& triangle, const std::vector<Vertex>& vertices) {
+    const auto [a, b, c] = triangle.vertices;
+    Surface surface{.vertices = {vertices[a], vertices[b], vertices[c]},
+                    .type = triangle.type,
+                    .force = triangle.force,
+                    .dynamic = triangle.dynamic};
+    const Float x = cross_component(surface, &Vertex::y, &Vertex::z);
+    const Float y = cross_component(surface, &Vertex::z, &Vertex::x);
+    const Float z = cross_component(surface, &Vertex::x, &Vertex::y);
+    const Float length = (x * x + y * y + z * z).sqrt();
+    if (length == 0.0F) {
+        return surface;
+    }
+    const Float scale = 1.0F / length;
+    const Vec3 normal{x * scale, y * scale, z * scale};
+    const Vertex first = surface.vertices[0];
+    const auto [lowest, highest] = extent(surface, &Vertex::y);
+
+    surface.normal = normal;
+    surface.origin_offset = -(normal.x * Float::from_integer(first.x) + normal.y * Float::from_integer(first.y) +
+                              normal.z * Float::from_integer(first.z));
+    surface.lower_y = wrapping_sub(lowest, 5);
+    surface.upper_y = wrapping_add(highest, 5);
+    surface.yaw = yaw_of(normal.z, normal.x);
+    surface.kind = kind_of(normal);
+    surface.faces_x = surface.kind == SurfaceKind::wall && std::abs(double{normal.x.value()}) > 0.707;
+    return surface;
+}
+
+/// The sum wraps, so a coordinate from 24576 up counts as the low edge of the map.
+int from_low_edge(i16 coordinate) {
+    return std::max<int>(wrapping_add(coordinate, World::boundary), 0);
+}
+
+/// The first and last cell along an axis. Follows lower_cell_index and upper_cell_index.
+std::pair<int, int> cell_range(const Surface& surface, i16 Vertex::*axis) {
+    const auto [low, high] = extent(surface, axis);
+    return {std::max(from_low_edge(low) - cell_margin, 0) / World::cell_size,
+            std::min((from_low_edge(high) + cell_margin - 1) / World::cell_size, World::cells_across - 1)};
+}
+
+/// Higher comes first in a list. Only the first vertex counts, which is why a lookup can miss the nearest surface.
+i16 priority(const Surface& surface) {
+    switch (surface.kind) {
+        case SurfaceKind::floor: return surface.vertices[0].y;
+        case SurfaceKind::ceiling: return wrapping_neg(surface.vertices[0].y);
+        default: return 0;
+    }
+}
+
+void check_indices(const Mesh& mesh) {
+    if (mesh.triangles.size() > World::max_triangles) {
+        throw std::invalid_argument("triangles: " + std::to_string(mesh.triangles.size()) + " is past the limit of " +
+                                    std::to_string(World::max_triangles));
+    }
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            const u32 vertex = mesh.triangles[i].vertices[corner];
+            if (vertex >= mesh.vertices.size()) {
+                throw std::invalid_argument("triangles[" + std::to_string(i) + "][" + std::to_string(corner) +
+                                            "]: there is no vertex " + std::to_string(vertex) + " among " +
+                                            std::to_string(mesh.vertices.size()));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+World::World(Mesh mesh) : mesh_(std::move(mesh)), lists_(list_index(SurfaceKind::floor, 0, cells_across)) {
+    check_indices(mesh_);
+    std::vector<SurfaceId> order;
+    surfaces_.reserve(mesh_.triangles.size());
+    for (const Triangle& triangle : mesh_.triangles) {
+        if (surfaces_.emplace_back(make_surface(triangle, mesh_.vertices)).kind != SurfaceKind::dropped) {
+            order.push_back(static_cast<SurfaceId>(surfaces_.size() - 1));
+        }
+    }
+    std::stable_sort(order.begin(), order.end(),
+                     [this](SurfaceId a, SurfaceId b) { return priority(surface(a)) > priority(surface(b)); });
+
+    std::size_t entries = 0;
+    for (const SurfaceId id : order) {
+        const auto [first_x, last_x] = cell_range(surface(id), &Vertex::x);
+        const auto [first_z, last_z] = cell_range(surface(id), &Vertex::z);
+        for (int z = first_z; z <= last_z; ++z) {
+            for (int x = first_x; x <= last_x; ++x, ++entries) {
+                lists_[list_index(surface(id).kind, x, z)].push_back(id);
+            }
+        }
+        if (entries > max_list_entries) {
+            throw std::invalid_argument("triangles: together they cover more than the limit of " +
+                                        std::to_string(max_list_entries) + " cells");
+        }
+    }
+}
+
+}  // namespace lockstep::sm64
