@@ -1,0 +1,1 @@
+lockstep_assemble(sonic1 TARGET lockstep_stubs CPU m68000 ORIGIN 0x200 SOURCE sonic1.s TABLES tables.py)
