@@ -1,0 +1,208 @@
+#include "sonic1/world_file.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <charconv>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "formats/world_file.hpp"
+#include "sonic1/port.hpp"
+
+namespace lockstep::games::sonic1 {
+namespace {
+
+using ChunkSet = std::bitset<128>;
+
+port::Bounds read_bounds(const JsonNode& node) {
+    node.allow_only({"left", "right", "bottom", "screen_locked"});
+    const auto locked = node.find("screen_locked");
+    return {node["left"].integer<u16>(), node["right"].integer<u16>(), node["bottom"].integer<i16>(),
+            locked && locked->boolean()};
+}
+
+port::SpecialChunks read_special_chunks(const JsonNode& node) {
+    node.allow_only({"loop", "loop_air_reset", "tunnels"});
+    return {node["loop"].integer<u8>(), node["loop_air_reset"].integer<u8>(), node["tunnels"].integers<u8, 2>()};
+}
+
+/// Each table is read before the one that points into it, and returns which of its entries there are.
+std::size_t read_shapes(const JsonNode& node, Terrain& terrain) {
+    std::size_t count = 0;
+    for (const JsonNode& shape : node.items(0, terrain.shapes.size())) {
+        shape.allow_only({"angle", "heights", "widths"});
+        terrain.shapes[count++] = {shape["angle"].integer<u8>(), shape["heights"].integers<i8, 16>(),
+                                   shape["widths"].integers<i8, 16>()};
+    }
+    return count;
+}
+
+std::size_t read_block_shapes(const JsonNode& node, std::size_t shapes, Terrain& terrain) {
+    std::size_t count = 0;
+    for (const JsonNode& entry : node.items(0, terrain.block_shapes.size())) {
+        const u8 shape = entry.integer<u8>();
+        if (shape != 0 && shape >= shapes) {
+            entry.fail(fmt::format("there is no shape {}: \"shapes\" has {} entries", shape, shapes));
+        }
+        terrain.block_shapes[count++] = shape;
+    }
+    return count;
+}
+
+std::size_t chunk_number(const JsonNode& chunk) {
+    const std::string_view key = chunk.key();
+    std::size_t number = 0;
+    std::from_chars(key.data(), key.data() + key.size(), number);
+    if (number < 1 || number >= ChunkSet().size() || key != std::to_string(number)) {
+        chunk.fail("expected a chunk number from 1 to 127 as the key");
+    }
+    return number;
+}
+
+ChunkSet read_chunks(const JsonNode& node, std::size_t blocks, Terrain& terrain) {
+    ChunkSet given;
+    for (const JsonNode& chunk : node.members()) {
+        const std::size_t number = chunk_number(chunk);
+        given.set(number);
+        auto* row = terrain.chunks[number].data();
+        for (const JsonNode& cells : chunk.items(16)) {
+            *row = cells.integers<port::Cell, 16>();
+            for (std::size_t column = 0; column < row->size(); ++column) {
+                if (const unsigned block = (*row)[column] & port::cell::block; block != 0 && block >= blocks) {
+                    cells.items()[column].fail(
+                        fmt::format("there is no block {}: \"block_shapes\" has {} entries", block, blocks));
+                }
+            }
+            ++row;
+        }
+    }
+    return given;
+}
+
+u8 read_layout_byte(const JsonNode& entry, const ChunkSet& chunks) {
+    const u8 byte = entry.integer<u8>();
+    if (byte == 0) {
+        return byte;
+    }
+    if (const int chunk = chunk_named(byte, false); !chunks[as_unsigned(chunk)]) {
+        entry.fail(fmt::format("there is no chunk {} in \"chunks\"", chunk));
+    }
+    if (const int chunk = chunk_named(byte, true); !chunks[as_unsigned(chunk)]) {
+        entry.fail(fmt::format("there is no chunk {} in \"chunks\", which {} needs for its low plane", chunk, byte));
+    }
+    return byte;
+}
+
+void read_layout(const JsonNode& node, const ChunkSet& chunks, Terrain& terrain) {
+    auto* row = terrain.layout.data();
+    for (const JsonNode& bytes : node.items(0, terrain.layout.size())) {
+        std::ranges::transform(bytes.items(0, row->size()), row->begin(),
+                               [&](const JsonNode& entry) { return read_layout_byte(entry, chunks); });
+        ++row;
+    }
+}
+
+/// The entries up to the last that is not blank, and at least `needed`.
+template <class T, std::size_t Count>
+std::span<const T> trimmed(const std::array<T, Count>& table, std::size_t needed = 0) {
+    std::size_t size = Count;
+    while (size > needed && table[size - 1] == T{}) {
+        --size;
+    }
+    return std::span(table).first(size);
+}
+
+std::string numbers(const auto& items) {
+    return fmt::format("[{}]", fmt::join(items, ","));
+}
+
+std::string one_a_line(const auto& items, const auto& text_of) {
+    std::string text;
+    for (const auto& item : items) {
+        text += (text.empty() ? "\n  " : ",\n  ") + text_of(item);
+    }
+    return text;
+}
+
+std::vector<std::size_t> chunks_to_write(const Terrain& terrain) {
+    ChunkSet named;
+    for (const auto& row : terrain.layout) {
+        for (const u8 byte : row) {
+            named.set(as_unsigned(chunk_named(byte, false))).set(as_unsigned(chunk_named(byte, true)));
+        }
+    }
+    std::vector<std::size_t> chunks;
+    for (std::size_t number = 1; number < named.size(); ++number) {
+        if (named[number] || terrain.chunks[number] != port::Chunk{}) {
+            chunks.push_back(number);
+        }
+    }
+    return chunks;
+}
+
+std::size_t blocks_named(const Terrain& terrain) {
+    std::size_t highest = 0;
+    for (const port::Chunk& chunk : terrain.chunks) {
+        for (const auto& row : chunk) {
+            for (const port::Cell cell : row) {
+                highest = std::max<std::size_t>(highest, cell & port::cell::block);
+            }
+        }
+    }
+    return highest + 1;
+}
+
+std::string settings_text(const Terrain& terrain) {
+    const port::Bounds& bounds = terrain.bounds;
+    const auto& special = terrain.special_chunks;
+    return fmt::format(R"("bounds": {{"left": {}, "right": {}, "bottom": {}, "screen_locked": {}}},
+"water_level": {},
+"special_chunks": {})",
+                       bounds.left, bounds.right, bounds.bottom, bounds.screen_locked,
+                       terrain.water_level ? std::to_string(*terrain.water_level) : "null",
+                       special ? fmt::format(R"({{"loop": {}, "loop_air_reset": {}, "tunnels": {}}})", special->loop,
+                                             special->loop_air_reset, numbers(special->tunnels))
+                               : "null");
+}
+
+}  // namespace
+
+World read_terrain(const JsonNode& root) {
+    allow_world_keys(root, {"bounds", "water_level", "special_chunks", "layout", "chunks", "block_shapes", "shapes"});
+    Terrain terrain;
+    terrain.bounds = read_bounds(root["bounds"]);
+    if (const auto level = root.find("water_level")) {
+        terrain.water_level = level->integer<i16>();
+    }
+    if (const auto special = root.find("special_chunks")) {
+        terrain.special_chunks = read_special_chunks(*special);
+    }
+    const std::size_t shapes = read_shapes(root["shapes"], terrain);
+    const std::size_t blocks = read_block_shapes(root["block_shapes"], shapes, terrain);
+    const ChunkSet chunks = read_chunks(root["chunks"], blocks, terrain);
+    read_layout(root["layout"], chunks, terrain);
+    return World::of(terrain);
+}
+
+std::string write_terrain(const World& world) {
+    const auto& terrain = world.as<Terrain>();
+    const auto row_text = [](const auto& row) { return numbers(trimmed(row)); };
+    const auto chunk_text = [&terrain](std::size_t number) {
+        return fmt::format("\"{}\": [{}]", number,
+                           one_a_line(terrain.chunks[number], [](const auto& row) { return "  " + numbers(row); }));
+    };
+    const auto shape_text = [](const port::Shape& shape) {
+        return fmt::format(R"({{"angle": {}, "heights": {}, "widths": {}}})", shape.angle, numbers(shape.heights),
+                           numbers(shape.widths));
+    };
+    const std::size_t shapes_named = *std::ranges::max_element(terrain.block_shapes) + 1U;
+    return fmt::format("{},\n\"layout\": [{}],\n\"chunks\": {{{}}},\n\"block_shapes\": {},\n\"shapes\": [{}]",
+                       settings_text(terrain), one_a_line(trimmed(terrain.layout), row_text),
+                       one_a_line(chunks_to_write(terrain), chunk_text),
+                       numbers(trimmed(terrain.block_shapes, blocks_named(terrain))),
+                       one_a_line(trimmed(terrain.shapes, shapes_named), shape_text));
+}
+
+}  // namespace lockstep::games::sonic1
