@@ -4,6 +4,7 @@
 #include "core_game.hpp"
 #include "sonic1/binding.hpp"
 #include "sonic1/cases.hpp"
+#include "sonic1/port.hpp"
 #include "sonic1/rom.hpp"
 #include "sonic1/terrain_generator.hpp"
 #include "sonic1/world_file.hpp"
