@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "sonic1/port.hpp"
