@@ -79,6 +79,13 @@ struct Path {
     Result result;
 };
 
+/// What one instruction did.
+struct Stepped {
+    Result result;     ///< Stop::budget if it ran to its end.
+    Address next = 0;  ///< Where the CPU would go on.
+    int t_states = 0;  ///< Z80 only.
+};
+
 class Machine {
 public:
     virtual ~Machine() = default;
@@ -98,6 +105,9 @@ public:
     /// The same call, slowly, with every instruction listed.
     virtual Path trace(const Call& call) = 0;
 
+    /// Runs one instruction, with its delay slot if it has one, and supplies no return address.
+    virtual Stepped step(Address address) = 0;
+
     /// Each byte that the last call wrote, its return addresses included, in order. A byte may occur more than once;
     /// its first entry has the value from before the call.
     virtual std::span<const WrittenByte> written() const = 0;
@@ -109,6 +119,7 @@ public:
 
     /// What the Z80's `in` reads; 0xFF until this is called. The other CPUs have no ports.
     virtual void connect_ports(std::function<std::uint8_t(std::uint16_t port)> read) = 0;
+    virtual void watch_ports(std::function<void(std::uint16_t port, std::uint8_t value)> write) = 0;
 };
 
 /// Memory starts zeroed, and registers at Register::initial. Throws std::invalid_argument for regions that overlap

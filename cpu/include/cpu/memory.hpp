@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -18,8 +19,14 @@ struct Region {
     bool writable;
 };
 
+template <class Cell>
+class AddressMap;
+
 class Memory {
 public:
+    /// Throws std::invalid_argument for regions that overlap or that the CPU cannot address.
+    Memory(const Architecture& architecture, std::span<const Region> regions);
+    ~Memory();
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
@@ -27,7 +34,20 @@ public:
     /// regions too, but code only through Machine::load. Throws std::out_of_range unless they lie in one region.
     std::span<std::uint8_t> bytes(Address address, std::size_t size);
     std::span<const std::uint8_t> bytes(Address address, std::size_t size) const;
-    bool contains(Address address, std::size_t size) const;
+    bool contains(Address address, std::size_t size) const { return region_of(address, size) != nullptr; }
+
+    std::span<const Region> regions() const { return regions_; }
+
+    /// The region that holds all of these bytes, or null.
+    const Region* region_of(Address address, std::size_t size) const {
+        for (const Region& region : regions_) {
+            const Address offset = (address & address_mask_) - (region.at & address_mask_);
+            if (offset < region.size && size <= region.size - offset) {
+                return &region;
+            }
+        }
+        return nullptr;
+    }
 
     /// An integer in the CPU's byte order.
     template <std::integral T>
@@ -55,7 +75,15 @@ public:
     }
 
 private:
+    friend class BasicMachine;
+
+    std::uint8_t* find(Address address, std::size_t size) const;
+
     bool big_endian_;
+    Address address_mask_;
+    int address_digits_;
+    std::vector<Region> regions_;
+    std::unique_ptr<AddressMap<std::uint8_t>> bytes_;
 };
 
 }  // namespace lockstep::cpu

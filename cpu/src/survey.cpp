@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "cpu/disassembly.hpp"
+#include "m68000/decode.hpp"
+#include "vr4300/decode.hpp"
+#include "vr4300/registers.hpp"
+#include "z80/decode.hpp"
+
+namespace lockstep::cpu {
+namespace {
+
+class Surveyor {
+public:
+    Surveyor(const Machine& machine, std::span<const Address> exits)
+        : memory_(machine.memory()), architecture_(machine.architecture()) {
+        for (const Address exit : exits) {
+            visited_.insert(exit & architecture_.address_mask);
+        }
+    }
+
+    Survey run(std::span<const Address> entries) {
+        for (const Address entry : entries) {
+            pending_.push_back({entry});
+        }
+        while (!pending_.empty()) {
+            const Start start = pending_.back();
+            pending_.pop_back();
+            known_ = start.known;
+            follow(start.address);
+        }
+        return {{branches_.begin(), branches_.end()},
+                {integers_.begin(), integers_.end()},
+                {floats_.begin(), floats_.end()}};
+    }
+
+private:
+    /// MIPS builds constants and addresses in registers, over several instructions.
+    using Known = std::array<std::optional<std::uint32_t>, 32>;
+
+    struct Start {
+        Address address;
+        Known known{};
+    };
+
+    void follow(Address address) {
+        while (memory_.contains(address, 1) && visited_.insert(address & architecture_.address_mask).second) {
+            const Flow flow = inspect(address);
+            if (flow.conditional) {
+                branches_.insert(address);
+            }
+            address += flow.size;
+            if (flow.delayed) {
+                address += inspect(address).size;
+            }
+            if (flow.target) {
+                pending_.push_back({*flow.target, known_});
+            }
+            if (!flow.continues) {
+                return;
+            }
+        }
+    }
+
+    Flow inspect(Address address) {
+        switch (architecture_.kind) {
+            case Kind::m68000: return with_constant(m68000::decode(memory_, address));
+            case Kind::z80: return with_constant(z80::decode(memory_, address));
+            default: {
+                const vr4300::Word word{peek(memory_, address, 4)};
+                track(word);
+                return vr4300::decode(word, address).flow;
+            }
+        }
+    }
+
+    template <class Decoded>
+    Flow with_constant(const Decoded& decoded) {
+        if (decoded.constant) {
+            integers_.insert(decoded.constant->value);
+            add_signed(sign_extend(decoded.constant->value, decoded.constant->bits));
+        }
+        return decoded.flow;
+    }
+
+    void add_signed(std::uint32_t value) { integers_.insert(static_cast<std::int32_t>(value)); }
+
+    void add_float(double value) {
+        const double size = std::fabs(value);
+        if (size == 0 || (size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max())) {
+            floats_.insert(static_cast<float>(value));
+        }
+    }
+
+    void add_double(std::uint32_t high, std::uint32_t low) {
+        add_float(std::bit_cast<double>(std::uint64_t{high} << 32U | low));
+    }
+
+    void track(vr4300::Word word) {
+        using namespace vr4300;
+        known_[0] = 0;
+        const std::optional<std::uint32_t> base = known_.at(word.rs());
+        const std::uint32_t low = word.bits & 0xFFFFU;
+        std::optional<std::uint32_t>& result = known_.at(word.rt());
+        switch (word.opcode()) {
+            case lui: result = low << 16U; break;
+            case ori:
+                result = base ? std::optional(*base | low) : std::nullopt;
+                add_built(result, low);
+                break;
+            case addi:
+            case addiu:
+                result = base ? std::optional(*base + word.immediate()) : std::nullopt;
+                if (word.rs() != sp) {
+                    add_built(result, word.immediate());
+                }
+                break;
+            case slti:
+            case sltiu:
+                result.reset();
+                add_signed(word.immediate());
+                break;
+            case andi:
+            case xori:
+                result.reset();
+                add_signed(low);
+                break;
+            case special: known_.at(word.rd()).reset(); break;
+            case cop1: track_transfer(word); break;
+            case lwc1:
+            case ldc1: track_load(word); break;
+            default:
+                if (word.opcode() / 8 == 4) {  // The integer loads.
+                    result.reset();
+                }
+        }
+    }
+
+    void add_built(std::optional<std::uint32_t> whole, std::uint32_t part) {
+        if (!whole || !memory_.contains(*whole, 1)) {
+            add_signed(whole.value_or(part));
+        }
+    }
+
+    void track_transfer(vr4300::Word word) {
+        std::optional<std::uint32_t>& value = known_.at(word.rt());
+        if (word.format() == vr4300::mfc1 || word.format() == vr4300::cfc1) {
+            value.reset();
+        } else if (word.format() == vr4300::mtc1 && value) {
+            if (word.fs() % 2 == 0) {
+                add_float(std::bit_cast<float>(*value));
+            } else {
+                add_double(*value, 0);
+            }
+        }
+    }
+
+    void track_load(vr4300::Word word) {
+        const std::optional<std::uint32_t> base = known_.at(word.rs());
+        if (!base || !memory_.contains(*base + word.immediate(), 4)) {
+            return;
+        }
+        const Address address = *base + word.immediate();
+        if (word.opcode() == vr4300::ldc1 || word.ft() % 2 == 1) {
+            add_double(peek(memory_, address, 4), peek(memory_, address + 4, 4));
+        } else {
+            add_float(std::bit_cast<float>(peek(memory_, address, 4)));
+        }
+    }
+
+    const Memory& memory_;
+    const Architecture& architecture_;
+    std::vector<Start> pending_;
+    std::set<Address> visited_;
+    Known known_{};
+    std::set<Address> branches_;
+    std::set<std::int64_t> integers_;
+    std::set<float> floats_;
+};
+
+}  // namespace
+
+Survey survey(const Machine& machine, std::span<const Address> entries, std::span<const Address> exits) {
+    return Surveyor(machine, exits).run(entries);
+}
+
+}  // namespace lockstep::cpu

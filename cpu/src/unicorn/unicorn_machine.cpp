@@ -1,0 +1,194 @@
+// The host's side of a run: between pauses of the engine.
+#include "unicorn/unicorn_machine.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace lockstep::cpu {
+namespace {
+
+/// Each costs a new engine: about a millisecond.
+constexpr int rewrites_allowed = 100;
+constexpr Address longest_instruction = 10;
+
+}  // namespace
+
+UnicornMachine::UnicornMachine(Kind kind, std::span<const Region> regions, const Traits& traits)
+    : BasicMachine(kind, regions), traits_(traits), marks_(architecture().address_mask, 1) {}
+
+void UnicornMachine::load(Address address, std::span<const std::uint8_t> bytes) {
+    BasicMachine::load(address, bytes);
+    if (!outdated_ && !bytes.empty()) {
+        note_changed(address, static_cast<std::uint32_t>(bytes.size()));
+    }
+}
+
+void UnicornMachine::undo_writes() {
+    for (const WrittenByte& entry : written()) {
+        outdated_ = outdated_ || (marks_[entry.address] & translated) != 0;
+    }
+    BasicMachine::undo_writes();
+}
+
+Result UnicornMachine::run(Address& pc, const Call& call, bool single) {
+    if (single && traits_.lazy_flags) {
+        split_at(pc + vet(pc).flow.size);
+        remove_disguises();
+    }
+    for (const Address exit : call.exits) {
+        split_at(exit);
+        marks_[exit] |= is_exit;
+    }
+    pc_ = pc;
+    Result result = run_to_end(pc, call, single);
+    for (const Address exit : call.exits) {
+        marks_[exit] &= static_cast<std::uint16_t>(~is_exit);
+    }
+    return result;
+}
+
+Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
+    auto budget =
+        static_cast<std::int64_t>(std::min<std::uint64_t>(call.budget, std::numeric_limits<std::int64_t>::max()));
+    for (int rewrites = 0;;) {
+        if (auto end = arrive(pc, call)) {
+            return std::move(*end);
+        }
+        if (budget <= 0) {
+            return {.stop = Stop::budget, .at = pc};
+        }
+        if (!memory().contains(pc, traits_.word_size) && !exists(pc, traits_.word_size)) {
+            return bad_access(pc_, Use::fetch, pc);
+        }
+        if (outdated_ || engine_traces_ != tracing()) {
+            const bool rewritten =
+                std::ranges::any_of(translated_, [&](Address at) { return (marks_[at] & stale) != 0; });
+            if (rewritten && ++rewrites > rewrites_allowed) {
+                return refusal(pc, "code that keeps rewriting itself");
+            }
+            renew_engine();
+        }
+        std::optional<Result> end;
+        if ((marks_[pc] & on_host) != 0) {
+            --budget;
+            pc_ = pc;
+            if (tracing()) {
+                begin_step(pc);
+            }
+            end = run_on_host(pc, single);
+        } else {
+            end = resume(pc, budget);
+        }
+        if (end) {
+            return std::move(*end);
+        }
+    }
+}
+
+std::optional<Result> UnicornMachine::arrive(Address pc, const Call& call) const {
+    if (is_return(pc)) {
+        return Result{.stop = pc == traits_.stub ? Stop::returned : Stop::returned_past_caller};
+    }
+    if ((pc & (traits_.word_size - 1)) != 0) {
+        return misaligned(pc_, Use::fetch, pc);
+    }
+    return exit_at(pc, call);
+}
+
+std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) {
+    const std::int64_t slice = tracing() ? 1 : budget;
+    budget_ = slice;
+    state_ = State::running;
+    alert_ = tracing() ? needs_attention : 0;
+    pc_ = pc;
+    echoes_ = 0;
+    open_branch_.reset();
+    guard_open_ = false;
+    put_registers();
+    const uc_err error = uc_emu_start(engine(), pc, 0, 0, 0);
+    remove_disguises();
+    if (state_ == State::running) {
+        abandon(refusal(pc_, std::string("Unicorn stopped: ") + uc_strerror(error)));
+    }
+    if (mirror_wanted_) {
+        map_mirror(engine(), *std::exchange(mirror_wanted_, std::nullopt));
+    }
+    after_run(state_ == State::paused, paused_at_);
+    remove_disguises();
+    if (state_ == State::abandoned) {
+        return std::move(verdict_);
+    }
+    budget -= slice - budget_;
+    pc = paused_at_;
+    return std::nullopt;
+}
+
+// Unicorn's own ways to drop translations miss mirrors, or touch a gigabyte; a new engine costs less than a
+// millisecond.
+void UnicornMachine::renew_engine() {
+    for (const Address address : translated_) {
+        marks_[address] &= split | is_exit;
+    }
+    translated_.clear();
+    engine_.reset();
+    engine_ = start_engine();
+    engine_traces_ = tracing();
+    add_hooks();
+    outdated_ = false;
+}
+
+void UnicornMachine::map(uc_engine* engine, Address at, std::size_t size) {
+    check(uc_mem_map_ptr(engine, at, size, UC_PROT_READ | UC_PROT_WRITE, &byte(at)), "map memory");
+    // Only this makes Unicorn drop stores; mapping read-only does not.
+    check(uc_mem_protect(engine, at, size, UC_PROT_READ), "protect memory");
+}
+
+void UnicornMachine::split_at(Address address) {
+    std::uint16_t& mark = marks_[address];
+    if (traits_.lazy_flags && (mark & split) == 0) {
+        outdated_ = outdated_ || (mark & translated) != 0;
+        mark |= split;
+    }
+}
+
+void UnicornMachine::note_changed(Address address, std::uint32_t size) {
+    const Address first = address & ~1U;
+    for (Address offset = 0; offset < size + (address & 1U); offset += 2) {
+        if ((marks_[first + offset] & translated) == 0) {
+            continue;
+        }
+        outdated_ = true;
+        for (Address back = 0; back < longest_instruction; back += 2) {
+            std::uint16_t& mark = marks_[first + offset - back];
+            if ((mark & size_bits) > back) {
+                mark |= stale;
+            }
+        }
+    }
+}
+
+std::optional<Result> UnicornMachine::check_read(Address at, Address address, std::uint32_t size) {
+    if ((address & (size - 1)) != 0 && !aligned(address, size)) {
+        return misaligned(at, Use::read, address);
+    }
+    if (!note_read(address, size)) {
+        return bad_access(at, Use::read, address);
+    }
+    return std::nullopt;
+}
+
+std::optional<Result> UnicornMachine::store(Address at, Address address, std::uint32_t size, std::uint64_t value) {
+    if ((address & (size - 1)) != 0 && !aligned(address, size)) {
+        return misaligned(at, Use::write, address);
+    }
+    if (!note_write(address, size)) {
+        return bad_access(at, Use::write, address);
+    }
+    for (std::uint32_t i = size; i-- > 0; value >>= 8U) {
+        byte(address + i) = static_cast<std::uint8_t>(value);
+    }
+    note_changed(address, size);
+    return std::nullopt;
+}
+
+}  // namespace lockstep::cpu
