@@ -1,3 +1,7 @@
 find_package(ZLIB REQUIRED)
 
 lockstep_layer(games PUBLIC lockstep_model PRIVATE lockstep_core lockstep_formats lockstep_stubs ZLIB::ZLIB)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(spectrum REQUIRED IMPORTED_TARGET libspectrum)
+target_link_libraries(lockstep_games PRIVATE PkgConfig::spectrum)

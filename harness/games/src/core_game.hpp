@@ -51,6 +51,12 @@ public:
     RoutineBuilder& writes(Names names) { return list(names, false, true); }
     RoutineBuilder& changes(Names names) { return list(names, true, true); }
 
+    /// Fields that only show part of one that is listed, and so may change with it.
+    RoutineBuilder& ignores(Names names) {
+        ignored_.insert(ignored_.end(), names);
+        return *this;
+    }
+
     /// Fields of its own, which are members of Arguments. `access` is as for CoreGame::field.
     RoutineBuilder& argument(Field field, auto... access) { return own(std::move(field), true, false, access...); }
     RoutineBuilder& result(Field field, auto... access) { return own(std::move(field), false, true, access...); }
@@ -112,7 +118,8 @@ private:
     void add_to_game() {
         for (std::size_t i = 0; i < game_.fields.size(); ++i) {
             const Field* listed = routine_.fields.find(game_.fields[i].name);
-            if ((listed == nullptr || listed->role == Role::argument) && game_.fields[i].role != Role::derived) {
+            if ((listed == nullptr || listed->role == Role::argument) && game_.fields[i].role != Role::derived &&
+                std::ranges::count(ignored_, game_.fields[i].name) == 0) {
                 core_.unlisted.push_back(core_.whole_state[i]);
             }
         }
@@ -126,6 +133,7 @@ private:
     Game& game_;
     Routine routine_;
     CoreRoutine<State, Arguments> core_;
+    std::vector<std::string_view> ignored_;
 };
 
 template <class State, class Terrain = NoWorld>

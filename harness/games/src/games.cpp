@@ -2,6 +2,9 @@
 
 #include <vector>
 
+#include "manic_miner/game.hpp"
+#include "tutorials/game.hpp"
+
 // Each game's folder has a game.hpp that declares its `Game describe()`.
 #include "sonic1/game.hpp"
 
@@ -13,7 +16,9 @@ std::span<const Game> all_games() {
 
         // games::sm64::describe(),
 
-        // games::manic_miner::describe(),
+        games::manic_miner::describe(),
+        games::tutorials::describe_stos_miner(),
+        games::tutorials::describe_tonypa(),
     };
     return games;
 }

@@ -1,0 +1,70 @@
+#include "manic_miner/screen_fields.hpp"
+
+#include <algorithm>
+
+namespace lockstep::games::manic_miner {
+namespace {
+
+/// Where a word's first line is in Screen::pixels.
+constexpr std::size_t start_of_word(std::size_t word) {
+    const std::size_t cell = word / 2;
+    return cell % core::columns * core::lines + cell / core::columns * core::cell_height + word % 2 * 4;
+}
+
+}  // namespace
+
+PackedPixels pack_pixels(const core::Screen& screen) {
+    PackedPixels packed;
+    for (std::size_t word = 0; word < pixel_words; ++word) {
+        const u8* const lines = &screen.pixels[start_of_word(word)];
+        packed[word] = u32{lines[0]} << 24U | u32{lines[1]} << 16U | u32{lines[2]} << 8U | lines[3];
+    }
+    return packed;
+}
+
+void unpack_pixels(const PackedPixels& packed, core::Screen& screen) {
+    for (std::size_t word = 0; word < pixel_words; ++word) {
+        const u32 bits = packed[word];
+        u8* const lines = &screen.pixels[start_of_word(word)];
+        lines[0] = wrap<u8>(bits >> 24U);
+        lines[1] = wrap<u8>(bits >> 16U);
+        lines[2] = wrap<u8>(bits >> 8U);
+        lines[3] = wrap<u8>(bits);
+    }
+}
+
+core::Screen screen_of(std::span<const Value> attributes, std::span<const Value> pixels) {
+    core::Screen screen;
+    std::ranges::transform(attributes, screen.attributes.begin(), [](Value value) { return wrap<u8>(value); });
+    PackedPixels packed;
+    std::ranges::transform(pixels, packed.begin(), [](Value value) { return wrap<u32>(value); });
+    unpack_pixels(packed, screen);
+    return screen;
+}
+
+void put_screen(const core::Screen& screen, std::span<Value> attributes, std::span<Value> pixels) {
+    std::ranges::copy(screen.attributes, attributes.begin());
+    std::ranges::copy(pack_pixels(screen), pixels.begin());
+}
+
+u32 crumble_sum(const core::Screen& screen, const Cavern& cavern) {
+    std::size_t sum = 0;
+    for (std::size_t cell = 0; cell < core::cell_count; ++cell) {
+        if (cavern.attributes[cell] == cavern.tiles.crumbling.attribute) {
+            const u8* const top = &screen.pixels[start_of_word(2 * cell)];
+            const u8* const first_drawn = std::find_if(top, top + core::cell_height, [](u8 line) { return line != 0; });
+            sum += (cell + 1) * static_cast<std::size_t>(first_drawn - top);
+        }
+    }
+    return static_cast<u32>(sum);
+}
+
+u32 attr_sum(const core::Screen& screen, const Cavern& cavern) {
+    u32 sum = 0;
+    for (u32 cell = 0; cell < core::cell_count; ++cell) {
+        sum += (cell + 1) * (screen.attributes[cell] ^ cavern.attributes[cell]);
+    }
+    return sum;
+}
+
+}  // namespace lockstep::games::manic_miner

@@ -1,0 +1,24 @@
+// ZX Spectrum snapshots, tapes and raw memory, recognised by content.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lockstep::games::manic_miner {
+
+struct SpectrumFile {
+    std::string kind;                  ///< As Rom::kind.
+    std::string form;                  ///< `raw`, `z80`, `sna`, `tap` or `tzx`.
+    std::vector<std::uint8_t> memory;  ///< 64K, as a 48K Spectrum would have it, with a blank ROM.
+
+    /// Raw memory and .sna have nothing but their size to tell them by.
+    bool is_certain() const { return form != "raw" && form != "sna"; }
+};
+
+/// Nothing if the bytes are none of these. Throws Error if they are one, but are damaged or cut short.
+std::optional<SpectrumFile> read_spectrum_file(std::span<const std::uint8_t> bytes);
+
+}  // namespace lockstep::games::manic_miner

@@ -1,0 +1,231 @@
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "formats/world_file.hpp"
+#include "manic_miner/cavern.hpp"
+
+namespace lockstep::games::manic_miner {
+namespace {
+
+/// Splits UTF-8, so that a cavern can be drawn in any characters.
+std::vector<std::string_view> characters_of(std::string_view text) {
+    std::vector<std::string_view> characters;
+    while (!text.empty()) {
+        std::size_t size = 1;
+        while (size < text.size() && (static_cast<u8>(text[size]) & 0xC0U) == 0x80) {
+            ++size;
+        }
+        characters.push_back(text.substr(0, size));
+        text.remove_prefix(size);
+    }
+    return characters;
+}
+
+std::array<u8, core::cell_count> read_attributes(const JsonNode& root) {
+    std::map<std::string_view, u8> legend;
+    for (const JsonNode& entry : root["legend"].members()) {
+        if (characters_of(entry.key()).size() != 1) {
+            entry.fail("expected a key of one character");
+        }
+        legend[entry.key()] = entry.integer<u8>();
+    }
+    std::array<u8, core::cell_count> attributes{};
+    std::size_t cell = 0;
+    for (const JsonNode& row : root["rows"].items(core::rows)) {
+        const auto characters = characters_of(row.text());
+        if (characters.size() != core::columns) {
+            row.fail(fmt::format("expected {} characters, found {}", core::columns, characters.size()));
+        }
+        for (const std::string_view character : characters) {
+            const auto found = legend.find(character);
+            if (found == legend.end()) {
+                row.fail(
+                    fmt::format("{} in column {} is not in the legend", in_quotes(character), cell % core::columns));
+            }
+            attributes[cell++] = found->second;
+        }
+    }
+    return attributes;
+}
+
+core::Tiles read_tiles(const JsonNode& node) {
+    node.allow_only(names_of(tile_kinds));
+    core::Tiles tiles;
+    for (const TileKind& kind : tile_kinds) {
+        const JsonNode tile = node[kind.name];
+        tile.allow_only({"attribute", "pixels"});
+        tiles.*kind.tile = {tile["attribute"].integer<u8>(), tile["pixels"].integers<u8, core::cell_height>()};
+    }
+    return tiles;
+}
+
+u8 column(const JsonNode& node) {
+    return node.integer<u8>(0, core::columns - 1);
+}
+
+u8 row(const JsonNode& node) {
+    return node.integer<u8>(0, core::rows - 1);
+}
+
+u8 line(const JsonNode& node) {
+    return node.integer<u8>(0, core::lines - 1);
+}
+
+core::Conveyor read_conveyor(const JsonNode& node) {
+    node.allow_only({"direction", "x", "y", "length"});
+    return {static_cast<core::ConveyorDirection>(node["direction"].integer(0, 3)), column(node["x"]), row(node["y"]),
+            node["length"].integer<u8>()};
+}
+
+core::Placed read_placed(const JsonNode& node, int least_attribute, int most_attribute) {
+    node.allow_only({"x", "y", "attribute"});
+    return {column(node["x"]), row(node["y"]), node["attribute"].integer<u8>(least_attribute, most_attribute)};
+}
+
+core::WillyStart read_willy(const JsonNode& node) {
+    node.allow_only({"cell_x", "y", "anim", "facing"});
+    return {column(node["cell_x"]), line(node["y"]), node["anim"].integer<u8>(0, 3),
+            static_cast<core::Facing>(node["facing"].integer(0, 1))};
+}
+
+// In the game's lists a first byte of 0 is an empty slot and 255 is the end, so nothing can have those attributes.
+
+core::Placed read_item(const JsonNode& node) {
+    return read_placed(node, 1, 254);
+}
+
+std::optional<core::HorizontalGuardian> read_horizontal(const JsonNode& node) {
+    if (node.is_null()) {
+        return {};
+    }
+    node.allow_only({"x", "y", "frame", "min_x", "max_x", "slow", "attribute"});
+    const bool slow = node["slow"].integer(0, 1) == 1;
+    return core::HorizontalGuardian{{column(node["x"]), row(node["y"]), node["frame"].integer<u8>(0, 7)},
+                                    column(node["min_x"]),
+                                    column(node["max_x"]),
+                                    slow,
+                                    node["attribute"].integer<u8>(slow ? 0 : 1, slow ? 126 : 127)};
+}
+
+core::VerticalGuardian read_vertical(const JsonNode& node, u8 cavern_number) {
+    if (cavern_number == core::cavern::eugene) {
+        node.fail("cavern 4 keeps Eugene's sprite where its vertical guardians would be");
+    }
+    node.allow_only({"x", "y", "frame", "dy", "min_y", "max_y", "attribute"});
+    const int last_frame = cavern_number == core::cavern::skylabs ? 7 : 3;
+    return {{column(node["x"]), line(node["y"]), node["frame"].integer<u8>(0, last_frame), node["dy"].integer<i8>()},
+            node["min_y"].integer<u8>(),
+            node["max_y"].integer<u8>(),
+            node["attribute"].integer<u8>(0, 254)};
+}
+
+template <class Slots, class Read>
+void read_slots(const std::optional<JsonNode>& list, Slots& slots, Read read) {
+    if (list) {
+        std::ranges::transform(list->items(0, slots.size()), slots.begin(), read);
+    }
+}
+
+core::Sprite read_sprite(const JsonNode& node) {
+    return node.integers<u16, std::tuple_size_v<core::Sprite>>();
+}
+
+core::SpriteSet read_sprites(const JsonNode& node) {
+    core::SpriteSet sprites{};
+    std::ranges::transform(node.items(sprites.size()), sprites.begin(), read_sprite);
+    return sprites;
+}
+
+core::Picture::value_type read_picture_line(const JsonNode& node) {
+    const std::string_view digits = node.text();
+    core::Picture::value_type bytes{};
+    if (digits.size() != 2 * bytes.size()) {
+        node.fail(fmt::format("expected {} hexadecimal digits, found {}", 2 * bytes.size(), digits.size()));
+    }
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        const char* const pair = &digits[2 * i];
+        if (std::from_chars(pair, pair + 2, bytes[i], 16).ptr != pair + 2) {
+            node.fail(fmt::format("byte {} is not two hexadecimal digits", i));
+        }
+    }
+    return bytes;
+}
+
+/// Collisions are found in the pixels, so a cavern with anything to collide with must have its graphics.
+void read_graphics(const JsonNode& root, Cavern& cavern) {
+    const auto table = [&](std::string_view key, bool needed) { return needed ? root[key] : root.find(key); };
+    const auto any = [](const auto& slots) {
+        return std::ranges::any_of(slots, [](const auto& slot) { return slot.has_value(); });
+    };
+    const u8 number = cavern.cavern_number;
+    const bool guardians =
+        any(cavern.horizontal_guardians) || any(cavern.vertical_guardians) || core::cavern::has_kong_beast(number);
+    const bool eugene = number == core::cavern::eugene;
+
+    if (const auto node = table("guardian_sprites", guardians)) {
+        cavern.guardian_sprites = read_sprites(*node);
+    }
+    if (const auto node = table("willy_sprites", guardians || eugene)) {
+        cavern.willy_sprites = read_sprites(*node);
+    }
+    if (const auto node = table("item_pixels", guardians || eugene)) {
+        cavern.item_pixels = node->integers<u8, core::cell_height>();
+    }
+    if (const auto node = table("eugene_sprite", eugene)) {
+        if (!eugene) {
+            node->fail("only cavern 4 has Eugene");
+        }
+        cavern.eugene_sprite = read_sprite(*node);
+    }
+    if (const auto node = table("picture", number == core::cavern::with_picture)) {
+        if (number != core::cavern::with_picture) {
+            node->fail("only cavern 19 has a picture");
+        }
+        std::ranges::transform(node->items(cavern.picture.size()), cavern.picture.begin(), read_picture_line);
+    }
+}
+
+}  // namespace
+
+World read_cavern(const JsonNode& root) {
+    const std::vector<std::string_view> beyond_terrain{
+        "horizontal_guardians", "vertical_guardians", "guardian_sprites", "willy_sprites",
+        "item_pixels",          "eugene_sprite",      "picture"};
+    std::vector<std::string_view> keys{"name",  "cavern_number", "rows",  "legend", "tiles", "conveyor",
+                                       "items", "portal",        "willy", "air",    "clock"};
+    keys.insert(keys.end(), beyond_terrain.begin(), beyond_terrain.end());
+    allow_world_keys(root, keys);
+
+    Cavern cavern;
+    if (const auto name = root.find("name")) {
+        cavern.name = name->text();
+    }
+    if (const auto number = root.find("cavern_number")) {
+        cavern.cavern_number = number->integer<u8>(0, core::cavern::count - 1);
+    }
+    cavern.attributes = read_attributes(root);
+    cavern.tiles = read_tiles(root["tiles"]);
+    cavern.conveyor = read_conveyor(root["conveyor"]);
+    read_slots(root["items"], cavern.items, read_item);
+    cavern.portal = read_placed(root["portal"], 0, 255);
+    cavern.willy = read_willy(root["willy"]);
+    if (const auto air = root.find("air")) {
+        cavern.air = air->integer<u8>(least_air, most_air);
+    }
+    if (const auto clock = root.find("clock")) {
+        cavern.clock = clock->integer<u8>();
+    }
+
+    cavern.terrain_only = std::ranges::none_of(beyond_terrain, [&](auto key) { return root.find(key).has_value(); });
+    read_slots(root.find("horizontal_guardians"), cavern.horizontal_guardians, read_horizontal);
+    read_slots(root.find("vertical_guardians"), cavern.vertical_guardians,
+               [&](const JsonNode& node) { return read_vertical(node, cavern.cavern_number); });
+    read_graphics(root, cavern);
+    return World::of(std::move(cavern));
+}
+
+}  // namespace lockstep::games::manic_miner

@@ -1,0 +1,102 @@
+#include "lockstep/tutorials/tonypa.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core_game.hpp"
+#include "formats/world_file.hpp"
+#include "tutorials/game.hpp"
+
+namespace lockstep::games::tutorials {
+namespace {
+
+constexpr char free_tile = '.';
+constexpr Range half_sizes{1, tonypa::tile_size / 2};
+
+World read_map(const JsonNode& root) {
+    constexpr std::size_t most_rows = 1'000'000;
+    allow_world_keys(root, {"rows", "name"});
+    tonypa::World map;
+    for (const JsonNode& node : root["rows"].items(1, most_rows)) {
+        const std::string_view row = node.text();
+        if (const std::size_t odd = row.find_first_not_of("#. "); odd != std::string_view::npos) {
+            node.fail(fmt::format(R"(expected "#" for solid, or "." or a space for free, in column {})", odd));
+        }
+        if (row.empty()) {
+            node.fail("expected at least one tile");
+        }
+        if (!map.rows.empty() && row.size() != map.rows.front().size()) {
+            node.fail(fmt::format("expected {} characters like the first row, found {}", map.rows.front().size(),
+                                  row.size()));
+        }
+        map.rows.emplace_back(row);
+    }
+    return World::of(std::move(map));
+}
+
+std::string write_map(const World& world) {
+    return fmt::format("\"rows\": [\n  \"{}\"\n]", fmt::join(world.as<tonypa::World>().rows, "\",\n  \""));
+}
+
+World generate_map(Random& random) {
+    const std::size_t width = random.between<std::size_t>(4, 16);
+    const std::size_t one_solid_in = random.between<std::size_t>(3, 12);
+    tonypa::World map{std::vector(random.between<std::size_t>(3, 14), std::string(width, free_tile))};
+    for (std::string& row : map.rows) {
+        std::ranges::generate(row, [&] { return random.one_in(one_solid_in) ? tonypa::solid_tile : free_tile; });
+    }
+    map.rows[1][2] = free_tile;
+    return World::of(std::move(map));
+}
+
+void complete_start(const World& /*world*/, const Start& start) {
+    if (!start.gives("y")) {
+        start.state["y"] = tonypa::start(1, wrap<i32>(start.state["half_height"])).y;
+    }
+}
+
+/// With his feet on the lower edge of any tile.
+void place_hero(const World& world, Random& random, StateView state) {
+    const auto& rows = world.as<tonypa::World>().rows;
+    const auto any_tile = [&](std::size_t count) {
+        return static_cast<Value>(random.below(count)) * tonypa::tile_size;
+    };
+    state["half_width"] = random.between(half_sizes.low, half_sizes.high);
+    state["half_height"] = random.between(half_sizes.low, half_sizes.high);
+    state["x"] = any_tile(rows.front().size()) + tonypa::tile_size / 2;
+    state["y"] = any_tile(rows.size()) + tonypa::tile_size - state["half_height"];
+}
+
+}  // namespace
+
+Game describe_tonypa() {
+    using tonypa::State;
+    const State at_first = tonypa::start();
+    CoreGame<State, tonypa::World> game({.name = "tonypa",
+                                         .title = "Tonypa's tile-based jump (Flash)",
+                                         .follows = "the text of Tonu Paldra's tutorial, not a recording",
+                                         .buttons = {"left", "right", "jump"},
+                                         .read_world = read_map,
+                                         .write_world = write_map,
+                                         .generate_world = generate_map,
+                                         .complete_start = complete_start,
+                                         .place = place_hero});
+    game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, &State::x);
+    game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, &State::y);
+    game.field({.name = "half_width", .about = "px", .range = half_sizes, .initial = at_first.half_width},
+               &State::half_width);
+    game.field({.name = "half_height", .about = "px", .range = half_sizes, .initial = at_first.half_height},
+               &State::half_height);
+    game.field({.name = "y_speed",
+                .about = "px a frame; it keeps its value on the ground",
+                .range = Range{-tonypa::tile_size, tonypa::tile_size}},
+               &State::y_speed);
+    game.field({.name = "airborne", .about = "jumping or falling"}, &State::airborne);
+    return game.finish({.about = "One frame of the movie"},
+                       [](State& state, const tonypa::World& map, const Input& input, Why* /*why*/) {
+                           step(state, map, {input.holds(0), input.holds(1), input.holds(2)});
+                       });
+}
+
+}  // namespace lockstep::games::tutorials
