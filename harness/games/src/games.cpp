@@ -2,11 +2,10 @@
 
 #include <vector>
 
-#include "manic_miner/game.hpp"
-#include "tutorials/game.hpp"
-
 // Each game's folder has a game.hpp that declares its `Game describe()`.
+#include "manic_miner/game.hpp"
 #include "sonic1/game.hpp"
+#include "tutorials/game.hpp"
 
 namespace lockstep {
 

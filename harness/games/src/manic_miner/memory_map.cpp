@@ -91,7 +91,7 @@ void write_lists(const Cavern& cavern, Ram ram) {
 /// Reads a stored cavern by the addresses that its variables have in play.
 class Reader {
 public:
-    Reader(ConstRam ram, u8 number) : ram_(ram), shift_(cavern_address(number) + core::cell_count - at::variables) {}
+    Reader(ConstRam ram, u8 number) : ram_(ram), shift_(cavern_address(number) + variables_size - at::variables) {}
 
     u8 byte(cpu::Address address) const { return ram_[address + shift_]; }
 

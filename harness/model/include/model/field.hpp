@@ -22,7 +22,11 @@ constexpr float to_float(Value value) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(value));
 }
 
+// g++ takes these scoped names to shadow core's integer types.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 enum class Type { u8, i8, u16, i16, u32, i32, f32 };
+#pragma GCC diagnostic pop
 
 struct Range {
     Value low;
