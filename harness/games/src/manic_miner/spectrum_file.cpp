@@ -146,7 +146,8 @@ SpectrumFile read_tape(Bytes bytes, libspectrum_id_t type, const std::string& fo
 
     constexpr u8 code_file = 3;
     SpectrumFile file{"tape", form, std::vector<u8>(address_space)};
-    std::optional<std::size_t> announced;
+    bool announced = false;
+    std::size_t address = at::program;
     std::size_t count = 0;
     libspectrum_tape_iterator position = nullptr;
     for (libspectrum_tape_block* item = libspectrum_tape_iterator_init(&position, tape.get()); item != nullptr;
@@ -157,14 +158,15 @@ SpectrumFile read_tape(Bytes bytes, libspectrum_id_t type, const std::string& fo
         const Bytes block(libspectrum_tape_block_data(item), libspectrum_tape_block_data_length(item));
         ++count;
         if (block.size() == header_block_size && block[0] == 0) {
-            announced = block[1] == code_file ? std::optional(word_in(block, 14)) : std::nullopt;
+            announced = block[1] == code_file;
+            address = announced ? word_in(block, 14) : at::program;
         } else if (block.size() > 2 && (announced || block.size() == program_size + 2)) {
             if (!sums_to_zero(block)) {
                 throw Error(fmt::format("a .{} tape whose block {} fails its checksum", form, count));
             }
-            const std::size_t address = announced.value_or(at::program);
             std::copy_n(&block[1], std::min(block.size() - 2, address_space - address), &file.memory[address]);
-            announced.reset();
+            announced = false;
+            address = at::program;
         }
     }
     return file;
