@@ -1,0 +1,133 @@
+// Mario during one frame, and the ways in which his action changes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <span>
+
+#include "lockstep/sm64/routines.hpp"
+#include "sm64/animation.hpp"
+#include "sm64/motion.hpp"
+#include "sm64/traits.hpp"
+
+namespace lockstep::sm64 {
+
+/// A working copy of the state, with what the frame needs beside it.
+struct Mario : State {
+    const World& world;
+    Observer* observer;
+    Float stick_reach;  ///< How far the stick is tilted, 0 to 64.
+
+    const Surface& floor_surface() const { return world.surface(floor); }
+    Terrain terrain() const { return world.mesh().terrain; }
+    bool senses(Sense sense) const { return input.has(sense); }
+    bool is_dead() const { return health < 0x100; }
+
+    void note(const char* event, SurfaceId surface = no_surface) const {
+        if (observer != nullptr) [[unlikely]] {
+            observer->noted(event, surface);
+        }
+    }
+};
+
+/// What an action tells the action loop.
+enum class Next {
+    done,   ///< The frame is spent. An action set now first runs in the next frame.
+    again,  ///< Run the current action in this same frame.
+};
+
+/// The action's entry effects, then its bookkeeping. Follows set_mario_action.
+void enter(Mario& m, Action action, const char* cause, u32 argument = 0);
+
+inline Next cancel_into(Mario& m, Action action, const char* cause, u32 argument = 0) {
+    enter(m, action, cause, argument);
+    return Next::again;
+}
+
+// Causes that many actions give.
+inline constexpr const char* animation_ended = "its animation ended";
+inline constexpr const char* ground_ended = "the ground ended";
+inline constexpr const char* came_to_rest = "came to rest";
+inline constexpr const char* lost_footing = "lost his footing on a slippery floor";
+
+/// Changes the action's number alone.
+void relabel(Mario& m, Action action, const char* cause);
+
+/// Deep quicksand and steep floors have jumps of their own. Follows set_jumping_action.
+Next jump_into(Mario& m, Action jump, const char* cause);
+
+/// A single, double or triple jump, by what he last did. Follows set_jump_from_landing.
+Next continue_jump_chain(Mario& m);
+
+/// The jump that follows a double jump. Follows set_triple_jump_action.
+Action third_jump(const State& m);
+
+/// On his butt if he faces downhill, otherwise on his stomach.
+Next begin_sliding(Mario& m, const char* cause);
+
+/// Throws him off a floor too steep to stand on, if it is one. Follows mario_push_off_steep_floor.
+bool slips_off_cliff(Mario& m);
+
+/// `damage` is in quarter wedges, and half as much again without his cap.
+void hurt(State& m, int damage);
+void burn(State& m);
+void trigger_warp(Mario& m, Warp warp, const char* cause);
+
+/// Mirrors his facing in the wall, if he has one. Follows mario_bonk_reflection, as do the two below.
+void mirror_facing(Mario& m);
+void bounce_facing_away(Mario& m);
+void bounce_backwards(Mario& m);
+
+/// A way out of an action that depends on one sense alone.
+struct Cancel {
+    enum class Via { enter, jump, jump_chain, slide };
+
+    Sense when;
+    Action to = Action::none;
+    Via via = Via::enter;
+    u32 argument = 0;
+    bool when_absent = false;
+};
+
+/// Takes the first of them that applies, if any does.
+bool cancelled(Mario& m, std::span<const Cancel> cancels);
+
+inline bool cancelled(Mario& m, std::initializer_list<Cancel> cancels) {
+    return cancelled(m, std::span(cancels.begin(), cancels.size()));
+}
+
+namespace cancel {
+
+inline constexpr Cancel fall{Sense::off_floor, Action::freefall};
+inline constexpr Cancel slide{.when = Sense::above_slide, .via = Cancel::Via::slide};
+inline constexpr Cancel walk{Sense::stick_tilted, Action::walking};
+inline constexpr Cancel punch{Sense::b_pressed, Action::punching};
+inline constexpr Cancel dive{Sense::b_pressed, Action::dive};
+inline constexpr Cancel ground_pound{Sense::z_pressed, Action::ground_pound};
+inline constexpr Cancel crouch_slide{Sense::z_pressed, Action::crouch_slide};
+inline constexpr Cancel jump_chain{.when = Sense::a_pressed, .via = Cancel::Via::jump_chain};
+
+/// A single jump even from a steep floor or deep quicksand.
+inline constexpr Cancel plain_jump{Sense::a_pressed, Action::jump};
+
+constexpr Cancel jump(Action kind) {
+    return {Sense::a_pressed, kind, Cancel::Via::jump};
+}
+
+constexpr Cancel without(Sense held, Action to) {
+    return {.when = held, .to = to, .when_absent = true};
+}
+
+/// Follows check_common_action_exits.
+inline constexpr std::array usual{plain_jump, fall, walk, slide};
+
+}  // namespace cancel
+
+/// The row for his action, in a table that the action table guarantees has one.
+template <class Table>
+const auto& row_for(const State& m, const Table& table) {
+    return *std::find_if(table.begin(), table.end(), [&](const auto& row) { return row.action == m.action; });
+}
+
+}  // namespace lockstep::sm64

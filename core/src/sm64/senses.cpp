@@ -1,0 +1,142 @@
+#include "sm64/senses.hpp"
+
+#include "sm64/floors.hpp"
+
+namespace lockstep::sm64 {
+namespace {
+
+/// Follows update_mario_button_inputs.
+void sense_buttons(State& m, Bits<Button> held) {
+    const auto pressed = [&](Button button) { return held.has(button) && !m.held.has(button); };
+    m.input.set_if(pressed(Button::a), Sense::a_pressed);
+    m.input.set_if(held.has(Button::a), Sense::a_held);
+    if (m.squish_timer == 0) {
+        m.input.set_if(pressed(Button::b), Sense::b_pressed);
+        m.input.set_if(pressed(Button::z), Sense::z_pressed);
+        m.input.set_if(held.has(Button::z), Sense::z_held);
+    }
+    m.held = held;
+}
+
+Float past_dead_zone(i8 raw) {
+    if (raw > -8 && raw < 8) {
+        return 0;
+    }
+    return Float::from_integer(raw < 0 ? raw + 6 : raw - 6);
+}
+
+/// Follows adjust_analog_stick and update_mario_joystick_inputs.
+void sense_stick(Mario& m, const Input& pad) {
+    Float x = past_dead_zone(pad.stick_x);
+    Float y = past_dead_zone(pad.stick_y);
+    m.stick_reach = length(x, y);
+    if (m.stick_reach > 64.0F) {
+        const Float scale = 64.0F / m.stick_reach;
+        x *= scale;
+        y *= scale;
+        m.stick_reach = 64;
+    }
+    const Float share = m.stick_reach / 64.0F;
+    m.intended_mag = share * share * (m.squish_timer == 0 ? 32.0F : 8.0F);
+    const bool tilted = m.intended_mag > 0.0F;
+    m.intended_yaw = tilted ? yaw_of(-y, x) + pad.camera_yaw : m.face_yaw;
+    m.input.set_if(tilted, Sense::stick_tilted);
+}
+
+void find_place(Mario& m) {
+    for (const WallProbe probe : {at_waist, at_knees}) {
+        if (const SurfaceId wall = push_out_of_walls(m, m.world, m.pos, probe); wall != no_surface) {
+            m.note("within reach of a wall as the frame starts, and pushed by it", wall);
+        }
+    }
+    set_floor(m, m.world.find_floor(m.pos));
+    if (m.floor == no_surface) {
+        m.note("no floor here: put back where he was last drawn");
+        m.pos = m.gfx_pos;
+        set_floor(m, m.world.find_floor(m.pos));
+    }
+    const SurfaceHit ceiling = ceiling_over(m.world, m.pos, m.floor_height);
+    m.ceil = ceiling.surface;
+    m.ceil_height = ceiling.height;
+    m.water_level = m.world.find_water_level(m.pos.x, m.pos.z);
+}
+
+bool is_squeezed(const Mario& m) {
+    if (!m.floor_surface().dynamic && (m.ceil == no_surface || !m.world.surface(m.ceil).dynamic)) {
+        return false;
+    }
+    const Float gap = m.ceil_height - m.floor_height;
+    return gap >= 0.0F && gap <= 150.0F;
+}
+
+/// Follows update_mario_geometry_inputs.
+void sense_surroundings(Mario& m) {
+    find_place(m);
+    if (m.floor == no_surface) {
+        trigger_warp(m, Warp::death, "out of bounds: he dies");
+        return;
+    }
+    m.floor_yaw = m.floor_surface().yaw;
+    const Float y = m.pos.y;
+    m.input.set_if(y > Float::from_integer(m.water_level - 40) && floor_is_slippery(m), Sense::above_slide);
+    m.input.set_if(is_squeezed(m), Sense::squished);
+    m.input.set_if(y > m.floor_height + max_step_down, Sense::off_floor);
+    m.input.set_if(y < Float::from_integer(m.water_level - 10), Sense::in_water);
+    m.input.set_if(y < Float::from_integer(m.world.find_gas_level(m.pos.x, m.pos.z) - 100), Sense::in_gas);
+}
+
+void count_down(u8& timer) {
+    if (timer > 0) {
+        --timer;
+    }
+}
+
+}  // namespace
+
+void sense(Mario& m, const Input& pad) {
+    m.input = {};
+    sense_buttons(m, pad.buttons);
+    sense_stick(m, pad);
+    m.input.set_if(!m.input.has_any(Sense::stick_tilted, Sense::a_pressed), Sense::no_stick_or_jump);
+    sense_surroundings(m);
+    count_down(m.wall_kick_timer);
+    count_down(m.double_jump_timer);
+}
+
+void react_to_floor(Mario& m) {
+    switch (m.floor_surface().type) {
+        case SurfaceType::death_plane:
+        case SurfaceType::vertical_wind:
+            if (m.pos.y < m.floor_height + 2048.0F) {
+                trigger_warp(m, Warp::floor, "less than 2048 above a death barrier");
+            }
+            break;
+        case SurfaceType::warp: trigger_warp(m, Warp::floor, "over a warp floor"); break;
+        case SurfaceType::lava:
+            if (!has_trait(m.action, Trait::in_air) && m.pos.y < m.floor_height + 10.0F) {
+                burn(m);
+                enter(m, Action::lava_boost, "standing on lava");
+            }
+            break;
+        default: break;
+    }
+}
+
+void recoil_from_wall(Mario& m) {
+    if (!m.flags.has_any(Flag::punching, Flag::kicking, Flag::tripping)) {
+        return;
+    }
+    m.flags.clear(Flag::punching, Flag::kicking, Flag::tripping);
+    Vec3 fist = moved_along(m.pos, m.face_yaw, 50);
+    const SurfaceId wall = push_out_of_walls(m, m.world, fist, {80, 5});
+    if (wall == no_surface || (m.action == Action::move_punching && m.forward_vel < 0.0F)) {
+        return;
+    }
+    m.note("struck a wall: speed -48", wall);
+    if (m.action == Action::punching) {
+        relabel(m, Action::move_punching, "thrown back by the wall");
+    }
+    set_forward_vel(m, -48);
+}
+
+}  // namespace lockstep::sm64

@@ -1,0 +1,75 @@
+#include "explanation.hpp"
+
+#include <fmt/format.h>
+
+namespace lockstep::games::sm64 {
+namespace {
+
+/// Only a loop of actions has this many.
+constexpr int most_events = 40;
+
+std::string number_text(port::Float number) {
+    return to_text(Type::f32, from_float(number.value()));
+}
+
+std::string place_text(const port::Vec3& place) {
+    return fmt::format("({}, {}, {})", number_text(place.x), number_text(place.y), number_text(place.z));
+}
+
+std::string hit_text(std::string_view kind, port::SurfaceHit hit) {
+    if (hit.surface == port::no_surface) {
+        return fmt::format("no {}", kind);
+    }
+    return fmt::format("{} #{} at {}", kind, hit.surface, number_text(hit.height));
+}
+
+std::string triangles_text(const port::Surroundings& found) {
+    std::string text = hit_text("floor", found.floor) + ", " + hit_text("ceiling", found.ceil);
+    if (found.upper_wall != port::no_surface) {
+        text += fmt::format(", upper wall #{}", found.upper_wall);
+    }
+    if (found.lower_wall != port::no_surface) {
+        text += fmt::format(", lower wall #{}", found.lower_wall);
+    }
+    return text;
+}
+
+std::string step_name(const port::StepReport& step) {
+    if (step.kind == port::StepKind::hanging) {
+        return "hanging step";
+    }
+    return fmt::format("{} quarter step {}", step.kind == port::StepKind::air ? "air" : "ground", step.quarter);
+}
+
+}  // namespace
+
+std::string action_text(port::Action action) {
+    const std::string_view name = port::name_of(action);
+    return name.empty() ? fmt::format("0x{:08X}", static_cast<u32>(action)) : std::string(name);
+}
+
+void Explanation::action_entered(port::Action from, port::Action to, u32 argument, std::string_view cause) {
+    const std::string with = argument == 0 ? "" : fmt::format(" (argument {})", argument);
+    add(fmt::format("{} -> {}{}: {}", action_text(from), action_text(to), with, cause));
+}
+
+void Explanation::stepped(const port::StepReport& step) {
+    const std::string intended = place_text(step.intended);
+    const std::string reached = place_text(step.reached);
+    add(fmt::format("{} to {}: {}{}; {}", step_name(step), intended, step.outcome,
+                    reached == intended ? "" : ", now at " + reached, triangles_text(step.found)));
+}
+
+void Explanation::noted(std::string_view event, port::SurfaceId surface) {
+    add(surface == port::no_surface ? std::string(event) : fmt::format("{} (triangle #{})", event, surface));
+}
+
+void Explanation::add(std::string line) {
+    if (++events_ <= most_events) {
+        lines_.push_back(std::move(line));
+    } else if (events_ == most_events + 1) {
+        lines_.emplace_back("and so on");
+    }
+}
+
+}  // namespace lockstep::games::sm64

@@ -1,0 +1,69 @@
+#include "game.hpp"
+
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "explanation.hpp"
+#include "fields.hpp"
+#include "starts.hpp"
+#include "world_file.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+constexpr std::string_view warped = "warp";
+
+port::Input pad_of(const Input& input) {
+    port::Input pad{.stick_x = wrap<i8>(input.axes[0]),
+                    .stick_y = wrap<i8>(input.axes[1]),
+                    .camera_yaw = port::Angle(input.axes[2])};
+    pad.buttons.set_if(input.holds(0), port::Button::a);
+    pad.buttons.set_if(input.holds(1), port::Button::b);
+    pad.buttons.set_if(input.holds(2), port::Button::z);
+    return pad;
+}
+
+Outcome play(port::State& mario, const port::World& world, const Input& input, Why* why) {
+    std::optional<Explanation> explanation;
+    if (why != nullptr) {
+        why->push_back("starts in " + action_text(mario.action));
+        explanation.emplace(*why);
+    }
+    const port::Outcome outcome = port::step(mario, world, pad_of(input), explanation ? &*explanation : nullptr);
+    if (outcome.exit != port::Exit::returned) {
+        return {exit_name(outcome.exit), fmt::format("in {}: {}", action_text(outcome.action), outcome.cause)};
+    }
+    return {mario.warp == port::Warp::none ? exits::returned : warped};
+}
+
+bool has_unmodelled_action(StateView row) {
+    return !port::is_modelled(port::Action{wrap<u32>(row["action"])});
+}
+
+}  // namespace
+
+Game describe() {
+    Description core({
+        .name = "sm64",
+        .title = "Super Mario 64",
+        .follows = "recordings of the US release",
+        .buttons = {"a", "b", "z"},
+        .axes = pad_axes(),
+        .read_world = read_mesh,
+        .write_world = write_mesh,
+        .complete_start = complete_start,
+        .outside_model = has_unmodelled_action,
+        .place = place_on_floor,
+        .constrain = constrain_start,
+    });
+    add_fields(core);
+    return core.finish({.original = "execute_mario_action",
+                        .about = "One frame of Mario: the pad, his action, and its animation",
+                        .exits = {std::string(warped)},
+                        .aim = aim_frame,
+                        .constrain = constrain_start},
+                       play);
+}
+
+}  // namespace lockstep::games::sm64

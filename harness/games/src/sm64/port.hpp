@@ -1,0 +1,45 @@
+// How core's Mario appears to the harness.
+#pragma once
+
+#include "core_game.hpp"
+#include "lockstep/sm64/step.hpp"
+
+namespace lockstep::games {
+
+template <>
+struct AsField<lockstep::sm64::Float> : AsField<float> {
+    static void get(lockstep::sm64::Float member, Value* values) { *values = from_float(member.value()); }
+    static void set(lockstep::sm64::Float& member, const Value* values) { member = to_float(*values); }
+};
+
+template <>
+struct AsField<lockstep::sm64::Angle> : AsField<i16> {
+    static void get(lockstep::sm64::Angle member, Value* values) { *values = member.units; }
+    static void set(lockstep::sm64::Angle& member, const Value* values) { member.units = wrap<i16>(*values); }
+};
+
+template <class Bit>
+struct AsField<lockstep::sm64::Bits<Bit>> : AsField<Bit> {
+    using Bits = lockstep::sm64::Bits<Bit>;
+
+    static void get(Bits member, Value* values) { *values = member.word; }
+    static void set(Bits& member, const Value* values) { member.word = wrap<typename Bits::Word>(*values); }
+};
+
+namespace sm64 {
+
+namespace port = lockstep::sm64;
+using Description = CoreGame<port::State, port::World>;
+
+constexpr std::string_view exit_name(port::Exit exit) {
+    switch (exit) {
+        case port::Exit::trap: return exits::trap;
+        case port::Exit::endless_loop: return exits::budget;
+        case port::Exit::out_of_scope: return exits::out_of_scope;
+        case port::Exit::returned: break;
+    }
+    return exits::returned;
+}
+
+}  // namespace sm64
+}  // namespace lockstep::games
