@@ -4,6 +4,7 @@
 
 // Each game's folder has a game.hpp that declares its `Game describe()`.
 #include "manic_miner/game.hpp"
+#include "sm64/game.hpp"
 #include "sonic1/game.hpp"
 #include "tutorials/game.hpp"
 
@@ -13,11 +14,9 @@ std::span<const Game> all_games() {
     static const std::vector<Game> games{
         games::sonic1::describe(),
 
-        // games::sm64::describe(),
+        games::sm64::describe(),
 
-        games::manic_miner::describe(),
-        games::tutorials::describe_stos_miner(),
-        games::tutorials::describe_tonypa(),
+        games::manic_miner::describe(), games::tutorials::describe_stos_miner(), games::tutorials::describe_tonypa(),
     };
     return games;
 }
