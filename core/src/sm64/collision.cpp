@@ -64,58 +64,90 @@ SurfaceHit first_match(Surfaces surfaces, List list, Column column, i32 y, Float
     return {no_surface, otherwise};
 }
 
-/// Whether the point, seen along x or z, is within the wall's outline.
-bool within_outline(const Surface& wall, const Vec3& point) {
-    const Float across = wall.faces_x ? -point.z : point.x;
-    const bool faces_positive = (wall.faces_x ? wall.normal.x : wall.normal.z) > 0.0F;
-    const auto outside = [&](Vertex from, Vertex to) {
-        const i32 from_across = wall.faces_x ? -from.z : from.x;
-        const i32 to_across = wall.faces_x ? -to.z : to.x;
-        const Float side = (Float::from_integer(from.y) - point.y) * Float::from_integer(to_across - from_across) -
-                           (Float::from_integer(from_across) - across) * Float::from_integer(to.y - from.y);
-        return faces_positive ? side > 0.0F : side < 0.0F;
-    };
-    const auto& [a, b, c] = wall.vertices;
-    return !outside(a, b) && !outside(b, c) && !outside(c, a);
+/// One wall query, computed in Float, or in host floats where those give the same.
+template <class Real>
+class WallSearch {
+public:
+    WallSearch(const Vec3& point, Float radius)
+        : x_(point.x.value()),
+          y_(point.y.value()),
+          z_(point.z.value()),
+          radius_(radius.value()),
+          y_rounded_down_(static_cast<i32>(std::floor(point.y.value()))),
+          y_rounded_up_(static_cast<i32>(std::ceil(point.y.value()))) {}
+
+    /// Every wall is tested against the same point, and the pushes add up.
+    void run(Surfaces surfaces, List list, bool vanish_cap, WallPush& push) const {
+        for (const SurfaceId id : list) {
+            const Surface& wall = surfaces[as_unsigned(id)];
+            if (y_rounded_down_ < wall.lower_y || y_rounded_up_ > wall.upper_y) {
+                continue;
+            }
+            const Vec3& normal = wall.normal;
+            const Real distance =
+                real(normal.x) * x_ + real(normal.y) * y_ + real(normal.z) * z_ + real(wall.origin_offset);
+            if (distance < -radius_ || distance > radius_ || !within_outline(wall) || lets_through(wall, vanish_cap)) {
+                continue;
+            }
+            push.pos.x += normal.x * (radius_ - distance);
+            push.pos.z += normal.z * (radius_ - distance);
+            if (as_unsigned(push.count) < push.walls.size()) {
+                push.walls[as_unsigned(push.count)] = id;
+            }
+            ++push.count;
+        }
+    }
+
+private:
+    static Real real(Float value) { return value.value(); }
+    static Real whole(i32 value) { return static_cast<float>(value); }
+
+    static bool lets_through(const Surface& wall, bool vanish_cap) {
+        return wall.type == SurfaceType::camera_only || (wall.type == SurfaceType::vanish_cap_wall && vanish_cap);
+    }
+
+    /// Seen along x or along z.
+    bool within_outline(const Surface& wall) const {
+        const Real across = wall.faces_x ? -z_ : x_;
+        const bool faces_positive = real(wall.faces_x ? wall.normal.x : wall.normal.z) > 0.0F;
+        Vertex from = wall.vertices.back();
+        for (const Vertex to : wall.vertices) {
+            const i32 from_across = wall.faces_x ? -from.z : from.x;
+            const i32 to_across = wall.faces_x ? -to.z : to.x;
+            const Real side = (whole(from.y) - y_) * whole(to_across - from_across) -
+                              (whole(from_across) - across) * whole(to.y - from.y);
+            if (faces_positive ? side > 0.0F : side < 0.0F) {
+                return false;
+            }
+            from = to;
+        }
+        return true;
+    }
+
+    Real x_;
+    Real y_;
+    Real z_;
+    Real radius_;
+    i32 y_rounded_down_;
+    i32 y_rounded_up_;
+};
+
+/// Only such a number can lead a wall query to a denormal.
+bool is_tiny(Float value) {
+    return std::abs(value.value()) < 0x1p-40F && value != 0.0F;
 }
 
-/// Rules out most walls in host floats. The spare unit covers any difference from the console's arithmetic.
-bool may_touch(const Surface& wall, float x, float y, float z, float radius) {
-    if (y < static_cast<float>(wall.lower_y) || y > static_cast<float>(wall.upper_y)) {
-        return false;
-    }
-    const Vec3& normal = wall.normal;
-    return std::abs(normal.x.value() * x + normal.y.value() * y + normal.z.value() * z + wall.origin_offset.value()) <=
-           radius + 1;
-}
-
-void push_from_wall(const Surface& wall, SurfaceId id, const Vec3& point, Float radius, bool vanish_cap,
-                    WallPush& push) {
-    const Vec3& normal = wall.normal;
-    const Float distance = normal.x * point.x + normal.y * point.y + normal.z * point.z + wall.origin_offset;
-    if (distance < -radius || distance > radius || !within_outline(wall, point)) {
-        return;
-    }
-    if (wall.type == SurfaceType::camera_only || (wall.type == SurfaceType::vanish_cap_wall && vanish_cap)) {
-        return;
-    }
-    push.pos.x += normal.x * (radius - distance);
-    push.pos.z += normal.z * (radius - distance);
-    if (as_unsigned(push.count) < push.walls.size()) {
-        push.walls[as_unsigned(push.count)] = id;
-    }
-    ++push.count;
-}
-
-/// Follows find_wall_collisions_from_list. Every wall is tested against the same point, and the pushes add up.
+/// Follows find_wall_collisions_from_list.
 void push_from_walls(Surfaces surfaces, List list, Float offset_y, Float radius, bool vanish_cap, WallPush& push) {
     const Vec3 point{push.pos.x, push.pos.y + offset_y, push.pos.z};
     const Float reach = radius > 200.0F ? 200.0F : radius;
-    for (const SurfaceId id : list) {
-        const Surface& wall = surfaces[as_unsigned(id)];
-        if (may_touch(wall, point.x.value(), point.y.value(), point.z.value(), reach.value())) {
-            push_from_wall(wall, id, point, reach, vanish_cap, push);
-        }
+    if (list.empty() || std::abs(point.y.value()) > 32768) {
+        return;
+    }
+    if (is_tiny(point.x) || is_tiny(point.y) || is_tiny(point.z) || is_tiny(reach)) [[unlikely]] {
+        WallSearch<Float>(point, reach).run(surfaces, list, vanish_cap, push);
+    } else {
+        WallSearch<float>(point, reach).run(surfaces, list, vanish_cap, push);
     }
 }
 
