@@ -4,4 +4,8 @@ find_package(fmt REQUIRED)
 # Each may use only those before it.
 add_subdirectory(model)
 add_subdirectory(formats)
+add_subdirectory(sides)
 add_subdirectory(games)
+add_subdirectory(check)
+add_subdirectory(report)
+add_subdirectory(cli)

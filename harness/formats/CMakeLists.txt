@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 find_library(csv_library csv REQUIRED)
+find_package(ZLIB REQUIRED)
 
-lockstep_layer(formats PUBLIC lockstep_model PRIVATE nlohmann_json::nlohmann_json ${csv_library})
+lockstep_layer(formats PUBLIC lockstep_model PRIVATE nlohmann_json::nlohmann_json ${csv_library} ZLIB::ZLIB)

@@ -16,6 +16,10 @@ bool JsonNode::is_text() const {
     return document_->entries_[index_].kind == JsonDocument::Kind::text;
 }
 
+bool JsonNode::is_object() const {
+    return document_->entries_[index_].kind == JsonDocument::Kind::object;
+}
+
 std::string_view JsonNode::key() const {
     return document_->texts_[document_->entries_[index_].key];
 }
@@ -30,7 +34,7 @@ std::vector<JsonNode> JsonNode::children() const {
 }
 
 std::vector<JsonNode> JsonNode::members() const {
-    if (document_->entries_[index_].kind != JsonDocument::Kind::object) {
+    if (!is_object()) {
         expected("an object");
     }
     return children();
@@ -136,7 +140,7 @@ std::string JsonNode::place() const {
     std::string path;
     for (JsonNode node = *this; node.index_ != 0;) {
         const JsonNode parent = document_->node(document_->entries_[node.index_].parent);
-        if (document_->entries_[parent.index_].kind == JsonDocument::Kind::object) {
+        if (parent.is_object()) {
             path.insert(0, fmt::format("{}{:.60}", parent.index_ == 0 ? "" : ".", node.key()));
         } else {
             const std::vector<JsonNode> siblings = parent.children();

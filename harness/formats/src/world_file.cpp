@@ -61,6 +61,16 @@ std::string world_text(const Game& game, const World& world) {
     return text + game.write_world(world) + "\n}\n";
 }
 
+std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
+                                          std::span<const Game> games) {
+    for (const Game& game : games) {
+        if (auto world = game.import_world ? game.import_world(path, text) : std::nullopt) {
+            return ImportedWorld{&game, std::move(*world)};
+        }
+    }
+    return std::nullopt;
+}
+
 void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys) {
     keys.insert(keys.end(), {"format", "game", "about", "level"});
     root.allow_only(keys);

@@ -14,10 +14,6 @@ std::string_view name_of(Type type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
-std::string Field::element_name(std::size_t element) const {
-    return count == 1 ? name : fmt::format("{}[{}]", name, element);
-}
-
 void Fields::add(Field field) {
     if (find(field.name) != nullptr) {
         throw std::logic_error("two fields are named " + field.name);
@@ -41,6 +37,11 @@ const Field& Fields::at(std::string_view name) const {
 
 const Field& Fields::owner_of(std::size_t slot) const {
     return *std::prev(std::ranges::upper_bound(fields_, slot, {}, &Field::slot));
+}
+
+std::string Fields::slot_name(std::size_t slot) const {
+    const Field& field = owner_of(slot);
+    return field.count == 1 ? field.name : fmt::format("{}[{}]", field.name, slot - field.slot);
 }
 
 Values Fields::initial_values() const {

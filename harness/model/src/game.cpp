@@ -6,6 +6,13 @@
 
 namespace lockstep {
 
+std::vector<std::string_view> Routine::all_exits() const {
+    std::vector<std::string_view> all{exits::returned};
+    all.insert(all.end(), exits.begin(), exits.end());
+    all.insert(all.end(), {exits::trap, exits::budget, exits::out_of_scope});
+    return all;
+}
+
 const Routine& Game::routine(std::string_view wanted) const {
     const auto found = std::ranges::find(routines, wanted, &Routine::name);
     if (found == routines.end()) {
@@ -14,14 +21,15 @@ const Routine& Game::routine(std::string_view wanted) const {
     return *found;
 }
 
-std::vector<const Field*> Game::columns(const World& world) const {
-    std::vector<const Field*> shown;
-    for (const Field& field : fields) {
+std::vector<std::size_t> Game::columns(const World& world) const {
+    std::vector<std::size_t> slots;
+    for (std::size_t slot = 0; slot < fields.slots(); ++slot) {
+        const Field& field = fields.owner_of(slot);
         if (field.role != Role::hidden && (!has_column || has_column(world, field))) {
-            shown.push_back(&field);
+            slots.push_back(slot);
         }
     }
-    return shown;
+    return slots;
 }
 
 Values Game::default_start(const World& world) const {

@@ -20,6 +20,7 @@ class JsonNode {
 public:
     bool is_null() const;
     bool is_text() const;
+    bool is_object() const;
 
     /// A member that must be there.
     JsonNode operator[](std::string_view key) const;

@@ -20,6 +20,15 @@ World read_world(const Game& game, const std::filesystem::path& path);
 World read_world(const Game& game, const JsonNode& root);
 std::string world_text(const Game& game, const World& world);
 
+struct ImportedWorld {
+    const Game* game;
+    World world;
+};
+
+/// From another program's file, such as a mesh. Nothing if no game reads its kind.
+std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
+                                          std::span<const Game> games);
+
 /// For Game::read_world: refuses any key but these and the header's.
 void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys);
 

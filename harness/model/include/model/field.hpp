@@ -81,8 +81,6 @@ struct Field {
     std::size_t slot = 0;  ///< Where its values begin in a state. Set by Fields::add.
 
     Range limits() const { return range.value_or(range_of(type)); }
-    /// `x`, or `attributes[3]`.
-    std::string element_name(std::size_t element) const;
 
     template <class T>
     std::span<T> in(std::span<T> state) const {
@@ -100,6 +98,18 @@ public:
     const Field& at(std::string_view name) const;
     const Field& owner_of(std::size_t slot) const;
 
+    std::vector<const Field*> where(const auto& wanted) const {
+        std::vector<const Field*> found;
+        for (const Field& field : fields_) {
+            if (wanted(field)) {
+                found.push_back(&field);
+            }
+        }
+        return found;
+    }
+
+    /// `x`, or `attributes[3]`.
+    std::string slot_name(std::size_t slot) const;
     std::size_t slots() const { return slots_; }
     Values initial_values() const;
 

@@ -33,13 +33,14 @@ struct Routine {
     std::string about;
     std::vector<std::string> exits;  ///< Beside the usual ones. Those of `frame` end a run.
     std::uint64_t cases = 20'000;    ///< In a default run; for `frame`, frames.
-    Aim aim;                         ///< Optional; applied to about half of the cases.
+    Aim aim;                         ///< Optional; applied to about half of the cases, which are valid.
     Constrain constrain;             ///< Optional; applied to all. With one, the routine is never walked exhaustively.
     Fields fields;
     bool needs_world = false;
     std::function<std::unique_ptr<Caller>(const Game&, const Routine&)> reference;  ///< Empty for `frame`.
 
     bool is_frame() const { return name == frame_routine; }
+    std::vector<std::string_view> all_exits() const;
 };
 
 /// A scenario's start while it is being read.
@@ -91,7 +92,8 @@ struct Game {
     /// Throws Error, with the nearest name.
     const Routine& routine(std::string_view wanted) const;
 
-    std::vector<const Field*> columns(const World& world) const;
+    /// The slots that a trace shows.
+    std::vector<std::size_t> columns(const World& world) const;
     Values default_start(const World& world) const;
 };
 

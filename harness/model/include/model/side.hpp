@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,8 +43,8 @@ public:
 
     virtual std::vector<PathStep> path(std::span<const Value> /*state*/) { return {}; }
 
-    /// The address or register whose noise changes the result of this call, if one can be found.
-    virtual std::optional<std::string> unbound_input(std::span<const Value> /*state*/) { return {}; }
+    /// The address or register that makes this call end otherwise under the other noise; empty if no one does.
+    virtual std::string unbound_input(std::span<const Value> /*state*/, std::uint64_t /*other_seed*/) { return {}; }
 };
 
 /// Plays frames, on one thread. States are laid out by Game::fields.

@@ -1,0 +1,70 @@
+// How two sides disagree. Checks return this, and other code prints it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/side.hpp"
+
+namespace lockstep {
+
+struct FieldDifference {
+    std::string name;
+    Type type;
+    std::optional<Value> before;
+    Value original;
+    Value port;
+};
+
+struct FieldValue {
+    std::string name;
+    Type type;
+    Value value;
+};
+
+/// An Outcome that outlives its side.
+struct Ending {
+    std::string exit{exits::returned};
+    std::string cause;
+    std::vector<std::string> strays;
+};
+
+struct Difference {
+    std::optional<std::size_t> frame;  ///< Nothing for a single call.
+    std::vector<FieldValue> start;
+    std::vector<std::string> input;  ///< Of that frame, as a scenario writes it.
+    std::vector<FieldDifference> fields;
+    Ending original;
+    Ending port;
+    std::vector<std::string> hints;
+    std::vector<PathStep> path;  ///< Marked only with what differs.
+    std::string path_side;
+};
+
+/// What one side made of a call or a frame.
+struct Result {
+    Outcome outcome;
+    Values state;
+};
+
+enum class Verdict {
+    agree,
+    differ,
+    apart,  ///< Nothing could be compared: both trapped or ran on, or the reference does not model the case.
+};
+
+Verdict judge(const Result& original, const Result& port, bool port_is_reference);
+
+/// The exit under which a case that is apart is counted.
+std::string_view reason_apart(const Result& original, const Result& port);
+
+/// `before` is empty if there is nothing before.
+Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,
+                              const Result& port);
+
+/// Every scalar, and the elements of arrays that are not as in `usual`.
+std::vector<FieldValue> list_values(const Fields& fields, std::span<const Value> state, std::span<const Value> usual);
+
+}  // namespace lockstep

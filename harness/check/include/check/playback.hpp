@@ -1,0 +1,49 @@
+// Plays a scenario on one side, a frame at a time.
+#pragma once
+
+#include "check/difference.hpp"
+#include "model/scenario.hpp"
+
+namespace lockstep {
+
+class Playback {
+public:
+    /// The player has entered the scenario's world. Afterwards now() is row 0.
+    Playback(const Scenario& scenario, Player& player);
+
+    /// The inputs have run out, or the last frame took any exit but `return`.
+    bool over() const { return run_ == scenario_.inputs.end() || now_.outcome.exit != exits::returned; }
+    void step(std::vector<std::string>* why = nullptr);
+
+    std::size_t frame() const { return frame_; }
+    const Input& last_input() const { return input_; }
+    /// After a frame that did not complete, the state is still that of the row before.
+    const Result& now() const { return now_; }
+
+private:
+    void skip_spent_runs();
+
+    const Scenario& scenario_;
+    Player& player_;
+    std::vector<InputRun>::const_iterator run_;
+    std::size_t played_of_run_ = 0;
+    std::size_t frame_ = 0;
+    Input input_;
+    Result now_;
+};
+
+/// Plays to the end, calling `on_row` at the start and after each frame that completes.
+void play_rows(Playback& playback, const auto& on_row) {
+    on_row();
+    while (!playback.over()) {
+        playback.step();
+        if (playback.now().outcome.completed()) {
+            on_row();
+        }
+    }
+}
+
+/// The trace as far as it goes.
+std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns);
+
+}  // namespace lockstep

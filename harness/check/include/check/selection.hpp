@@ -1,0 +1,35 @@
+// Which routines a `verify` command line means.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sides/sides.hpp"
+
+namespace lockstep {
+
+struct Target {
+    const Game* game;
+    const Routine* routine;  ///< Null for all of them.
+};
+
+/// `GAME` or `GAME/ROUTINE`. Throws Error, with the nearest name.
+Target parse_target(std::string_view text, std::span<const Game> games);
+
+struct SkippedRoutine {
+    std::string game;
+    std::string routine;
+    std::string reason;
+};
+
+struct Selection {
+    std::vector<Target> checked;
+    std::vector<SkippedRoutine> skipped;
+};
+
+/// Those that both sides have. Throws Error if that leaves out a routine that was named, or all of a named game.
+Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, SideChoice& original,
+                          SideChoice& port);
+
+}  // namespace lockstep

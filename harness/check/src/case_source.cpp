@@ -1,0 +1,116 @@
+#include "case_source.hpp"
+
+#include <algorithm>
+
+#include "random_play.hpp"
+
+namespace lockstep {
+namespace {
+
+// A longer array is part of the terrain, and random values would make every case the same rubble.
+constexpr std::size_t longest_drawn_array = 16;
+
+std::uint64_t count_of(const Field& field) {
+    return static_cast<std::uint64_t>(field.limits().high - field.limits().low) + 1;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> domain_size(const Routine& routine) {
+    if (routine.needs_world || routine.constrain || routine.is_frame()) {
+        return std::nullopt;
+    }
+    std::uint64_t size = 1;
+    for (const Field& field : routine.fields) {
+        for (std::size_t i = 0; field.read && i < field.count; ++i) {
+            if (__builtin_mul_overflow(size, count_of(field), &size)) {
+                return std::nullopt;
+            }
+        }
+    }
+    return size;
+}
+
+void make_valid(const Routine& routine, const World& world, std::span<Value> state) {
+    fit(routine.fields, state);
+    if (routine.constrain) {
+        routine.constrain(world, StateView(routine.fields, state));
+    }
+}
+
+void take_game_fields(const Game& game, std::span<const Value> whole, const Routine& routine, std::span<Value> state) {
+    for (const Field& field : routine.fields) {
+        if (field.role != Role::argument) {
+            std::ranges::copy(game.fields.at(field.name).in(whole), field.in(state).begin());
+        }
+    }
+}
+
+CaseSource::CaseSource(const Plan& plan, const Shard& shard)
+    : plan_(plan), world_(shard.world), random_(shard.seed), index_(shard.first_case) {
+    const Routine& routine = plan.routine;
+    if (std::ranges::all_of(routine.fields, [](const Field& field) { return field.role == Role::argument; })) {
+        played_.push_back(routine.fields.initial_values());
+        return;
+    }
+    for (const Values& whole : states_in_play(plan.game, world_, random_)) {
+        take_game_fields(plan.game, whole, routine, played_.emplace_back(routine.fields.initial_values()));
+    }
+}
+
+void CaseSource::draw_fresh(Values& state, bool from_play) {
+    state = random_.pick(played_);
+    const bool wild = random_.one_in(8);
+    for (const Field& field : plan_.routine.fields) {
+        if (field.role == Role::argument || (!from_play && field.count <= longest_drawn_array)) {
+            for (Value& value : field.in(std::span(state))) {
+                value = plan_.values.draw(field, random_, wild);
+            }
+        }
+    }
+}
+
+void CaseSource::mutate(Values& state) {
+    do {
+        plan_.values.mutate(plan_.routine.fields, state, random_);
+    } while (random_.one_in(2));
+}
+
+/// Counts through what the routine reads. What it only writes still starts at random.
+void CaseSource::walk(Values& state) {
+    draw_fresh(state, false);
+    std::uint64_t rest = index_++;
+    for (const Field& field : plan_.routine.fields) {
+        for (std::size_t i = 0; field.read && i < field.count; ++i) {
+            state[field.slot + i] = field.limits().low + static_cast<Value>(rest % count_of(field));
+            rest /= count_of(field);
+        }
+    }
+}
+
+void CaseSource::next(Values& state) {
+    const Routine& routine = plan_.routine;
+    if (plan_.exhaustive) {
+        walk(state);
+        return;
+    }
+    if (!corpus_.empty() && random_.one_in(3)) {
+        // The later a case was kept, the rarer is what it found.
+        state = corpus_[std::max(random_.below(corpus_.size()), random_.below(corpus_.size()))];
+        mutate(state);
+    } else {
+        const bool from_play = random_.one_in(3);
+        const bool aimed = routine.aim && !random_.one_in(3);
+        draw_fresh(state, from_play);
+        if (aimed) {
+            make_valid(routine, world_, state);
+            routine.aim(world_, random_, StateView(routine.fields, state));
+        }
+        if ((aimed || from_play) && random_.one_in(2)) {
+            mutate(state);
+        }
+    }
+    make_valid(routine, world_, state);
+}
+
+}  // namespace lockstep

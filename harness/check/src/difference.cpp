@@ -1,0 +1,61 @@
+#include "check/difference.hpp"
+
+#include "hints.hpp"
+
+namespace lockstep {
+namespace {
+
+Ending ending_of(const Outcome& outcome) {
+    return {std::string(outcome.exit), outcome.cause, outcome.strays};
+}
+
+}  // namespace
+
+Verdict judge(const Result& original, const Result& port, bool port_is_reference) {
+    if (original.outcome.exit == exits::out_of_scope ||
+        (port_is_reference && port.outcome.exit == exits::out_of_scope)) {
+        return Verdict::apart;
+    }
+    if (original.outcome.exit != port.outcome.exit) {
+        return Verdict::differ;
+    }
+    if (!original.outcome.completed()) {
+        return Verdict::apart;
+    }
+    return original.state == port.state && original.outcome.strays.empty() && port.outcome.strays.empty()
+               ? Verdict::agree
+               : Verdict::differ;
+}
+
+std::string_view reason_apart(const Result& original, const Result& port) {
+    return port.outcome.exit == exits::out_of_scope ? port.outcome.exit : original.outcome.exit;
+}
+
+Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,
+                              const Result& port) {
+    Difference difference{.original = ending_of(original.outcome), .port = ending_of(port.outcome)};
+    if (!original.outcome.completed() || !port.outcome.completed()) {
+        return difference;
+    }
+    for (std::size_t slot = 0; slot < original.state.size(); ++slot) {
+        if (original.state[slot] != port.state[slot]) {
+            difference.fields.push_back({fields.slot_name(slot), fields.owner_of(slot).type,
+                                         before.empty() ? std::nullopt : std::optional(before[slot]),
+                                         original.state[slot], port.state[slot]});
+        }
+    }
+    difference.hints = hints_from_values(difference.fields);
+    return difference;
+}
+
+std::vector<FieldValue> list_values(const Fields& fields, std::span<const Value> state, std::span<const Value> usual) {
+    std::vector<FieldValue> values;
+    for (std::size_t slot = 0; slot < state.size(); ++slot) {
+        if (const Field& field = fields.owner_of(slot); field.count == 1 || state[slot] != usual[slot]) {
+            values.push_back({fields.slot_name(slot), field.type, state[slot]});
+        }
+    }
+    return values;
+}
+
+}  // namespace lockstep

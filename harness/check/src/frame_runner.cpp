@@ -1,0 +1,213 @@
+// Checks `frame`: random play on both sides, from plain starts, odd ones, and those that found new branches.
+#include <algorithm>
+
+#include "check/playback.hpp"
+#include "formats/state_json.hpp"
+#include "random_play.hpp"
+#include "shard.hpp"
+#include "shrink.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t most_shrink_tries = 1500;
+
+/// A start, and the input of each frame.
+struct Play {
+    Values start;
+    std::vector<Input> inputs;
+};
+
+class FrameRunner final : public ShardRunner {
+public:
+    explicit FrameRunner(const Plan& plan)
+        : plan_(plan),
+          game_(plan.game),
+          original_(plan.original.player()),
+          port_(plan.port.player()),
+          machine_(plan.original.architecture() != nullptr ? *original_ : *port_) {}
+
+    Tally run(const Shard& shard) override {
+        world_ = shard.world;
+        original_->enter(world_);
+        port_->enter(world_);
+        Random random(shard.seed);
+        corpus_ = {random_start(game_, world_, random)};
+        Tally tally;
+        for (std::uint64_t left = shard.cases; left > 0 && !tally.failure;) {
+            Play play{next_start(random)};
+            const bool differs =
+                play_at_random(play, std::min(left, random.pick<std::uint64_t>({4, 16, 64, 256})), random, tally);
+            left -= play.inputs.size();
+            if (differs || left == 0) {
+                tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
+            }
+            if (differs) {
+                tally.failure = investigate(std::move(play));
+            }
+        }
+        return tally;
+    }
+
+private:
+    Values next_start(Random& random) {
+        Values start = random.one_in(3) ? random_start(game_, world_, random)
+                                        : corpus_[std::max(random.below(corpus_.size()), random.below(corpus_.size()))];
+        if (random.one_in(2)) {
+            do {
+                plan_.values.mutate(game_.fields, start, random);
+            } while (!random.one_in(3));
+        }
+        make_valid(game_, world_, start);
+        return start;
+    }
+
+    /// Whether it ended in a difference.
+    bool play_at_random(Play& play, std::uint64_t frames, Random& random, Tally& tally) {
+        if (begin(play.start) == Verdict::differ) {
+            ++tally.compared;
+            return true;
+        }
+        RandomHands hands(game_, random);
+        while (play.inputs.size() < frames) {
+            const std::size_t known = machine_.coverage().size();
+            const Verdict verdict = step(play.inputs.emplace_back(hands.next(random)));
+            tally.count(verdict, original_now_, port_now_);
+            if (!goes_on(verdict)) {
+                return verdict == Verdict::differ;
+            }
+            if (machine_.coverage().size() > known || play.inputs.size() == frames) {
+                corpus_.push_back(original_now_.state);
+            }
+        }
+        return false;
+    }
+
+    bool goes_on(Verdict verdict) const {
+        return verdict == Verdict::agree && original_now_.outcome.exit == exits::returned;
+    }
+
+    Verdict begin(const Values& start) {
+        before_.clear();
+        for (const auto& [player, now] : {std::tie(original_, original_now_), std::tie(port_, port_now_)}) {
+            now = {{}, start};
+            player->start(start);
+            player->read(now.state);
+        }
+        return judge(original_now_, port_now_, plan_.port.is_reference());
+    }
+
+    Verdict step(const Input& input) {
+        before_ = original_now_.state;
+        for (const auto& [player, now] : {std::tie(original_, original_now_), std::tie(port_, port_now_)}) {
+            now.outcome = player->step(input, nullptr);
+            if (now.outcome.completed()) {
+                player->read(now.state);
+            }
+        }
+        return judge(original_now_, port_now_, plan_.port.is_reference());
+    }
+
+    /// If the play still fails, cuts it off at the frame that does.
+    bool fails(Play& play) {
+        Verdict verdict = begin(play.start);
+        std::size_t played = 0;
+        while (played < play.inputs.size() && goes_on(verdict)) {
+            verdict = step(play.inputs[played++]);
+        }
+        if (verdict == Verdict::differ) {
+            play.inputs.resize(played);
+        }
+        return verdict == Verdict::differ;
+    }
+
+    void adopt_if_failing(Play& play, Play candidate) {
+        if (fails(candidate)) {
+            play = std::move(candidate);
+        }
+    }
+
+    /// Starts as late as it can. That is the frame before, unless a side keeps state that is no field.
+    void shorten(Play& play) {
+        for (std::size_t kept = 1; kept < play.inputs.size(); kept *= 2) {
+            const auto cut = play.inputs.end() - static_cast<std::ptrdiff_t>(kept);
+            begin(play.start);
+            std::for_each(play.inputs.begin(), cut, [&](const Input& input) { step(input); });
+            Play later{original_now_.state, {cut, play.inputs.end()}};
+            make_valid(game_, world_, later.start);
+            adopt_if_failing(play, std::move(later));
+        }
+    }
+
+    /// Lets go of each control in turn, for the whole play.
+    void simplify_inputs(Play& play) {
+        const auto try_without = [&](const auto& release) {
+            Play candidate = play;
+            std::ranges::for_each(candidate.inputs, release);
+            adopt_if_failing(play, std::move(candidate));
+        };
+        for (std::size_t button = 0; button < game_.buttons.size(); ++button) {
+            try_without([&](Input& input) { input.buttons &= ~(1U << button); });
+        }
+        for (std::size_t axis = 0; axis < game_.axes.slots(); ++axis) {
+            try_without([&](Input& input) { input.axes.at(axis) = 0; });
+        }
+    }
+
+    Failure investigate(Play play) {
+        shorten(play);
+        simplify_inputs(play);
+        const Values plain = game_.default_start(world_);
+        const auto still_fails = [&](Values& start) {
+            make_valid(game_, world_, start);
+            Play candidate{start, play.inputs};
+            return fails(candidate);
+        };
+        shrink_state(game_.fields, play.start, plain, still_fails, most_shrink_tries / (play.inputs.size() + 1));
+        if (!fails(play)) {
+            throw Error(game_.name + "/frame: the same play differed once and then agreed; a side is not repeatable");
+        }
+        Difference difference = difference_between(game_.fields, before_, original_now_, port_now_);
+        difference.frame = play.inputs.size();
+        difference.start = list_values(game_.fields, play.start, plain);
+        if (!play.inputs.empty()) {
+            difference.input = input_members(game_, play.inputs.back());
+        }
+        return {std::move(difference), record(play)};
+    }
+
+    FailingPlay record(const Play& play) const {
+        Scenario scenario{.game = &game_, .world = world_, .start = play.start};
+        for (const Input& input : play.inputs) {
+            scenario.append(input);
+        }
+        // A hidden field that differs must be in the trace, or the saved case would pass.
+        std::vector<std::size_t> columns = game_.columns(world_);
+        for (std::size_t slot = 0; slot < play.start.size(); ++slot) {
+            if (original_now_.state[slot] != port_now_.state[slot] && std::ranges::count(columns, slot) == 0) {
+                columns.push_back(slot);
+            }
+        }
+        std::string trace = record_trace(scenario, plan_.original, columns);
+        return {std::move(scenario), std::move(trace)};
+    }
+
+    const Plan& plan_;
+    const Game& game_;
+    std::unique_ptr<Player> original_;
+    std::unique_ptr<Player> port_;
+    const Covered& machine_;
+    World world_;
+    std::vector<Values> corpus_;
+    Values before_;
+    Result original_now_;
+    Result port_now_;
+};
+
+}  // namespace
+
+std::unique_ptr<ShardRunner> frame_runner(const Plan& plan) {
+    return std::make_unique<FrameRunner>(plan);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,45 @@
+// A run is cut into shards, each with a seed, a world and noise of its own, so that threads cannot change its result.
+#pragma once
+
+#include "check/verify.hpp"
+#include "value_source.hpp"
+
+namespace lockstep {
+
+/// What all the shards of a check share.
+struct Plan {
+    const Game& game;
+    const Routine& routine;
+    const Side& original;
+    const Side& port;
+    ValueSource values;
+    bool exhaustive;
+};
+
+struct Shard {
+    std::uint64_t first_case;
+    std::uint64_t cases;
+    std::uint64_t seed;
+    World world;
+};
+
+struct Tally {
+    std::uint64_t compared = 0;
+    std::map<std::string_view, std::uint64_t> apart;  ///< The keys are the literals of `exits`.
+    std::vector<cpu::BranchOutcome> reached;
+    std::optional<Failure> failure;
+
+    void count(Verdict verdict, const Result& original, const Result& port);
+};
+
+/// One thread's means of running shards.
+class ShardRunner {
+public:
+    virtual ~ShardRunner() = default;
+    virtual Tally run(const Shard& shard) = 0;
+};
+
+std::unique_ptr<ShardRunner> call_runner(const Plan& plan);
+std::unique_ptr<ShardRunner> frame_runner(const Plan& plan);
+
+}  // namespace lockstep

@@ -1,0 +1,117 @@
+#include "check/verify.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "case_source.hpp"
+#include "in_order.hpp"
+#include "shard.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::uint64_t largest_shard = 2048;
+// A stray write of the byte that the noise already has goes unseen, so even a short run gets several noises.
+constexpr std::uint64_t fewest_shards = 8;
+constexpr std::uint64_t largest_default_domain = 1U << 17U;
+
+/// By name, so that a routine gets the same cases whatever else is checked.
+std::uint64_t seed_for(std::uint64_t seed, const Game& game, const Routine& routine) {
+    for (const char letter : game.name + '/' + routine.name) {
+        seed = Random::derive(seed, static_cast<unsigned char>(letter));
+    }
+    return seed;
+}
+
+World world_for(const Game& game, const VerifyOptions& options, std::uint64_t seed) {
+    if (options.world || !game.has_world()) {
+        return options.world.value_or(World());
+    }
+    Random random(~seed);
+    return game.generate_world(random);
+}
+
+Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set<cpu::BranchOutcome>& reached) {
+    Branches branches{.side = side.name()};
+    for (const cpu::Address branch : survey.branches) {
+        for (const bool taken : {false, true}) {
+            if (reached.contains({branch, taken})) {
+                branches.reached.push_back({branch, taken});
+            } else {
+                branches.missed.push_back({branch, taken});
+                branches.missed_in_words.push_back(side.describe(branch) + (taken ? " taken" : " not taken"));
+            }
+        }
+    }
+    return branches;
+}
+
+}  // namespace
+
+void Tally::count(Verdict verdict, const Result& original, const Result& port) {
+    if (verdict != Verdict::apart) {
+        ++compared;
+        return;
+    }
+    for (const std::string_view exit : {exits::trap, exits::budget, exits::out_of_scope}) {
+        if (exit == reason_apart(original, port)) {
+            ++apart[exit];
+        }
+    }
+}
+
+std::uint64_t Check::cases() const {
+    std::uint64_t total = compared;
+    for (const auto& [exit, count] : apart) {
+        total += count;
+    }
+    return total;
+}
+
+Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
+             const VerifyOptions& options) {
+    const Side& machine = original.architecture() != nullptr ? original : port;
+    const cpu::Survey survey = machine.survey(routine);
+    const std::optional<std::uint64_t> domain = domain_size(routine);
+    const bool exhaustive =
+        domain && *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
+    const Plan plan{game, routine, original, port, ValueSource(survey), exhaustive};
+
+    const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
+    const std::uint64_t shard_size = std::clamp<std::uint64_t>(cases / fewest_shards, 1, largest_shard);
+    const std::uint64_t seed = seed_for(options.seed, game, routine);
+    const auto make_worker = [&] {
+        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t index) {
+            const std::uint64_t first = index * shard_size;
+            const std::uint64_t own_seed = Random::derive(seed, index);
+            return runner->run(
+                {first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)});
+        };
+    };
+
+    Check check{&game, &routine, &original, &port, options.seed};
+    std::set<cpu::BranchOutcome> reached;
+    run_in_order((cases + shard_size - 1) / shard_size, options.threads, make_worker, [&](Tally tally) {
+        check.compared += tally.compared;
+        for (const auto& [exit, count] : tally.apart) {
+            check.apart[std::string(exit)] += count;
+        }
+        reached.insert(tally.reached.begin(), tally.reached.end());
+        check.failure = std::move(tally.failure);
+        return !check.failure;
+    });
+    if (check.compared == 0) {
+        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                game.name, routine.name, check.cases()));
+    }
+    check.exhaustive = exhaustive && !check.failure;
+    check.architecture = machine.architecture();
+    if (check.architecture != nullptr) {
+        check.branches = branches_of(machine, survey, reached);
+    }
+    return check;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,194 @@
+// The one file that includes the command-line library.
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "commands.hpp"
+#include "formats/number.hpp"
+#include "model/error.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::int64_t most_threads = 1024;
+constexpr std::int64_t largest_count = std::int64_t{1} << 53;
+constexpr const char* sides = "reference, stub or rom:FILE";
+
+/// CLI11's own numbers would take 010 as eight, and -1 as a huge count.
+template <class Store>
+void add_number(CLI::App& app, const std::string& name, std::int64_t low, std::int64_t high, const std::string& about,
+                Store store) {
+    const auto parse = [=](const std::string& text) {
+        const auto number = parse_integer(text);
+        if (!number || *number < low || *number > high) {
+            throw Error(name + ": expected a whole number from " + std::to_string(low) + " to " + std::to_string(high) +
+                        ", found " + in_quotes(text));
+        }
+        store(static_cast<std::uint64_t>(*number));
+    };
+    app.add_option_function<std::string>(name, parse, about)->type_name("N");
+}
+
+class CommandLine {
+public:
+    CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
+        app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
+        app_.footer("Exit status: 0 agreed or done, 1 differed, 2 could not run, 3 `run` stopped early.");
+        app_.require_subcommand(1);
+        add_verify();
+        add_run();
+        add_test();
+        add_list();
+        add_inspect();
+        add_import();
+    }
+
+    Status run(std::vector<std::string> arguments) {
+        try {
+            require_known_command(arguments);
+            std::ranges::reverse(arguments);
+            app_.parse(arguments);
+        } catch (const CLI::Success& success) {
+            app_.exit(success, context_.out, context_.err);
+        } catch (const CLI::ExtrasError&) {
+            return refuse(unexpected_argument());
+        } catch (const CLI::ParseError& error) {
+            return refuse(error.what() + std::string("; --help says more"));
+        } catch (const std::exception& error) {
+            return refuse(error.what());
+        }
+        return context_.out.flush() ? status_ : refuse("cannot write to standard output");
+    }
+
+private:
+    Status refuse(std::string_view message) const {
+        context_.out.flush();
+        context_.say(message);
+        return Status::could_not_run;
+    }
+
+    void require_known_command(const std::vector<std::string>& arguments) const {
+        std::vector<std::string_view> names;
+        for (const CLI::App* command : app_.get_subcommands({})) {
+            names.emplace_back(command->get_name());
+        }
+        if (!arguments.empty() && !arguments[0].starts_with('-') && std::ranges::count(names, arguments[0]) == 0) {
+            throw Error(unknown_name("command", arguments[0], names));
+        }
+    }
+
+    std::string unexpected_argument() const {
+        const std::string extra = app_.remaining(true).front();
+        if (!extra.starts_with('-') || app_.get_subcommands().empty()) {
+            return "unexpected argument " + in_quotes(extra) + "; --help says more";
+        }
+        std::vector<std::string> options;
+        for (const CLI::Option* option : app_.get_subcommands().front()->get_options()) {
+            if (option->nonpositional()) {
+                options.push_back(option->get_name());
+            }
+        }
+        return unknown_name("option", extra.substr(0, extra.find('=')), {options.begin(), options.end()});
+    }
+
+    template <class Command>
+    std::pair<CLI::App&, Command&> add_command(const std::string& name, const std::string& about) {
+        const auto command = std::make_shared<Command>();
+        CLI::App* app = app_.add_subcommand(name, about);
+        app->footer("")->callback([this, command] { status_ = execute(*command, context_); });
+        return {*app, *command};
+    }
+
+    void add_json(CLI::App& app) { app.add_flag("--json", context_.json, "Print one JSON object"); }
+
+    void add_threads(CLI::App& app) {
+        add_number(app, "--threads", 1, most_threads, "Default: one a core. The result is the same",
+                   [this](std::uint64_t threads) { context_.threads = static_cast<unsigned>(threads); });
+    }
+
+    void add_budget(CLI::App& app) {
+        add_number(app, "--budget", 1, largest_count,
+                   "Instructions that a call may take on an emulated CPU. Default: " + std::to_string(context_.budget),
+                   [this](std::uint64_t budget) { context_.budget = budget; });
+    }
+
+    static void add_side(CLI::App& app, std::string& side) {
+        app.add_option("--on", side, sides + std::string(". Default: reference"))->type_name("SIDE");
+    }
+
+    void add_verify() {
+        const auto added = add_command<VerifyCommand>("verify", "Run generated cases on two sides and compare them");
+        CLI::App& app = added.first;
+        VerifyCommand& command = added.second;
+        app.add_option("targets", command.targets, "GAME or GAME/ROUTINE. Default: all")->type_name("TARGET");
+        app.add_option("--original", command.original, "Default: stub, or reference for any other port")
+            ->type_name("SIDE");
+        app.add_option("--port", command.port, sides + std::string(". Default: reference"))->type_name("SIDE");
+        app.add_option("--world", command.world, "Use this terrain, not generated ones")->type_name("FILE");
+        add_number(app, "--cases", 1, largest_count, "For each routine; for `frame`, frames",
+                   [&command](std::uint64_t cases) { command.cases = cases; });
+        add_number(app, "--seed", 0, std::numeric_limits<std::int64_t>::max(), "Default: 1",
+                   [&command](std::uint64_t seed) { command.seed = seed; });
+        app.add_option("--save", command.save, "Keep each failure there, as a case for `test`")->type_name("DIR");
+        add_threads(app);
+        add_budget(app);
+        add_json(app);
+    }
+
+    void add_run() {
+        const auto [app, command] = add_command<RunCommand>("run", "Play a scenario and print its trace");
+        app.add_option("scenario", command.scenario)->required()->type_name("FILE");
+        add_side(app, command.side);
+        app.add_option("--explain", command.explain,
+                       "Say why things happened, in place of the trace: 12, 10..14,30 or all")
+            ->expected(0, 1)
+            ->default_str("all")
+            ->type_name("FRAMES");
+        add_budget(app);
+    }
+
+    void add_test() {
+        const auto [app, command] =
+            add_command<TestCommand>("test", "Replay scenarios against their traces, and saved calls");
+        app.add_option("paths", command.paths, "Files, or folders to search")->required()->type_name("PATH");
+        add_side(app, command.side);
+        add_threads(app);
+        add_budget(app);
+        add_json(app);
+    }
+
+    void add_list() {
+        const auto [app, command] =
+            add_command<ListCommand>("list", "Show the games, their routines, and a routine's fields");
+        app.add_option("target", command.target, "GAME or GAME/ROUTINE")->type_name("TARGET");
+        add_json(app);
+    }
+
+    void add_inspect() {
+        const auto [app, command] = add_command<InspectCommand>("inspect", "Say what a file is");
+        app.add_option("file", command.file)->required()->type_name("FILE");
+        add_json(app);
+    }
+
+    void add_import() {
+        const auto [app, command] = add_command<ImportCommand>("import", "Make a world from a ROM or a mesh");
+        app.add_option("file", command.file)->required()->type_name("FILE");
+        app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
+        app.add_option("-o,--output", command.output, "The world to write")->required()->type_name("FILE");
+    }
+
+    CLI::App app_{"Checks that a port of a game's physics does exactly what the original machine code does.",
+                  "lockstep"};
+    Context context_;
+    Status status_ = Status::done;
+};
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+    return static_cast<int>(CommandLine(out, err).run(std::move(arguments)));
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,73 @@
+// Each command's options, and the function that carries it out. Any of them may throw Error.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <span>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "cpu/machine.hpp"
+
+namespace lockstep::cli {
+
+enum class Status { done = 0, differed = 1, could_not_run = 2, stopped_early = 3 };
+
+/// Where a command writes, and the options that several share.
+struct Context {
+    std::ostream& out;
+    std::ostream& err;
+    bool json = false;
+    unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
+    std::uint64_t budget = cpu::default_budget;
+
+    void say(std::string_view message) const;
+    void warn(std::span<const std::string> warnings) const;
+};
+
+struct VerifyCommand {
+    std::vector<std::string> targets;
+    std::string original;
+    std::string port = "reference";
+    std::string world;
+    std::optional<std::uint64_t> cases;
+    std::uint64_t seed = 1;
+    std::string save;
+};
+
+struct RunCommand {
+    std::string scenario;
+    std::string side = "reference";
+    std::optional<std::string> explain;
+};
+
+struct TestCommand {
+    std::vector<std::string> paths;
+    std::string side = "reference";
+};
+
+struct ListCommand {
+    std::string target;
+};
+
+struct InspectCommand {
+    std::string file;
+};
+
+struct ImportCommand {
+    std::string file;
+    std::string level;
+    std::string output;
+};
+
+Status execute(const VerifyCommand& command, const Context& context);
+Status execute(const RunCommand& command, const Context& context);
+Status execute(const TestCommand& command, const Context& context);
+Status execute(const ListCommand& command, const Context& context);
+Status execute(const InspectCommand& command, const Context& context);
+Status execute(const ImportCommand& command, const Context& context);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "formats/file.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+#include "games/games.hpp"
+#include "report/json_text.hpp"
+#include "report/text.hpp"
+#include "sides/sides.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+struct Description {
+    std::string kind;
+    const Game* game;
+    std::vector<Fact> facts;
+    std::optional<std::size_t> frames;
+    std::optional<bool> unmodified;
+    std::vector<std::string> levels;
+    std::vector<std::string> stubbed_out;
+    std::vector<std::string> warnings;
+};
+
+Description describe_rom(RecognisedRom found) {
+    Rom& rom = found.rom;
+    rom.facts.insert(rom.facts.begin(), {"title", rom.title});
+    return {rom.kind, found.game, rom.facts, {}, rom.unmodified, rom.levels, rom.binding->stubbed_out, rom.warnings};
+}
+
+Description describe_json(const std::string& path, std::string_view text) {
+    const JsonDocument document(text, path);
+    const JsonNode root = document.root();
+    const Game& game = game_of(root, all_games());
+    CaseReader reader(all_games());
+    switch (kind_of(root)) {
+        case JsonKind::saved_call: return {"call", &game, {{"routine", reader.saved_call(path, root).routine->name}}};
+        case JsonKind::scenario: {
+            const Scenario scenario = reader.scenario(path, root);
+            return {"scenario", &game, {{"about", scenario.about}}, scenario.frames()};
+        }
+        default: {
+            const World world = read_world(game, root);
+            return {"world", &game, {{"about", world.about}, {"level", world.level}}};
+        }
+    }
+}
+
+Description describe(const std::string& path) {
+    const std::string contents = read_file(path);
+    if (std::filesystem::path(path).extension() != ".json") {
+        if (auto rom = recognise_rom(path, contents, all_games())) {
+            return describe_rom(std::move(*rom));
+        }
+        if (auto imported = import_world(path, contents, all_games())) {
+            return {"mesh", imported->game};
+        }
+        if (contents.find("\"format\"") == std::string::npos) {
+            throw Error(path + ": not a ROM, mesh, world, scenario or saved call of a game that lockstep knows");
+        }
+    }
+    return describe_json(path, contents);
+}
+
+std::string as_json(const Description& file) {
+    report::JsonObject object;
+    object.text("kind", file.kind).text("game", file.game->name);
+    for (const Fact& fact : file.facts) {
+        object.text(fact.name, fact.value);
+    }
+    if (file.frames) {
+        object.plain("frames", *file.frames);
+    }
+    if (file.unmodified) {
+        object.plain("unmodified", *file.unmodified);
+        object.raw("levels", report::json_strings(file.levels))
+            .raw("stubbed_out", report::json_strings(file.stubbed_out));
+    }
+    return object.raw("warnings", report::json_strings(file.warnings)).str() + '\n';
+}
+
+std::string as_text(const Description& file) {
+    std::vector<Fact> facts{{"kind", file.kind}, {"game", file.game->name}};
+    facts.insert(facts.end(), file.facts.begin(), file.facts.end());
+    if (file.frames) {
+        facts.push_back({"frames", report::grouped(*file.frames)});
+    }
+    if (file.unmodified) {
+        facts.push_back({"unmodified", *file.unmodified ? "yes" : "no"});
+    }
+    facts.push_back({"levels", fmt::to_string(fmt::join(file.levels, ", "))});
+    facts.push_back({"stubbed_out", fmt::to_string(fmt::join(file.stubbed_out, ", "))});
+    std::vector<report::Row> rows;
+    for (Fact& fact : facts) {
+        std::ranges::replace(fact.name, '_', ' ');
+        if (!fact.value.empty()) {
+            rows.push_back({fact.name + ':', fact.value});
+        }
+    }
+    return report::printable(report::table(rows, "<<"));
+}
+
+}  // namespace
+
+Status execute(const InspectCommand& command, const Context& context) {
+    const Description file = describe(command.file);
+    context.warn(file.warnings);
+    context.out << (context.json ? as_json(file) : as_text(file));
+    return Status::done;
+}
+
+}  // namespace lockstep::cli

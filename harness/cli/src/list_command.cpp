@@ -1,0 +1,13 @@
+#include "commands.hpp"
+#include "games/games.hpp"
+#include "report/reports.hpp"
+
+namespace lockstep::cli {
+
+Status execute(const ListCommand& command, const Context& context) {
+    const Target target = command.target.empty() ? Target{} : parse_target(command.target, all_games());
+    context.out << (context.json ? report::list_json(all_games(), target) : report::list_text(all_games(), target));
+    return Status::done;
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "check/save.hpp"
+#include "commands.hpp"
+#include "formats/world_file.hpp"
+#include "games/games.hpp"
+#include "report/reports.hpp"
+
+namespace lockstep::cli {
+
+Status execute(const VerifyCommand& command, const Context& context) {
+    const std::string usual_original = command.port == "reference" ? "stub" : "reference";
+    SideChoice original(command.original.empty() ? usual_original : command.original, all_games(), context.budget);
+    SideChoice port(command.port, all_games(), context.budget);
+    context.warn(original.warnings());
+    context.warn(port.warnings());
+    if (original.name() == port.name()) {
+        context.say(fmt::format("warning: both sides are {}, so agreement shows nothing", port.name()));
+    }
+
+    VerifyOptions options{.cases = command.cases, .seed = command.seed, .threads = context.threads};
+    std::vector<std::string> targets = command.targets;
+    const Game* world_game = nullptr;
+    if (!command.world.empty()) {
+        world_game = &game_of(JsonDocument(command.world).root(), all_games());
+        options.world = read_world(*world_game, std::filesystem::path(command.world));
+        if (targets.empty()) {
+            targets = {world_game->name};
+        }
+    }
+    Selection selection = select_routines(targets, all_games(), original, port);
+    for (const Target& target : selection.checked) {
+        if (world_game != nullptr && target.game != world_game) {
+            throw Error(fmt::format("{}: a world of {} will not do for {}", command.world, world_game->name,
+                                    target.game->name));
+        }
+    }
+
+    report::Verification run{.skipped = std::move(selection.skipped),
+                             .list_missed_branches = selection.checked.size() == 1};
+    for (const auto& [game, routine] : selection.checked) {
+        run.checks.push_back(verify(*game, *routine, *original.open(*game), *port.open(*game), options));
+    }
+    context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
+
+    Status status = Status::done;
+    for (const Check& check : run.checks) {
+        if (check.failure) {
+            status = Status::differed;
+            if (!command.save.empty()) {
+                context.say("saved " + save_failure(check, command.save).string());
+            }
+        }
+    }
+    return status;
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,40 @@
+// Traces: CSV with a row a frame, row 0 being the start.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/csv.hpp"
+#include "model/field.hpp"
+
+namespace lockstep {
+
+/// `columns` are slots of `fields`. Each line ends in a newline.
+std::string trace_header(const Fields& fields, std::span<const std::size_t> columns);
+std::string trace_row(const Fields& fields, std::span<const std::size_t> columns, std::size_t frame,
+                      std::span<const Value> state);
+
+/// The file may have any of the fields, hidden ones too, in any order.
+class TraceReader {
+public:
+    TraceReader(const std::filesystem::path& path, const Fields& fields);
+
+    /// The slots that it has.
+    std::span<const std::size_t> columns() const { return columns_; }
+
+    /// Sets those slots from the next row. False at the end.
+    bool next(std::span<Value> state);
+
+private:
+    Value parse(const std::string& cell, std::size_t slot) const;
+
+    CsvReader table_;
+    const Fields& fields_;
+    std::vector<std::size_t> columns_;
+    std::size_t frame_cell_ = 0;
+    std::int64_t frame_ = 0;
+    std::vector<std::string> cells_;
+};
+
+}  // namespace lockstep

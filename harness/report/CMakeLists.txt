@@ -1,0 +1,1 @@
+lockstep_layer(report PUBLIC lockstep_check)

@@ -1,0 +1,32 @@
+// What each command prints, for people and with --json.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "check/replay.hpp"
+#include "check/selection.hpp"
+#include "check/verify.hpp"
+
+namespace lockstep::report {
+
+std::string difference_text(const Difference& difference, std::string_view original, std::string_view port);
+std::string difference_json(const Difference& difference);
+
+struct Verification {
+    std::vector<Check> checks;  ///< Not empty, and all between the same two sides.
+    std::vector<SkippedRoutine> skipped;
+    bool list_missed_branches = false;
+};
+
+std::string verify_text(const Verification& run);
+std::string verify_json(const Verification& run);
+
+std::string test_text(const TestRun& run);
+std::string test_json(const TestRun& run);
+
+/// All the games if the target has none.
+std::string list_text(std::span<const Game> games, const Target& target);
+std::string list_json(std::span<const Game> games, const Target& target);
+
+}  // namespace lockstep::report

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "formats/state_json.hpp"
+#include "report/json_text.hpp"
+#include "report/reports.hpp"
+#include "report/text.hpp"
+
+namespace lockstep::report {
+namespace {
+
+constexpr std::size_t most_fields_shown = 24;
+constexpr std::size_t most_start_values_shown = 100;
+constexpr std::size_t longest_whole_path = 120;
+constexpr std::size_t steps_around_a_mark = 12;
+
+std::string both_ways(Type type, Value value) {
+    return fmt::format("{} ({})", to_text(type, value), to_hex(type, value));
+}
+
+std::string start_text(const std::vector<FieldValue>& start) {
+    std::vector<std::string> items;
+    for (const FieldValue& field : start) {
+        if (items.size() == most_start_values_shown) {
+            items.push_back(fmt::format("and {} more (--save keeps them all)", start.size() - items.size()));
+            break;
+        }
+        items.push_back(fmt::format("{}={}", field.name, to_text(field.type, field.value)));
+    }
+    return items.empty() ? "" : "  start:\n" + wrapped(items, "    ");
+}
+
+std::string fields_text(const Difference& difference) {
+    std::vector<Row> rows{{"field", "before", "original", "port"}};
+    if (difference.original.exit != difference.port.exit) {
+        rows.push_back({"exit", "", difference.original.exit, difference.port.exit});
+    }
+    for (const FieldDifference& field : difference.fields) {
+        if (rows.size() > most_fields_shown) {
+            rows.push_back({fmt::format("({} in all)", difference.fields.size())});
+            break;
+        }
+        rows.push_back({field.name, field.before ? both_ways(field.type, *field.before) : "",
+                        both_ways(field.type, field.original), both_ways(field.type, field.port)});
+    }
+    return rows.size() == 1 ? "" : table(rows, "<>>>", "  ");
+}
+
+std::string ending_text(const Ending& ending, std::string_view side) {
+    std::string text = ending.cause.empty() ? "" : fmt::format("  {}: {}: {}\n", side, ending.exit, ending.cause);
+    for (const std::string& stray : ending.strays) {
+        text += fmt::format("  {}: {}\n", side, stray);
+    }
+    return text;
+}
+
+/// A long path is cut down to its two ends and what leads to each mark.
+std::vector<bool> steps_to_show(const std::vector<PathStep>& path) {
+    std::vector<bool> shown(path.size(), path.size() <= longest_whole_path);
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        if (!path[i].last_wrote.empty() || i == steps_around_a_mark || i + 1 == path.size()) {
+            for (std::size_t j = i - std::min(i, steps_around_a_mark); j <= i; ++j) {
+                shown[j] = true;
+            }
+        }
+    }
+    return shown;
+}
+
+std::string path_text(const Difference& difference) {
+    const std::vector<PathStep>& path = difference.path;
+    const std::vector<bool> shown = steps_to_show(path);
+    std::vector<Row> rows;
+    std::size_t left_out = 0;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        if (!shown[i]) {
+            ++left_out;
+            continue;
+        }
+        if (left_out != 0) {
+            rows.push_back({"", "", "", fmt::format("... {} ...", counted(std::exchange(left_out, 0), "instruction"))});
+        }
+        const bool marked = !path[i].last_wrote.empty();
+        rows.push_back({marked ? ">" : " ", path[i].place, path[i].label, path[i].text,
+                        marked ? fmt::format("<- last wrote {}", fmt::join(path[i].last_wrote, ", ")) : ""});
+    }
+    return path.empty() ? "" : fmt::format("  path on {}:\n{}", difference.path_side, table(rows, "<<<<<", "  "));
+}
+
+std::string field_json(const FieldDifference& field) {
+    return JsonObject()
+        .text("name", field.name)
+        .raw("before", field.before ? value_json(field.type, *field.before) : "null")
+        .raw("original", value_json(field.type, field.original))
+        .raw("port", value_json(field.type, field.port))
+        .str();
+}
+
+std::string ending_json(const Ending& ending) {
+    return JsonObject()
+        .text("exit", ending.exit)
+        .text("cause", ending.cause)
+        .raw("strays", json_strings(ending.strays))
+        .str();
+}
+
+}  // namespace
+
+std::string difference_text(const Difference& difference, std::string_view original, std::string_view port) {
+    std::string text = start_text(difference.start);
+    if (!difference.input.empty()) {
+        text += fmt::format("  input: {}\n", fmt::join(difference.input, ", "));
+    }
+    text += fields_text(difference) + ending_text(difference.original, original) + ending_text(difference.port, port);
+    for (const std::string& hint : difference.hints) {
+        text += fmt::format("  hint: {}\n", hint);
+    }
+    return text + path_text(difference);
+}
+
+std::string difference_json(const Difference& difference) {
+    std::vector<std::string> fields;
+    if (difference.original.exit != difference.port.exit) {
+        fields.push_back(JsonObject()
+                             .text("name", "exit")
+                             .raw("before", "null")
+                             .text("original", difference.original.exit)
+                             .text("port", difference.port.exit)
+                             .str());
+    }
+    std::ranges::transform(difference.fields, std::back_inserter(fields), field_json);
+    JsonObject start;
+    for (const FieldValue& field : difference.start) {
+        start.raw(field.name, value_json(field.type, field.value));
+    }
+    return JsonObject()
+        .raw("frame", difference.frame ? fmt::to_string(*difference.frame) : "null")
+        .raw("fields", json_array(fields, std::identity()))
+        .raw("hints", json_strings(difference.hints))
+        .raw("start", start.str())
+        .raw("original", ending_json(difference.original))
+        .raw("port", ending_json(difference.port))
+        .str();
+}
+
+}  // namespace lockstep::report

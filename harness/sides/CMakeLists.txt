@@ -1,0 +1,1 @@
+lockstep_layer(sides PUBLIC lockstep_model PRIVATE lockstep_formats)

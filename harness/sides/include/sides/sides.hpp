@@ -1,0 +1,64 @@
+// Turns what the user wrote after --on, --original or --port into something that runs.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "model/game.hpp"
+
+namespace lockstep {
+
+std::unique_ptr<Side> reference_side(const Game& game);
+
+struct MachineCode {
+    std::string name;
+    std::shared_ptr<const Binding> binding;
+    std::vector<std::string> notes;
+    std::uint64_t budget = cpu::default_budget;
+};
+
+std::unique_ptr<Side> machine_side(const Game& game, MachineCode code);
+
+struct RecognisedRom {
+    const Game* game;
+    Rom rom;
+};
+
+/// Nothing if it is no game of ours. Throws Error, naming the file, if it is one but cannot be used.
+std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
+                                           std::span<const Game> games);
+
+/// A side as the user names it, which may serve several games. It may be shared between threads.
+class SideChoice {
+public:
+    /// Throws Error for a name or a file that will not do.
+    SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget = cpu::default_budget);
+
+    const std::string& name() const { return name_; }
+    /// The game of a `rom:` side; otherwise null.
+    const Game* only_game() const { return rom_ ? rom_->game : nullptr; }
+    std::span<const std::string> warnings() const;
+
+    /// Null if it has nothing of this game.
+    const Side* open(const Game& game);
+    /// Why it cannot run the routine; empty if it can.
+    std::string lack(const Game& game, const Routine& routine);
+    /// Throws Error with that reason.
+    const Side& require(const Game& game, const Routine& routine);
+
+private:
+    std::unique_ptr<Side> make(const Game& game) const;
+
+    std::string name_;
+    std::uint64_t budget_;
+    std::optional<RecognisedRom> rom_;
+    std::mutex mutex_;
+    std::map<const Game*, std::unique_ptr<Side>> opened_;
+};
+
+}  // namespace lockstep

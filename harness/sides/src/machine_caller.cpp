@@ -1,0 +1,158 @@
+#include "machine_caller.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bound_machine.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::uint32_t mips_argument_area = 16;
+constexpr std::size_t most_stray_bytes = 16;
+
+cpu::Address stack_pointer_of(const RoutineBinding& bound, const cpu::Architecture& architecture) {
+    for (const auto& [name, value] : bound.registers) {
+        if (named_register(architecture, name).index == architecture.stack_pointer) {
+            return value;
+        }
+    }
+    throw Error("the binding gives no stack pointer");
+}
+
+}  // namespace
+
+MachineCaller::MachineCaller(const Binding& binding, const Routine& routine, std::uint64_t budget)
+    : binding_(binding),
+      routine_(routine),
+      bound_(binding.routines.at(routine.name)),
+      machine_(open_machine(binding)),
+      architecture_(machine_->architecture()),
+      console_{*machine_, {}, budget},
+      stack_pointer_(stack_pointer_of(bound_, architecture_)),
+      layout_(console_, routine.fields, bound_.fields, binding.fields, stack_pointer_) {
+    for (const NamedAddress& exit : bound_.exits) {
+        exits_.push_back(exit.address);
+    }
+    call_ = {bound_.entry, exits_, !bound_.skipped_return.empty(), budget};
+    allow_changes();
+}
+
+void MachineCaller::allow_changes() {
+    std::ranges::transform(architecture_.registers, preserved_bits_.begin(), &cpu::Register::kept_bits);
+    for (const std::string& name : bound_.clobbers) {
+        named_register(architecture_, name).set(preserved_bits_, 0);
+    }
+    for (const FieldLayout::Cell& cell : layout_.cells()) {
+        if (cell.bytes.empty() && cell.read_back) {
+            cell.part.set(preserved_bits_, cell.bit ? cell.part.get(preserved_bits_) & ~(1U << *cell.bit) : 0);
+        }
+        for (std::uint32_t i = 0; i < cell.bytes.size(); ++i) {
+            field_bits_[cell.address + i] |= cell.bits_of_byte(i, architecture_.byte_order);
+        }
+    }
+    const std::uint32_t above = architecture_.kind == cpu::Kind::vr4300 ? mips_argument_area : 0;
+    scratch_ = {{stack_pointer_ - bound_.stack, bound_.stack + above}};
+    scratch_.insert(scratch_.end(), bound_.scratch.begin(), bound_.scratch.end());
+    for (Extent& extent : scratch_) {
+        extent.at &= architecture_.address_mask;
+    }
+}
+
+void MachineCaller::prepare(const World& world, std::uint64_t noise_seed) {
+    console_.world = world;
+    noise_seed_ = noise_seed;
+    power_on(binding_, console_, noise_seed);
+    for (const Constant& constant : bound_.set) {
+        cpu::Memory& memory = machine_->memory();
+        memory.encode(static_cast<std::uint32_t>(constant.value), memory.bytes(constant.at, size_of(constant.type)));
+    }
+    Random random(noise_seed);
+    std::ranges::transform(architecture_.registers, background_.begin(), [&](const cpu::Register& described) {
+        return (described.initial & ~described.free_bits) |
+               (static_cast<std::uint32_t>(random.next()) & described.free_bits);
+    });
+    for (const auto& [name, value] : bound_.registers) {
+        named_register(architecture_, name).set(background_, value);
+    }
+}
+
+void MachineCaller::set_up(std::span<const Value> state) {
+    machine_->registers() = background_;
+    layout_.store(state);
+    before_ = machine_->registers();
+}
+
+Outcome MachineCaller::call(std::span<Value> state) {
+    set_up(state);
+    const cpu::Result result = machine_->call(call_);
+    Outcome outcome = exit_of(result);
+    if (!outcome.completed()) {
+        machine_->undo_writes();
+        return outcome;
+    }
+    layout_.load(state);
+    check_registers(result, outcome);
+    watch_written_bytes();
+    machine_->undo_writes();
+    check_watched_bytes(state, outcome);
+    return outcome;
+}
+
+Outcome MachineCaller::exit_of(const cpu::Result& result) const {
+    switch (result.stop) {
+        case cpu::Stop::exit: return {bound_.exits[result.exit].name};
+        case cpu::Stop::returned_past_caller: return {bound_.skipped_return};
+        default: return outcome_of(result, architecture_);
+    }
+}
+
+void MachineCaller::check_registers(const cpu::Result& result, Outcome& outcome) const {
+    const cpu::Registers& after = machine_->registers();
+    for (std::size_t i = 0; i < architecture_.registers.size(); ++i) {
+        // Code that jumps out leaves the stack wherever it was.
+        if (((before_[i] ^ after[i]) & preserved_bits_[i]) != 0 &&
+            !(i == architecture_.stack_pointer && result.stop == cpu::Stop::exit)) {
+            outcome.strays.push_back(fmt::format("clobbered register {}: was 0x{:X}, now 0x{:X}",
+                                                 architecture_.registers[i].name, before_[i], after[i]));
+        }
+    }
+}
+
+void MachineCaller::watch_written_bytes() {
+    watched_.clear();
+    for (const cpu::WrittenByte& written : machine_->written()) {
+        const cpu::Address address = written.address & architecture_.address_mask;
+        if (std::ranges::any_of(scratch_, [&](const Extent& extent) { return extent.contains(address); })) {
+            continue;
+        }
+        const auto owned = field_bits_.find(address);
+        const auto foreign = static_cast<std::uint8_t>(owned == field_bits_.end() ? 0xFF : ~owned->second);
+        if (foreign != 0) {
+            watched_.push_back({written.address, foreign, machine_->memory().read<std::uint8_t>(written.address)});
+        }
+    }
+}
+
+/// With the writes undone, a byte is explained if it is as the call left it, or becomes so by storing the results.
+void MachineCaller::check_watched_bytes(std::span<const Value> state, Outcome& outcome) {
+    if (watched_.empty()) {
+        return;
+    }
+    layout_.store_codecs(state);
+    for (const WatchedByte& byte : watched_) {
+        const auto expected = machine_->memory().read<std::uint8_t>(byte.address);
+        if (((expected ^ byte.after) & byte.foreign_bits) == 0 || outcome.strays.size() >= most_stray_bytes) {
+            continue;
+        }
+        std::string stray =
+            fmt::format("stray write to {}: expected 0x{:02X}, now 0x{:02X}", address_text(byte.address, architecture_),
+                        (expected & byte.foreign_bits) | (byte.after & ~byte.foreign_bits), byte.after);
+        if (std::ranges::count(outcome.strays, stray) == 0) {
+            outcome.strays.push_back(std::move(stray));
+        }
+    }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,63 @@
+// Calls one routine on an emulated CPU, and watches all that it changes.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "field_layout.hpp"
+#include "model/game.hpp"
+
+namespace lockstep {
+
+class MachineCaller final : public Caller {
+public:
+    MachineCaller(const Binding& binding, const Routine& routine, std::uint64_t budget);
+
+    void prepare(const World& world, std::uint64_t noise_seed) override;
+    Outcome call(std::span<Value> state) override;
+    std::span<const cpu::BranchOutcome> coverage() const override { return machine_->coverage(); }
+
+    // These two are in machine_diagnosis.cpp.
+    std::vector<PathStep> path(std::span<const Value> state) override;
+    std::string unbound_input(std::span<const Value> state, std::uint64_t other_seed) override;
+
+private:
+    struct WatchedByte {
+        cpu::Address address;
+        std::uint8_t foreign_bits;  ///< Those that belong to no field.
+        std::uint8_t after;
+    };
+
+    void allow_changes();
+    void set_up(std::span<const Value> state);
+    Outcome exit_of(const cpu::Result& result) const;
+    void check_registers(const cpu::Result& result, Outcome& outcome) const;
+    void watch_written_bytes();
+    void check_watched_bytes(std::span<const Value> state, Outcome& outcome);
+
+    void mark_last_byte_writers(const cpu::Path& trace, std::span<const Value> state, std::vector<PathStep>& steps);
+    void mark_last_register_writers(const cpu::Path& trace, std::vector<PathStep>& steps) const;
+    std::vector<std::size_t> slots_resting_on(cpu::Address address, std::uint8_t bits, const Values& loaded);
+
+    const Binding& binding_;
+    const Routine& routine_;
+    const RoutineBinding& bound_;
+    std::unique_ptr<cpu::Machine> machine_;
+    const cpu::Architecture& architecture_;
+    Console console_;
+    cpu::Address stack_pointer_;
+    FieldLayout layout_;
+    std::vector<cpu::Address> exits_;
+    cpu::Call call_;
+
+    cpu::Registers preserved_bits_{};
+    std::vector<Extent> scratch_;  ///< Under the address mask, as are the keys of field_bits_.
+    std::unordered_map<cpu::Address, std::uint8_t> field_bits_;
+
+    std::uint64_t noise_seed_ = 0;
+    cpu::Registers background_{};
+    cpu::Registers before_{};
+    std::vector<WatchedByte> watched_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bound_machine.hpp"
+#include "machine_caller.hpp"
+#include "sides/sides.hpp"
+
+namespace lockstep {
+namespace {
+
+class MachinePlayer final : public Player {
+public:
+    MachinePlayer(const Binding& binding, const Fields& fields, std::uint64_t budget)
+        : binding_(binding),
+          machine_(open_machine(binding)),
+          console_{*machine_, {}, budget},
+          layout_(console_, fields, binding.frame->fields, binding.fields, 0) {}
+
+    void enter(const World& world) override {
+        console_.world = world;
+        power_on(binding_, console_, std::nullopt);
+        laid_.clear();
+        for (const cpu::Region& region : binding_.regions) {
+            if (region.writable) {
+                const auto bytes = machine_->memory().bytes(region.at, region.size);
+                laid_.push_back({region.at, {bytes.begin(), bytes.end()}});
+            }
+        }
+    }
+
+    void start(std::span<const Value> state) override {
+        for (const Contents& region : laid_) {
+            std::ranges::copy(region.bytes, machine_->memory().bytes(region.at, region.bytes.size()).begin());
+        }
+        machine_->registers() = initial_registers(machine_->architecture());
+        start_.assign(state.begin(), state.end());
+        layout_.store(state);
+        if (binding_.frame->begin) {
+            binding_.frame->begin(console_);
+        }
+    }
+
+    Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
+        return binding_.frame->play(console_, input);
+    }
+
+    void read(std::span<Value> state) override {
+        std::ranges::copy(start_, state.begin());
+        layout_.load(state);
+    }
+
+    std::span<const cpu::BranchOutcome> coverage() const override { return machine_->coverage(); }
+
+private:
+    const Binding& binding_;
+    std::unique_ptr<cpu::Machine> machine_;
+    Console console_;
+    FieldLayout layout_;
+    std::vector<Contents> laid_;  ///< Writable memory with the world in it, before any start.
+    Values start_;
+};
+
+class MachineSide final : public Side {
+public:
+    MachineSide(const Game& game, MachineCode code) : game_(game), code_(std::move(code)), binding_(*code_.binding) {}
+
+    std::string name() const override { return code_.name; }
+    std::vector<std::string> notes() const override { return code_.notes; }
+    const cpu::Architecture* architecture() const override { return &cpu::architecture(binding_.cpu); }
+
+    bool has(const Routine& routine) const override {
+        return routine.is_frame() ? binding_.frame.has_value() : binding_.routines.contains(routine.name);
+    }
+
+    std::unique_ptr<Caller> caller(const Routine& routine) const override {
+        return std::make_unique<MachineCaller>(binding_, routine, code_.budget);
+    }
+
+    std::unique_ptr<Player> player() const override {
+        return std::make_unique<MachinePlayer>(binding_, game_.fields, code_.budget);
+    }
+
+    cpu::Survey survey(const Routine& routine) const override {
+        const auto machine = open_machine(binding_);
+        if (routine.is_frame()) {
+            return cpu::survey(*machine, binding_.frame->entries, binding_.frame->left_out);
+        }
+        const RoutineBinding& bound = binding_.routines.at(routine.name);
+        std::vector<cpu::Address> entries = bound.other_entries;
+        entries.push_back(bound.entry);
+        std::vector<cpu::Address> exits(bound.exits.size());
+        std::ranges::transform(bound.exits, exits.begin(), &NamedAddress::address);
+        return cpu::survey(*machine, entries, exits);
+    }
+
+    std::string describe(cpu::Address address) const override {
+        std::string text = address_text(address, *architecture());
+        if (auto label = binding_.labels.upper_bound(address); label != binding_.labels.begin()) {
+            --label;
+            text += fmt::format(" ({}+{})", label->second, address - label->first);
+        }
+        return text;
+    }
+
+private:
+    const Game& game_;
+    MachineCode code_;
+    const Binding& binding_;
+};
+
+}  // namespace
+
+std::unique_ptr<Side> machine_side(const Game& game, MachineCode code) {
+    return std::make_unique<MachineSide>(game, std::move(code));
+}
+
+}  // namespace lockstep

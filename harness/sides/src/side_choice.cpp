@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "formats/file.hpp"
+#include "sides/sides.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::string_view rom_prefix = "rom:";
+
+RecognisedRom require_rom(const std::filesystem::path& path, std::span<const Game> games) {
+    const std::string contents = read_file(path);
+    if (auto found = recognise_rom(path, contents, games)) {
+        return std::move(*found);
+    }
+    std::vector<std::string_view> titles;
+    for (const Game& game : games) {
+        if (game.recognise) {
+            titles.emplace_back(game.title);
+        }
+    }
+    throw Error(fmt::format("{}: not a ROM that lockstep knows: its {} bytes have the header and code of none of: {}",
+                            path.string(), contents.size(), fmt::join(titles, ", ")));
+}
+
+std::vector<std::string> notes_on(const Rom& rom) {
+    std::vector<std::string> notes{rom.title + (rom.unmodified ? ", unmodified" : ", not known to be unmodified")};
+    if (!rom.binding->stubbed_out.empty()) {
+        notes.push_back(fmt::format("stubbed out: {}", fmt::join(rom.binding->stubbed_out, ", ")));
+    }
+    return notes;
+}
+
+}  // namespace
+
+std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
+                                           std::span<const Game> games) {
+    try {
+        for (const Game& game : games) {
+            if (auto rom = game.recognise ? game.recognise(bytes_of(contents)) : std::nullopt) {
+                return RecognisedRom{&game, std::move(*rom)};
+            }
+        }
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    }
+    return std::nullopt;
+}
+
+SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget)
+    : name_(std::move(name)), budget_(budget) {
+    if (name_.starts_with(rom_prefix) && name_ != rom_prefix) {
+        rom_ = require_rom(name_.substr(rom_prefix.size()), games);
+    } else if (name_ != "reference" && name_ != "stub") {
+        throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE"}));
+    }
+}
+
+std::span<const std::string> SideChoice::warnings() const {
+    return rom_ ? std::span(rom_->rom.warnings) : std::span<const std::string>();
+}
+
+std::unique_ptr<Side> SideChoice::make(const Game& game) const {
+    if (rom_) {
+        return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_})
+                                   : nullptr;
+    }
+    if (name_ == "stub") {
+        return game.stub ? machine_side(game, {name_, game.stub(), {}, budget_}) : nullptr;
+    }
+    return reference_side(game);
+}
+
+const Side* SideChoice::open(const Game& game) {
+    const std::scoped_lock lock(mutex_);
+    if (!opened_.contains(&game)) {
+        opened_.emplace(&game, make(game));
+    }
+    return opened_.at(&game).get();
+}
+
+std::string SideChoice::lack(const Game& game, const Routine& routine) {
+    if (const Side* side = open(game)) {
+        return side->has(routine) ? "" : fmt::format("{} has no such routine", name_);
+    }
+    return rom_ ? fmt::format("{} is {}", name_, rom_->rom.title) : "the game has no machine code";
+}
+
+const Side& SideChoice::require(const Game& game, const Routine& routine) {
+    if (const std::string reason = lack(game, routine); !reason.empty()) {
+        throw Error(fmt::format("cannot run {}/{} on {}: {}", game.name, routine.name, name_, reason));
+    }
+    return *open(game);
+}
+
+}  // namespace lockstep
