@@ -9,7 +9,7 @@
 namespace lockstep::sm64 {
 namespace {
 
-/// The longest loop that does end is one that sinks him in deep quicksand, 0.25 a pass down to 160.
+/// No known frame takes ten. This lets even a loop that sinks him in deep quicksand, 0.25 a pass, run to its end.
 constexpr int max_passes = 1000;
 
 Behaviour required_behaviour(Action action) {

@@ -67,9 +67,6 @@ Next jump_through_air(Mario& m) {
     if (jump.can_ground_pound && cancelled(m, {cancel::ground_pound})) {
         return Next::again;
     }
-    if (m.action == Action::long_jump && m.action_state == 0 && m.floor_surface().type == SurfaceType::vertical_wind) {
-        m.action_state = 1;
-    }
     const Animation animation = animation_of(m, jump);
     update_air_without_turn(m, m.world);
     switch (fly(m, jump.grabs)) {
