@@ -142,7 +142,7 @@ private:
 
     /// Adds the chunk and a mirror image of it.
     void add(const port::Chunk& chunk) {
-        const port::Cell mirror = random_.pick<port::Cell>(
+        const auto mirror = random_.pick<port::Cell>(
             {cell::mirrored_x, cell::mirrored_x, cell::mirrored_y, cell::mirrored_x | cell::mirrored_y});
         port::Chunk image = chunk;
         if ((mirror & cell::mirrored_y) != 0) {
