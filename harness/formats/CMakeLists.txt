@@ -1,5 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_library(csv_library csv REQUIRED)
+find_library(elf_library elf REQUIRED)
 find_package(ZLIB REQUIRED)
 
-lockstep_layer(formats PUBLIC lockstep_model PRIVATE nlohmann_json::nlohmann_json ${csv_library} ZLIB::ZLIB)
+lockstep_layer(formats PUBLIC lockstep_model
+    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB)

@@ -1,1 +1,2 @@
 lockstep_assemble(sm64 TARGET lockstep_stubs CPU vr4300 ORIGIN 0x80246000 SOURCE sm64.s TABLES tables.py)
+lockstep_assemble(sm64_stand_ins TARGET lockstep_stubs CPU vr4300 ORIGIN 0x80840000 SOURCE stand_ins/stand_ins.s)

@@ -3,24 +3,32 @@
 
 # find_wall_collisions(query $a0) -> how many walls pushed $v0
 find_wall_collisions:
-        l.s     $f12, QUERY_RADIUS($a0)
-        with 200.0, if_at_most $f12, $f18, push_out_of_walls
-        mov.s   $f12, $f18
-        # Falls through.
-
-# push_out_of_walls(query $a0, radius $f12) -> $v0. Every wall is tested against the position as it was given, and
-# the pushes add up.
-#   $f14, $f16, $f2  that position's x, y and z       $a1 node       $a2 wall       $v1 count
-push_out_of_walls:
         enter   0, $ra
-        li      $v1, 0
+        jal     begin_wall_query
+        beqz    $v0, .Lquery_done
+        l.s     $f12, QUERY_RADIUS($a0)
+        with 200.0, if_at_most $f12, $f18, .Lradius_held
+        mov.s   $f12, $f18
+.Lradius_held:
+        jal     push_out_of_walls
+.Lquery_done:
+        leave   0, $ra
+
+# begin_wall_query(query $a0) -> its cell $v0, or 0 outside the map; its x $f14 and z $f2
+begin_wall_query:
         sh      $zero, QUERY_KEPT($a0)
         l.s     $f14, X($a0)
         l.s     $f2, Z($a0)
         float_to_short $t0, $f14
         float_to_short $t2, $f2
-        jal     cell_at
-        beqz    $v0, .Lwalls_done
+        j       cell_at
+
+# push_out_of_walls(as begin_wall_query left things, radius $f12) -> how many walls pushed $v0
+# Every wall is tested against the position as it was given, and the pushes add up.
+#   $f14, $f16, $f2  that position's x, y and z       $a1 node       $a2 wall       $v1 count
+push_out_of_walls:
+        enter   0, $ra
+        li      $v1, 0
         addiu   $a1, $v0, WALLS
         l.s     $f16, Y($a0)
         l.s     $f4, QUERY_HEIGHT($a0)
@@ -45,8 +53,9 @@ push_out_of_walls:
         add.s   $f0, $f0, $f4
         l.s     $f4, PLANE_OFFSET($a2)
         add.s   $f0, $f0, $f4
-        abs.s   $f4, $f0
-        if_greater $f4, $f12, .Lnext_wall
+        neg.s   $f4, $f12
+        if_less $f0, $f4, .Lnext_wall
+        if_greater $f0, $f12, .Lnext_wall
 
         jal     is_beside_wall
         bnez    $v0, .Lnext_wall
@@ -139,6 +148,8 @@ push_position:
         copy_vector LOCALS, $sp, 0, $s0
         sw      $a1, LOCALS+QUERY_HEIGHT($sp)
         addiu   $a0, $sp, LOCALS
+        jal     begin_wall_query
+        beqz    $v0, .Lposition_pushed
         li.s    $f12, 50.0
         jal     push_out_of_walls
         copy_vector 0, $s0, LOCALS, $sp

@@ -1,0 +1,311 @@
+#include "binding.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "memory_map.hpp"
+#include "model/error.hpp"
+#include "terrain_layout.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+struct PlainField {
+    std::string_view name;
+    std::uint32_t offset;
+};
+
+constexpr auto in_mario = std::to_array<PlainField>({
+    {"action", mario_state::action},
+    {"prev_action", 0x10},
+    {"action_state", 0x18},
+    {"action_timer", 0x1A},
+    {"action_arg", 0x1C},
+    {"intended_mag", 0x20},
+    {"intended_yaw", 0x24},
+    {"wall_kick_timer", 0x2A},
+    {"double_jump_timer", 0x2B},
+    {"face_pitch", 0x2C},
+    {"face_yaw", 0x2E},
+    {"face_roll", 0x30},
+    {"yaw_vel", 0x34},
+    {"slide_yaw", 0x38},
+    {"twirl_yaw", 0x3A},
+    {"forward_vel", 0x54},
+    {"slide_vel_x", 0x58},
+    {"slide_vel_z", 0x5C},
+    {"ceil_height", 0x6C},
+    {"floor_height", 0x70},
+    {"floor_yaw", 0x74},
+    {"water_level", 0x76},
+    {"health", 0xAE},
+    {"hurt_counter", 0xB2},
+    {"squish_timer", 0xB4},
+    {"cap_timer", 0xB6},
+    {"peak_height", 0xBC},
+    {"quicksand_depth", 0xC0},
+});
+
+/// The other flags only choose sounds and looks.
+constexpr std::uint32_t flags_in_field = 0x0070011F;
+
+void place_vector(Placement& placement, const std::string& prefix, cpu::Address at) {
+    for (const char axis : {'x', 'y', 'z'}) {
+        placement.locations.emplace(prefix + axis, Location::memory(at));
+        at += 4;
+    }
+}
+
+const TerrainLayout& layout_of(const Console& console) {
+    return std::any_cast<const TerrainLayout&>(console.kept);
+}
+
+Codec surface_pointer(std::string field, cpu::Address at) {
+    return {{std::move(field)},
+            [at](Console& console, std::span<const Value> values) {
+                console.memory().write(at, layout_of(console).pointer_to(values[0]));
+            },
+            [at](Console& console, std::span<Value> values) {
+                values[0] = layout_of(console).triangle_at(console.memory().read<u32>(at));
+            }};
+}
+
+Codec remembered_walls(cpu::Address query) {
+    return {{"walls"},
+            [query](Console& console, std::span<const Value> walls) {
+                const auto count = std::ranges::count_if(walls, [](Value wall) { return wall >= 0; });
+                console.memory().write(query + wall_query::remembered, wrap<i16>(count));
+                for (u32 i = 0; i < walls.size(); ++i) {
+                    console.memory().write(query + wall_query::walls + 4 * i, layout_of(console).pointer_to(walls[i]));
+                }
+            },
+            [query](Console& console, std::span<Value> walls) {
+                const i64 count = console.memory().read<i16>(query + wall_query::remembered);
+                for (u32 i = 0; i < walls.size(); ++i) {
+                    const auto pointer = console.memory().read<u32>(query + wall_query::walls + 4 * i);
+                    walls[i] = layout_of(console).triangle_at(i < count ? pointer : 0);
+                }
+            }};
+}
+
+Placement place_fields(cpu::Address mario) {
+    Placement placement;
+    for (const auto& [name, offset] : in_mario) {
+        placement.locations.emplace(name, Location::memory(mario + offset));
+    }
+    place_vector(placement, "", mario + mario_state::pos);
+    place_vector(placement, "vel_", mario + mario_state::vel);
+    place_vector(placement, "gfx_", workspace::object + object::drawn_pos);
+    placement.locations.emplace("stick_tilted", Location::bit_of(mario + mario_state::input + 1, 0));
+    placement.locations.emplace("a_held", Location::bit_of(mario + mario_state::input + 1, 7));
+
+    const cpu::Address flags = mario + mario_state::flags;
+    placement.codecs = {
+        surface_pointer("floor", mario + mario_state::floor),
+        surface_pointer("ceil", mario + mario_state::ceil),
+        surface_pointer("wall", mario + mario_state::wall),
+        {{"flags"},
+         [flags](Console& console, std::span<const Value> values) {
+             console.memory().write(flags, wrap<u32>(values[0]));
+         },
+         [flags](Console& console, std::span<Value> values) {
+             values[0] = console.memory().read<u32>(flags) & flags_in_field;
+         }},
+    };
+    return placement;
+}
+
+std::vector<std::string> caller_saved_registers() {
+    std::vector<std::string> names{"at", "v0", "v1", "a0", "a1", "a2", "a3", "ra", "hi", "lo"};
+    for (int i = 0; i < 10; ++i) {
+        names.push_back(fmt::format("t{}", i));
+    }
+    for (int i = 0; i < 20; ++i) {
+        names.push_back(fmt::format("f{}", i));
+    }
+    return names;
+}
+
+class RoutineBinder {
+public:
+    RoutineBinder(Binding& binding, const Symbols& symbols)
+        : binding_(binding), symbols_(symbols), mario_(symbols.at("gMarioStates")) {}
+
+    void bind_all() {
+        add("apply_gravity", "apply_gravity", with_gravity(on_mario()));
+        add("apply_vertical_wind", "apply_vertical_wind", on_mario());
+        add("update_air_without_turn", "update_air_without_turn", on_mario());
+        add("find_floor", "find_floor", height_query("floor"));
+        add("find_ceil", "find_ceil", height_query("ceil"));
+        add("find_wall_collisions", "find_wall_collisions", walls_query());
+        add("air_quarter_step", "perform_air_quarter_step", quarter_step());
+        add("air_step", "perform_air_step", whole_step());
+    }
+
+private:
+    void add(std::string name, std::string_view symbol, RoutineBinding routine) {
+        const auto entry = symbols_.find(symbol);
+        if (!entry) {
+            return;
+        }
+        routine.entry = *entry;
+        routine.registers["sp"] = workspace::stack_top;
+        if (const auto small_data = symbols_.find("_gp")) {
+            routine.registers["gp"] = *small_data;
+        }
+        routine.stack = 1024;
+        routine.clobbers = caller_saved_registers();
+        binding_.routines.emplace(std::move(name), std::move(routine));
+    }
+
+    RoutineBinding on_mario() const { return {.registers = {{"a0", mario_}}}; }
+
+    RoutineBinding with_gravity(RoutineBinding routine) const {
+        constexpr cpu::Address wings_flutter = workspace::body + 7;
+        routine.scratch.push_back({wings_flutter, 1});
+        routine.set.push_back({mario_ + mario_state::blown_gravity, Type::f32, from_float(1.0F)});
+        return routine;
+    }
+
+    /// The original counts its queries for a debug display.
+    RoutineBinding with_counters(RoutineBinding routine) const {
+        for (const auto& [name, size] : {std::pair{"gNumCalls", 6U}, std::pair{"gNumFindFloorMisses", 4U}}) {
+            if (const auto at = symbols_.find(name)) {
+                routine.scratch.push_back({*at, size});
+            }
+        }
+        return routine;
+    }
+
+    RoutineBinding height_query(const std::string& kind) const {
+        return with_counters({.registers = {{"a3", workspace::arguments}},
+                              .fields = {{{"x", Location::in_register("f12")},
+                                          {"y", Location::in_register("f14")},
+                                          {"z", Location::in_register("a2")},
+                                          {kind + "_height", Location::in_register("f0")}},
+                                         {surface_pointer(kind, workspace::arguments)}}});
+    }
+
+    RoutineBinding walls_query() const {
+        constexpr cpu::Address query = workspace::arguments;
+        RoutineBinding routine{.registers = {{"a0", query}},
+                               .fields = {{{"offset_y", Location::memory(query + wall_query::offset_y)},
+                                           {"radius", Location::memory(query + wall_query::radius)},
+                                           {"wall_count", Location::in_register("v0")}},
+                                          {remembered_walls(query)}}};
+        place_vector(routine.fields, "", query);
+        return with_counters(std::move(routine));
+    }
+
+    RoutineBinding step(std::string grabs_register) const {
+        RoutineBinding routine = with_counters(on_mario());
+        routine.fields.locations = {{"grabs", Location::in_register(std::move(grabs_register))},
+                                    {"step_result", Location::in_register("v0")}};
+        routine.scratch.push_back({mario_ + mario_state::flags, 1});  // "Hit a wall", which chooses a sound.
+        return routine;
+    }
+
+    RoutineBinding quarter_step() const {
+        RoutineBinding routine = step("a2");
+        routine.registers["a1"] = workspace::arguments;
+        place_vector(routine.fields, "intended_", workspace::arguments);
+        return routine;
+    }
+
+    RoutineBinding whole_step() const {
+        RoutineBinding routine = with_gravity(step("a1"));
+        routine.scratch.push_back({mario_ + mario_state::terrain_sound, 4});
+        routine.scratch.push_back({workspace::object + object::drawn_angles, 6});
+        return routine;
+    }
+
+    Binding& binding_;
+    const Symbols& symbols_;
+    cpu::Address mario_;
+};
+
+/// Leaves noise in the parts of `hole` that are no field.
+std::vector<Extent> all_but(const std::vector<Extent>& extents, Extent hole) {
+    std::vector<Extent> rest;
+    for (const Extent& extent : extents) {
+        if (extent.contains(hole.at)) {
+            const cpu::Address after = hole.at + hole.size;
+            rest.push_back({extent.at, hole.at - extent.at});
+            rest.push_back({after, extent.at + extent.size - after});
+        } else {
+            rest.push_back(extent);
+        }
+    }
+    std::erase_if(rest, [](const Extent& extent) { return extent.size == 0; });
+    return rest;
+}
+
+/// The emulator reads ten times as fast when every page is either whole or absent.
+void fill_out_pages(std::vector<cpu::Region>& regions) {
+    constexpr cpu::Address page = 0x1000;
+    std::ranges::sort(regions, {}, &cpu::Region::at);
+    std::vector<cpu::Region> gaps;
+    cpu::Address end = 0;
+    for (const cpu::Region& region : regions) {
+        const cpu::Address padded_end = std::min((end + page - 1) / page * page, region.at);
+        const cpu::Address padded_start = std::max(region.at / page * page, padded_end);
+        gaps.push_back({end, padded_end - end, false});
+        gaps.push_back({padded_start, region.at - padded_start, false});
+        end = region.at + region.size;
+    }
+    gaps.push_back({end, (page - end % page) % page, false});
+    std::ranges::copy_if(gaps, std::back_inserter(regions), &cpu::Region::size);
+}
+
+void connect_mario(Console& console, const Symbols& symbols) {
+    cpu::Memory& memory = console.memory();
+    const cpu::Address mario = symbols.at("gMarioStates");
+    memory.write(symbols.at("gMarioState"), mario);
+    memory.write(symbols.at("gMarioObject"), workspace::object);
+    memory.write(symbols.at("gCurrentObject"), workspace::object);
+    memory.write(mario + mario_state::object, workspace::object);
+    memory.write(mario + mario_state::area, workspace::area);
+    memory.write(mario + mario_state::body, workspace::body);
+    if (const auto small_data = symbols.find("_gp")) {
+        console.machine.architecture().find_register("gp").value().set(console.machine.registers(), *small_data);
+    }
+}
+
+void lay_world(Console& console, const Symbols& symbols) {
+    connect_mario(console, symbols);
+    if (console.world.data) {
+        constexpr cpu::Address terrain_type = workspace::area + 2;
+        console.memory().write(terrain_type,
+                               static_cast<u16>(console.world.as<lockstep::sm64::World>().mesh().terrain));
+        console.kept = TerrainLayout(console, symbols);
+    }
+}
+
+}  // namespace
+
+Binding bind(Program program) {
+    const Extent mario{program.symbols.at("gMarioStates"), mario_state::size};
+    if (!program.holds(mario)) {
+        throw Error("gMarioStates is not in the memory that the file loads");
+    }
+    Binding binding{.cpu = cpu::Kind::vr4300,
+                    .regions = program.regions,
+                    .contents = std::move(program.contents),
+                    .zeroed = all_but(program.zeroed, mario),
+                    .fields = place_fields(mario.at),
+                    .labels = std::move(program.labels)};
+    binding.regions.push_back({workspace::writable.at, workspace::writable.size, true});
+    binding.zeroed.push_back(workspace::structures);
+    binding.lay_world = [symbols = std::make_shared<const Symbols>(program.symbols)](Console& console) {
+        lay_world(console, *symbols);
+    };
+    RoutineBinder(binding, program.symbols).bind_all();
+    if (!program.animations.empty()) {
+        bind_frames(binding, program);
+    }
+    fill_out_pages(binding.regions);
+    return binding;
+}
+
+}  // namespace lockstep::games::sm64

@@ -1,0 +1,184 @@
+// ELF files built from the decompilation, whole or in part, by any compiler.
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats/elf.hpp"
+#include "memory_map.hpp"
+#include "model/error.hpp"
+#include "us_release.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+constexpr std::array<std::string_view, 3> terrain_variables{"sSurfacePool", "sSurfaceNodePool", "gSurfacesAllocated"};
+
+const ElfSymbol* find_symbol(const ElfFile& elf, std::string_view name) {
+    const auto found = std::find_if(elf.symbols.rbegin(), elf.symbols.rend(),
+                                    [&](const ElfSymbol& symbol) { return symbol.name == name; });
+    return found == elf.symbols.rend() ? nullptr : &*found;
+}
+
+/// From the symbol to the end of its section.
+std::span<const std::uint8_t> bytes_from(const ElfFile& elf, const ElfSymbol* symbol) {
+    if (symbol == nullptr || !symbol->section) {
+        return {};
+    }
+    const ElfSection& section = elf.sections[*symbol->section];
+    return std::span(section.bytes)
+        .subspan(std::min<std::size_t>(symbol->address - section.address, section.bytes.size()));
+}
+
+bool calls(const ElfFile& elf, std::string_view caller_name, std::string_view callee_name) {
+    const ElfSymbol* caller = find_symbol(elf, caller_name);
+    const ElfSymbol* callee = find_symbol(elf, callee_name);
+    if (caller == nullptr || callee == nullptr) {
+        return false;
+    }
+    // The bit left out makes `jal` and a tail call's `j` the same.
+    constexpr std::uint32_t link = 0x04000000;
+    const std::uint32_t jump = 0x08000000U | (callee->address & 0x0FFFFFFFU) >> 2U;
+    const auto code = bytes_from(elf, caller);
+    for (std::size_t at = 0; at + 4 <= std::min<std::size_t>(code.size(), caller->size); at += 4) {
+        if ((word_at(code, at) & ~link) == jump) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Only a whole build has the cartridge's header. The others are told by what only their release has.
+void require_us_release(const ElfFile& elf) {
+    std::array<std::uint8_t, 0x40> header{};
+    const auto boot = std::ranges::find(elf.sections, ".boot", &ElfSection::name);
+    if (boot != elf.sections.end() && boot->bytes.size() >= header.size() && boot->bytes[0x3E] != 0) {
+        std::copy_n(boot->bytes.begin(), header.size(), header.begin());
+    } else if (find_symbol(elf, "eu_get_language") != nullptr) {
+        header[0x3E] = 'P';
+    } else if (find_symbol(elf, "func_sh_8025574C") != nullptr) {
+        header[0x3E] = 'J';
+        header[0x3F] = 3;
+    } else {
+        header[0x3E] = calls(elf, "apply_vertical_wind", "play_sound") ? 'J' : 'E';
+    }
+    require_us_header(header);
+}
+
+/// The decompilation links code and data into one writable section, code first.
+std::uint32_t read_only_size(const ElfFile& elf, std::size_t index) {
+    const ElfSection& section = elf.sections[index];
+    if (!section.writable) {
+        return section.size;
+    }
+    std::uint64_t code_end = 0;
+    std::uint64_t data_start = section.size;
+    for (const ElfSymbol& symbol : elf.symbols) {
+        if (symbol.section != index) {
+            continue;
+        }
+        const std::uint64_t offset = symbol.address - section.address;
+        if (symbol.kind == ElfSymbol::Kind::function) {
+            code_end = std::max(code_end, offset + symbol.size);
+        } else if (symbol.kind == ElfSymbol::Kind::object && symbol.size != 0) {
+            data_start = std::min(data_start, offset);
+        }
+    }
+    return static_cast<std::uint32_t>(std::min(code_end, data_start));
+}
+
+bool is_wanted(const ElfSection& section, const Program& program) {
+    const std::uint64_t end = std::uint64_t{section.address} + section.size;
+    const Extent ram = workspace::console_ram;
+    const bool only_for_drawing = section.name.starts_with(".zbuffer") || section.name.starts_with(".framebuffers") ||
+                                  section.name.starts_with(".goddard");
+    const bool overlay = std::ranges::any_of(program.regions, [&](const cpu::Region& region) {
+        return section.address < region.at + region.size && region.at < end;
+    });
+    return ram.contains(section.address) && end <= ram.at + ram.size && !only_for_drawing && !overlay;
+}
+
+Program load(const ElfFile& elf) {
+    constexpr std::size_t most_sections = 256;
+    Program program;
+    for (std::size_t index = 0; index < elf.sections.size(); ++index) {
+        const ElfSection& section = elf.sections[index];
+        if (!is_wanted(section, program)) {
+            continue;
+        }
+        if (program.regions.size() >= most_sections) {
+            throw Error(fmt::format("an ELF file past the limit of {} sections in RAM", most_sections));
+        }
+        if (section.bytes.empty()) {
+            program.add_zeroes({section.address, section.size});
+        } else {
+            const std::size_t code = read_only_size(elf, index);
+            program.add_code(section.address, std::span(section.bytes).first(code));
+            program.add_data(section.address + static_cast<std::uint32_t>(code),
+                             std::span(section.bytes).subspan(code));
+        }
+    }
+    for (const ElfSymbol& symbol : elf.symbols) {
+        if (program.holds({symbol.address, 4}) || symbol.name == "_gp") {
+            program.symbols.add(symbol.name, symbol.address);
+            if (symbol.kind == ElfSymbol::Kind::function) {
+                program.labels.emplace(symbol.address, symbol.name);
+            }
+        }
+    }
+    return program;
+}
+
+void require_usable(const Program& program) {
+    if (!program.symbols.find("perform_air_step")) {
+        throw Error(
+            "a build of Super Mario 64 whose code is not linked for the console's RAM, 0x80000000 to 0x807FFFFF");
+    }
+    for (const std::string_view name : terrain_variables) {
+        if (!program.symbols.find(name)) {
+            throw Error(
+                fmt::format("a build of Super Mario 64 without {}: it does not keep terrain as the original does "
+                            "(HackerSM64 is one "
+                            "such), so a world cannot be loaded into it",
+                            name));
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
+    if (!is_elf32(bytes)) {
+        return std::nullopt;
+    }
+    const ElfFile elf = read_elf(bytes);
+    if (elf.cpu != cpu::Kind::vr4300 || elf.byte_order != std::endian::big) {
+        return std::nullopt;
+    }
+    if (elf.symbols.empty()) {
+        throw Error("a MIPS ELF file without symbols; a build of Super Mario 64 must not be stripped");
+    }
+    if (find_symbol(elf, "perform_air_step") == nullptr) {
+        return std::nullopt;
+    }
+    require_us_release(elf);
+    Program program = load(elf);
+    require_usable(program);
+
+    const Resemblance resemblance = compare_with_us_release(program);
+    const bool as_released = resemblance.changed.empty() && resemblance.gone.empty();
+    Rom rom{.kind = "elf",
+            .facts = {{"byte_order", "big-endian"}},
+            .warnings = {as_released ? "a build of the decompilation: its main routines are the released ones, but the "
+                                       "rest cannot be checked, so results describe this build"
+                                     : "a build of the decompilation that is modified or from another compiler, so "
+                                       "results describe this build"}};
+    if (const ElfSymbol* animations = find_symbol(elf, "gMarioAnims")) {
+        program.add_animations(bytes_from(elf, animations));
+    } else {
+        rom.warnings.emplace_back("it lacks Mario's animations (gMarioAnims), so it runs routines but no frames");
+    }
+    return Release{std::move(rom), std::move(program)};
+}
+
+}  // namespace lockstep::games::sm64

@@ -1,0 +1,242 @@
+// Whole frames on the real code: what the game loop does for Mario, and nothing else.
+#include <algorithm>
+
+#include "binding.hpp"
+#include "lockstep/sm64/state.hpp"
+#include "memory_map.hpp"
+#include "stub_contents.hpp"
+#include "terrain_layout.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+using lockstep::sm64::Action;
+using lockstep::sm64::Button;
+
+struct Silenced {
+    std::string_view what;
+    std::vector<std::string_view> routines;
+};
+
+const std::vector<Silenced>& silenced() {
+    static const std::vector<Silenced> groups{
+        {"sound and music",
+         {"play_sound", "stop_sound", "set_sound_moving_speed", "raise_background_noise", "lower_background_noise",
+          "fadeout_music", "stop_cap_music", "fadeout_cap_music", "play_infinite_stairs_music"}},
+        {"the camera", {"set_camera_mode", "set_camera_shake_from_hit"}},
+        {"screen fades", {"play_transition"}},
+        {"wind particles and the slide's star", {"spawn_wind_particles", "spawn_default_star"}},
+        // It is the only 64-bit code that a frame reaches.
+        {"the flicker of a cap that is running out", {"__ll_lshift"}},
+    };
+    return groups;
+}
+
+constexpr std::uint32_t controller_held = 0x10;
+constexpr std::uint32_t controller_pad = 0x18;
+constexpr std::uint32_t area_camera = 0x24;
+constexpr std::uint32_t camera_yaw = 0x02;
+constexpr cpu::Address loaded_animation = workspace::animation_list + 4;
+
+Contents jump(cpu::Address from, cpu::Address to) {
+    const std::uint32_t instruction = 0x08000000U | (to & 0x0FFFFFFFU) >> 2U;
+    const auto byte = [instruction](unsigned shift) { return static_cast<std::uint8_t>(instruction >> shift); };
+    return {from, {byte(24), byte(16), byte(8), byte(0), 0, 0, 0, 0}};
+}
+
+void add_stand_ins(Binding& binding, const Program& program) {
+    const stubs::Image& stand_ins = stubs::sm64_stand_ins();
+    binding.regions.push_back({stand_ins.origin, static_cast<std::uint32_t>(stand_ins.bytes.size()), false});
+    add_stub(binding, stand_ins);
+    const auto replace = [&](cpu::Address routine, std::string_view stand_in) {
+        binding.contents.push_back(jump(routine, stand_ins.address_of(stand_in)));
+        binding.frame->left_out.push_back(routine);
+    };
+
+    bool some_undefined = false;
+    for (const auto& [what, routines] : silenced()) {
+        binding.stubbed_out.emplace_back(what);
+        for (const std::string_view name : routines) {
+            if (const auto at = program.symbols.find(name); at && program.holds({*at, 8})) {
+                replace(*at, "do_nothing");
+            } else if (name != "__ll_lshift") {  // Only the original compiler calls it.
+                some_undefined = true;
+            }
+        }
+    }
+    replace(program.symbols.at("load_patchable_table"), "load_animation");
+    binding.stubbed_out.emplace_back("reading animations from the cartridge");
+
+    // A linker that is told to ignore undefined routines aims their calls here.
+    const Extent nowhere{workspace::console_ram.at, 8};
+    if (some_undefined && !program.holds(nowhere)) {
+        binding.regions.push_back({nowhere.at, nowhere.size, false});
+        replace(nowhere.at, "do_nothing");
+        binding.stubbed_out.emplace_back("any routine that the file leaves undefined");
+    }
+}
+
+cpu::Address animation_address(const cpu::Memory& memory, Value id) {
+    const cpu::Address table = workspace::animation_table.at;
+    return table + memory.read<u32>(table + 8 + 8 * wrap<u32>(id));
+}
+
+/// Leaves the buffer as the stand-in and set_mario_animation would have.
+void store_loaded_animation(Console& console, std::span<const Value> id) {
+    cpu::Memory& memory = console.memory();
+    const cpu::Address source = animation_address(memory, id[0]);
+    memory.write(loaded_animation, source);
+    std::ranges::copy(memory.bytes(source, 0x0C), memory.bytes(workspace::animation, 0x0C).begin());
+    for (const std::uint32_t pointer : {0x0CU, 0x10U}) {
+        memory.write(workspace::animation + pointer, (source + memory.read<u32>(source + pointer)) & 0x1FFFFFFFU);
+    }
+}
+
+Codec loaded_animation_id(const Program& program) {
+    std::map<cpu::Address, Value> ids;
+    for (std::size_t id = 0; id < word_at(program.animations, 0); ++id) {
+        ids.emplace(workspace::animation_table.at + word_at(program.animations, 8 + 8 * id), id);
+    }
+    return {{"anim_loaded"}, store_loaded_animation, [ids](Console& console, std::span<Value> id) {
+                const auto found = ids.find(console.memory().read<u32>(loaded_animation));
+                id[0] = found == ids.end() ? -1 : found->second;
+            }};
+}
+
+/// Other actions keep something else in the same word.
+Codec long_jump_slow(cpu::Address mario) {
+    constexpr cpu::Address at = workspace::object + object::long_jump_slow;
+    return {{"long_jump_slow"},
+            [](Console& console, std::span<const Value> values) { console.memory().write(at, wrap<u32>(values[0])); },
+            [mario](Console& console, std::span<Value> values) {
+                const Action action{console.memory().read<u32>(mario + mario_state::action)};
+                const bool in_use = action == Action::long_jump || action == Action::long_jump_land ||
+                                    action == Action::long_jump_land_stop;
+                values[0] = in_use && console.memory().read<u32>(at) != 0 ? 1 : 0;
+            }};
+}
+
+Placement place_frame_fields(const Program& program) {
+    const Symbols& symbols = program.symbols;
+    return {{{"anim_id", Location::memory(workspace::object + object::animation_id)},
+             {"anim_frame", Location::memory(workspace::object + object::animation_frame)},
+             {"anim_frame_fixed", Location::memory(workspace::object + object::animation_frame_fixed)},
+             {"anim_accel", Location::memory(workspace::object + object::animation_rate)},
+             {"held", Location::memory(symbols.at("gControllers") + controller_held)},
+             {"global_timer", Location::memory(symbols.at("gGlobalTimer"))},
+             {"warp", Location::memory(symbols.at("sDelayedWarpOp"), Type::i16)}},
+            {loaded_animation_id(program), long_jump_slow(symbols.at("gMarioStates"))}};
+}
+
+class GameLoop {
+public:
+    explicit GameLoop(const Symbols& symbols)
+        : mario_(symbols.at("gMarioStates")),
+          controller_(symbols.at("gControllers")),
+          current_area_(symbols.at("gCurrentArea")),
+          area_timer_(symbols.at("gAreaUpdateCounter")),
+          global_timer_(symbols.at("gGlobalTimer")),
+          warp_(symbols.at("sDelayedWarpOp")),
+          read_pad_(symbols.at("read_controller_inputs")),
+          update_mario_(symbols.at("execute_mario_action")),
+          advance_animation_(symbols.at("geo_update_animation_frame")) {}
+
+    std::vector<cpu::Address> entries() const { return {read_pad_, update_mario_, advance_animation_}; }
+
+    void begin(Console& console) const {
+        cpu::Memory& memory = console.memory();
+        memory.write(current_area_, workspace::area);
+        memory.write(workspace::area + area_camera, workspace::camera);
+        memory.write(controller_ + controller_pad, workspace::pad);
+        memory.write(workspace::animation_list, workspace::animation_table.at);
+        memory.write(workspace::animation_list + 8, workspace::animation);
+        memory.write(workspace::object + object::animation, workspace::animation);
+        memory.write(mario_ + mario_state::camera_status, workspace::camera_status);
+        memory.write(mario_ + mario_state::controller, controller_);
+        memory.write(mario_ + mario_state::animation_list, workspace::animation_list);
+        // As in a new game. With no lives left, every warp would become "game over".
+        memory.write(mario_ + mario_state::lives, i8{4});
+        memory.write(mario_ + mario_state::animation_height, i16{189});
+    }
+
+    Outcome play(Console& console, const Input& input) const {
+        cpu::Memory& memory = console.memory();
+        hand_over(memory, input);
+        const u16 area_time = wrapping_add(memory.read<u16>(area_timer_), 1);
+        memory.write(area_timer_, area_time);
+
+        constexpr cpu::Address drawn = workspace::object;
+        cpu::Result result = call_with(console, read_pad_, {}, console.budget);
+        if (result.stop == cpu::Stop::returned) {
+            result = call_with(console, update_mario_, {drawn}, console.budget);
+        }
+        if (result.stop == cpu::Stop::returned) {
+            result = call_with(console, advance_animation_,
+                               {drawn + object::animation_id, drawn + object::animation_frame_fixed}, console.budget);
+        }
+        if (result.stop != cpu::Stop::returned) {
+            return outcome_of(result, console.machine.architecture());
+        }
+
+        // The rest of what drawing him does.
+        static const cpu::RegisterPart returned = console.machine.architecture().find_register("v0").value();
+        memory.write(drawn + object::animation_frame, wrap<i16>(returned.get(console.machine.registers())));
+        memory.write(drawn + object::animation_timer, area_time);
+        memory.write(drawn + object::throw_matrix, u32{0});
+        memory.write(global_timer_, memory.read<u32>(global_timer_) + 1);
+        return {.exit = memory.read<i16>(warp_) == 0 ? exits::returned : "warp"};
+    }
+
+private:
+    static void hand_over(cpu::Memory& memory, const Input& input) {
+        lockstep::sm64::Bits<Button> buttons;
+        buttons.set_if(input.holds(0), Button::a);
+        buttons.set_if(input.holds(1), Button::b);
+        buttons.set_if(input.holds(2), Button::z);
+        memory.write(workspace::pad, buttons.word);
+        memory.write(workspace::pad + 2, wrap<i8>(input.axes[0]));
+        memory.write(workspace::pad + 3, wrap<i8>(input.axes[1]));
+        memory.write(workspace::camera + camera_yaw, wrap<i16>(input.axes[2]));
+    }
+
+    cpu::Address mario_;
+    cpu::Address controller_;
+    cpu::Address current_area_;
+    cpu::Address area_timer_;
+    cpu::Address global_timer_;
+    cpu::Address warp_;
+    cpu::Address read_pad_;
+    cpu::Address update_mario_;
+    cpu::Address advance_animation_;
+};
+
+/// Code that only actions outside the model reach. A cartridge names only the first two.
+void leave_out_other_actions(FrameBinding& frame, const Symbols& symbols) {
+    const auto is_modelled = [](std::string_view name) {
+        return std::ranges::any_of(lockstep::sm64::known_actions(),
+                                   [&](const auto& known) { return known.modelled && known.name == name; });
+    };
+    for (const auto& [name, address] : symbols) {
+        if (name == "mario_execute_cutscene_action" || name == "mario_execute_submerged_action" ||
+            (name.starts_with("act_") && !is_modelled(std::string_view(name).substr(4)))) {
+            frame.left_out.push_back(address);
+        }
+    }
+}
+
+}  // namespace
+
+void bind_frames(Binding& binding, const Program& program) {
+    const GameLoop loop(program.symbols);
+    binding.frame = {.play = [loop](Console& console, const Input& input) { return loop.play(console, input); },
+                     .begin = [loop](Console& console) { loop.begin(console); },
+                     .fields = place_frame_fields(program),
+                     .entries = loop.entries()};
+    leave_out_other_actions(*binding.frame, program.symbols);
+    add_stand_ins(binding, program);
+    const cpu::Address table = workspace::animation_table.at;
+    binding.regions.push_back({table, static_cast<std::uint32_t>(program.animations.size()), false});
+    binding.contents.push_back({table, program.animations});
+}
+
+}  // namespace lockstep::games::sm64

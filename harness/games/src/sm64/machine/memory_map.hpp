@@ -1,0 +1,85 @@
+// The original's structures, and the memory that we add to the console's to hold what the game would allocate.
+#pragma once
+
+#include "model/binding.hpp"
+
+namespace lockstep::games::sm64 {
+
+/// Offsets in MarioState, beside those of plain fields.
+namespace mario_state {
+inline constexpr std::uint32_t size = 0xC8;
+inline constexpr std::uint32_t input = 0x02;
+inline constexpr std::uint32_t flags = 0x04;
+inline constexpr std::uint32_t action = 0x0C;
+inline constexpr std::uint32_t terrain_sound = 0x14;
+inline constexpr std::uint32_t pos = 0x3C;
+inline constexpr std::uint32_t vel = 0x48;
+inline constexpr std::uint32_t wall = 0x60;
+inline constexpr std::uint32_t ceil = 0x64;
+inline constexpr std::uint32_t floor = 0x68;
+inline constexpr std::uint32_t object = 0x88;
+inline constexpr std::uint32_t area = 0x90;
+inline constexpr std::uint32_t camera_status = 0x94;
+inline constexpr std::uint32_t body = 0x98;
+inline constexpr std::uint32_t controller = 0x9C;
+inline constexpr std::uint32_t animation_list = 0xA0;
+inline constexpr std::uint32_t lives = 0xAD;
+inline constexpr std::uint32_t animation_height = 0xB0;
+inline constexpr std::uint32_t blown_gravity = 0xC4;
+}  // namespace mario_state
+
+namespace object {
+inline constexpr std::uint32_t drawn_angles = 0x1A;
+inline constexpr std::uint32_t drawn_pos = 0x20;
+inline constexpr std::uint32_t animation_id = 0x38;  ///< The first member of its AnimInfo.
+inline constexpr std::uint32_t animation = 0x3C;
+inline constexpr std::uint32_t animation_frame = 0x40;
+inline constexpr std::uint32_t animation_timer = 0x42;
+inline constexpr std::uint32_t animation_frame_fixed = 0x44;
+inline constexpr std::uint32_t animation_rate = 0x48;
+inline constexpr std::uint32_t throw_matrix = 0x50;
+inline constexpr std::uint32_t long_jump_slow = 0x110;
+}  // namespace object
+
+namespace surface {
+inline constexpr std::uint32_t size = 0x30;
+inline constexpr std::uint32_t type = 0x00;
+inline constexpr std::uint32_t force = 0x02;
+inline constexpr std::uint32_t flags = 0x04;
+inline constexpr std::uint32_t vertices = 0x0A;
+inline constexpr std::uint8_t belongs_to_object = 0x01;
+}  // namespace surface
+
+/// The argument of find_wall_collisions. It starts with a position.
+namespace wall_query {
+inline constexpr std::uint32_t offset_y = 0x0C;
+inline constexpr std::uint32_t radius = 0x10;
+inline constexpr std::uint32_t remembered = 0x16;
+inline constexpr std::uint32_t walls = 0x18;
+}  // namespace wall_query
+
+/// Just past the largest RAM that the console takes, so that it is free in any build.
+namespace workspace {
+inline constexpr Extent console_ram{0x80000000, 0x800000};
+
+inline constexpr Extent writable{0x80800000, 0x40000};
+inline constexpr cpu::Address stack_top = 0x80801FC0;
+inline constexpr cpu::Address arguments = 0x80802000;
+inline constexpr Extent structures{0x80802100, 0x700};
+inline constexpr cpu::Address object = 0x80802100;
+inline constexpr cpu::Address area = 0x80802400;
+inline constexpr cpu::Address camera = 0x80802480;
+inline constexpr cpu::Address camera_status = 0x80802500;
+inline constexpr cpu::Address body = 0x80802580;
+inline constexpr cpu::Address pad = 0x80802600;
+inline constexpr cpu::Address animation_list = 0x80802680;
+inline constexpr cpu::Address animation = 0x80802700;
+inline constexpr cpu::Address terrain_words = 0x80803000;
+inline constexpr cpu::Address surface_pool = 0x80817000;
+inline constexpr cpu::Address node_pool = 0x80832000;
+
+/// Past the stand-ins, at 0x80840000. The game reaches animation data through 24-bit addresses.
+inline constexpr Extent animation_table{0x80850000, 0x7B0000};
+}  // namespace workspace
+
+}  // namespace lockstep::games::sm64

@@ -1,0 +1,70 @@
+// A build of the game, whether it came as our stub, a cartridge or an ELF file.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/binding.hpp"
+#include "model/rom.hpp"
+
+namespace lockstep::games::sm64 {
+
+/// Addresses, by the decompilation's names.
+class Symbols {
+public:
+    void add(std::string_view name, cpu::Address address) { addresses_.insert_or_assign(std::string(name), address); }
+
+    std::optional<cpu::Address> find(std::string_view name) const;
+    /// Throws Error if there is none.
+    cpu::Address at(std::string_view name) const;
+
+    auto begin() const { return addresses_.begin(); }
+    auto end() const { return addresses_.end(); }
+
+private:
+    std::map<std::string, cpu::Address, std::less<>> addresses_;
+};
+
+struct Program {
+    std::vector<cpu::Region> regions;
+    std::vector<Contents> contents;
+    std::vector<Extent> zeroed;
+    Symbols symbols;
+    std::map<cpu::Address, std::string> labels;
+    std::vector<std::uint8_t> animations;  ///< Mario's table and all that it lists. Without it there are no frames.
+
+    void add_code(cpu::Address at, std::span<const std::uint8_t> bytes);
+    void add_data(cpu::Address at, std::span<const std::uint8_t> bytes);
+    void add_zeroes(Extent extent);
+    bool holds(Extent extent) const;
+
+    /// Takes the table that `bytes` begin with. Throws Error unless it is one.
+    void add_animations(std::span<const std::uint8_t> bytes);
+};
+
+/// A user's file, before its program has been bound.
+struct Release {
+    Rom rom;
+    Program program;
+};
+
+Program stub_program();
+
+/// Nothing if the bytes are not this game in that form. Both throw Error for a copy that cannot be used.
+std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes);
+std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes);
+
+/// Throws Error unless a cartridge's header, in the console's byte order, is that of the US release.
+void require_us_header(std::span<const std::uint8_t> header);
+
+/// Either form, bound and self-tested.
+std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);
+
+std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t offset);
+
+}  // namespace lockstep::games::sm64

@@ -1,0 +1,186 @@
+#include "terrain_layout.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "memory_map.hpp"
+#include "model/error.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+using lockstep::sm64::Mesh;
+using lockstep::sm64::SurfaceKind;
+using lockstep::sm64::SurfaceType;
+using lockstep::sm64::Triangle;
+using Terrain = lockstep::sm64::World;
+
+constexpr std::size_t most_surfaces = 2300;
+constexpr std::size_t most_nodes = 7000;
+constexpr std::size_t most_water_boxes = 20;
+constexpr std::uint64_t loader_budget = 1'000'000'000;  // Sorted insertion is quadratic.
+
+// Words of the terrain data that are commands rather than surface types.
+constexpr i16 vertex_list = 0x40;
+constexpr i16 end_of_triangles = 0x41;
+constexpr i16 end_of_terrain = 0x42;
+constexpr i16 water_box_list = 0x44;
+constexpr i16 last_command = 0x64;
+
+void require_room(std::size_t count, std::size_t most, std::string_view what) {
+    if (count > most) {
+        throw Error(
+            fmt::format("the world has {} {}, and the game's machine code holds at most {}", count, what, most));
+    }
+}
+
+void require_room(const Terrain& terrain) {
+    require_room(terrain.mesh().triangles.size(), most_surfaces, "triangles");
+    require_room(terrain.mesh().water_boxes.size(), most_water_boxes, "water boxes");
+    std::size_t nodes = 0;
+    for (int cell = 0; cell < Terrain::cells_across * Terrain::cells_across; ++cell) {
+        for (const SurfaceKind kind : {SurfaceKind::floor, SurfaceKind::ceiling, SurfaceKind::wall}) {
+            nodes += terrain.cell_list(kind, cell % Terrain::cells_across, cell / Terrain::cells_across).size();
+        }
+    }
+    require_room(nodes, most_nodes, "entries in the lists of its grid");
+}
+
+std::vector<i16> corners_of(const Mesh& mesh, const Triangle& triangle) {
+    std::vector<i16> words;
+    for (const u32 index : triangle.vertices) {
+        const auto& vertex = mesh.vertices[index];
+        words.insert(words.end(), {vertex.x, vertex.y, vertex.z});
+    }
+    return words;
+}
+
+/// A type that would read as a command is loaded as plain, and put right afterwards.
+i16 loadable_type(const Triangle& triangle) {
+    const auto type = static_cast<i16>(triangle.type);
+    return type >= vertex_list && type <= last_command ? i16{0} : type;
+}
+
+/// Each triangle has its own three vertices, since the loader's 16-bit indices reach only 10922.
+std::vector<i16> terrain_words(const Mesh& mesh) {
+    std::vector<i16> words{vertex_list, wrap<i16>(3 * mesh.triangles.size())};
+    for (const Triangle& triangle : mesh.triangles) {
+        const std::vector<i16> corners = corners_of(mesh, triangle);
+        words.insert(words.end(), corners.begin(), corners.end());
+    }
+    int first = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        words.insert(words.end(),
+                     {loadable_type(triangle), 1, wrap<i16>(first), wrap<i16>(first + 1), wrap<i16>(first + 2)});
+        if (carries_force(triangle.type)) {
+            words.push_back(triangle.force);
+        }
+        first += 3;
+    }
+    words.push_back(end_of_triangles);
+    if (!mesh.water_boxes.empty()) {
+        words.insert(words.end(), {water_box_list, wrap<i16>(mesh.water_boxes.size())});
+        for (const auto& box : mesh.water_boxes) {
+            words.insert(words.end(), {box.id, box.x1, box.z1, box.x2, box.z2, box.y});
+        }
+    }
+    words.push_back(end_of_terrain);
+    return words;
+}
+
+void write_words(cpu::Memory& memory, cpu::Address at, std::span<const i16> words) {
+    for (const i16 word : words) {
+        memory.write(at, word);
+        at += 2;
+    }
+}
+
+bool is_surface_of(const cpu::Memory& memory, cpu::Address at, const Mesh& mesh, const Triangle& triangle) {
+    cpu::Address next = at + surface::vertices;
+    for (const i16 word : corners_of(mesh, triangle)) {
+        if (memory.read<i16>(next) != word) {
+            return false;
+        }
+        next += 2;
+    }
+    return memory.read<i16>(at + surface::type) == loadable_type(triangle) &&
+           (!carries_force(triangle.type) || memory.read<i16>(at + surface::force) == triangle.force);
+}
+
+cpu::Address in_pool(std::size_t place) {
+    return workspace::surface_pool + static_cast<cpu::Address>(place) * surface::size;
+}
+
+/// Returns how many surfaces it made.
+std::size_t run_loader(Console& console, const Symbols& symbols, const Mesh& mesh) {
+    cpu::Memory& memory = console.memory();
+    write_words(memory, workspace::terrain_words, terrain_words(mesh));
+    memory.write(symbols.at("sSurfacePool"), workspace::surface_pool);
+    memory.write(symbols.at("sSurfaceNodePool"), workspace::node_pool);
+    const cpu::Result result =
+        call_with(console, symbols.at("load_area_terrain"), {0, workspace::terrain_words, 0, 0},
+                  std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + mesh.triangles.size())));
+    const Outcome outcome = outcome_of(result, console.machine.architecture());
+    if (!outcome.completed()) {
+        throw Error(fmt::format("the terrain loader does not return ({}: {})", outcome.exit, outcome.cause));
+    }
+    return memory.read<u32>(symbols.at("gSurfacesAllocated"));
+}
+
+}  // namespace
+
+bool carries_force(SurfaceType type) {
+    constexpr std::array types{0x04, 0x0E, 0x24, 0x25, 0x27, 0x2C, 0x2D};
+    return std::ranges::find(types, static_cast<int>(type)) != types.end();
+}
+
+cpu::Result call_with(Console& console, cpu::Address entry, std::initializer_list<std::uint32_t> arguments,
+                      std::uint64_t budget) {
+    static const std::size_t first_argument = console.machine.architecture().find_register("a0").value().index;
+    cpu::Registers& registers = console.machine.registers();
+    registers[console.machine.architecture().stack_pointer] = workspace::stack_top;
+    std::ranges::copy(arguments, &registers[first_argument]);
+    return console.machine.call({.entry = entry, .budget = budget});
+}
+
+TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) {
+    const auto& terrain = console.world.as<Terrain>();
+    const Mesh& mesh = terrain.mesh();
+    require_room(terrain);
+    const std::size_t loaded = run_loader(console, symbols, mesh);
+
+    // The loader drops triangles without area. Its surfaces are matched to ours by content, not by the port's opinion.
+    cpu::Memory& memory = console.memory();
+    for (const Triangle& triangle : mesh.triangles) {
+        const cpu::Address at = in_pool(triangles_.size());
+        if (triangles_.size() == loaded || !is_surface_of(memory, at, mesh, triangle)) {
+            pointers_.push_back(0);
+            continue;
+        }
+        triangles_.push_back(static_cast<Value>(pointers_.size()));
+        pointers_.push_back(at);
+        memory.write(at + surface::type, static_cast<i16>(triangle.type));
+        if (triangle.dynamic) {
+            memory.bytes(at + surface::flags, 1)[0] |= surface::belongs_to_object;
+        }
+    }
+    if (triangles_.size() != loaded) {
+        throw Error("the terrain loader does not make the original's surfaces from the original's terrain format");
+    }
+}
+
+cpu::Address TerrainLayout::pointer_to(Value triangle) const {
+    const auto index = static_cast<std::size_t>(triangle);
+    return index < pointers_.size() ? pointers_[index] : 0;
+}
+
+Value TerrainLayout::triangle_at(cpu::Address pointer) const {
+    if (pointer == 0) {
+        return lockstep::sm64::no_surface;
+    }
+    const std::size_t place = (pointer - workspace::surface_pool) / surface::size;
+    return place < triangles_.size() && pointer == in_pool(place) ? triangles_[place] : unknown_surface;
+}
+
+}  // namespace lockstep::games::sm64

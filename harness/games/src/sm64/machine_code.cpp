@@ -1,0 +1,55 @@
+#include "machine_code.hpp"
+
+#include "import/mesh_import.hpp"
+#include "machine/binding.hpp"
+#include "machine/us_release.hpp"
+#include "routines.hpp"
+#include "stubs/image.hpp"
+#include "terrain_generator.hpp"
+
+namespace lockstep::games::sm64 {
+
+Program stub_program() {
+    const stubs::Image& image = stubs::sm64();
+    Program program{.symbols = us_globals()};
+    program.add_code(image.origin, image.bytes);
+    for (const Extent globals : {Extent{0x8032D000, 0x1000}, Extent{0x8033B000, 0x1000}, Extent{0x80361000, 0x1000},
+                                 Extent{0x8038B000, 0x4000}}) {
+        program.add_zeroes(globals);
+    }
+    for (const stubs::Symbol& label : image.labels) {
+        program.labels.emplace(label.address, label.name);
+        program.symbols.add(label.name, label.address);
+    }
+    program.symbols.add("load_area_terrain", image.address_of("load_terrain"));
+    program.symbols.add("perform_air_quarter_step", image.address_of("air_quarter_step"));
+    program.symbols.add("perform_air_step", image.address_of("air_step"));
+    return program;
+}
+
+std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
+    std::optional<Release> release = read_cartridge(bytes);
+    if (!release) {
+        release = read_decompilation(bytes);
+    }
+    if (!release) {
+        return std::nullopt;
+    }
+    Rom rom = std::move(release->rom);
+    rom.title = "Super Mario 64 (US)";
+    rom.facts.insert(rom.facts.begin(), {"revision", "US"});
+    const Symbols symbols = release->program.symbols;
+    rom.binding = std::make_shared<const Binding>(bind(std::move(release->program)));
+    self_test(*rom.binding, symbols);
+    return rom;
+}
+
+void add_machine_code(CoreGame<lockstep::sm64::State, lockstep::sm64::World>& game) {
+    add_routines(game);
+    game.game().generate_world = [](Random& random) { return World::of(lockstep::sm64::World(generate_mesh(random))); };
+    game.game().stub = [] { return std::make_shared<const Binding>(bind(stub_program())); };
+    game.game().recognise = recognise;
+    game.game().import_world = [](const auto& path, auto text) { return import_mesh(path, text, {}); };
+}
+
+}  // namespace lockstep::games::sm64

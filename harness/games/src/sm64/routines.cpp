@@ -1,0 +1,208 @@
+#include "routines.hpp"
+
+#include "aims.hpp"
+#include "lockstep/sm64/routines.hpp"
+
+namespace lockstep::games::sm64 {
+namespace {
+
+using lockstep::sm64::AirStep;
+using lockstep::sm64::Exit;
+using lockstep::sm64::Grabs;
+using lockstep::sm64::Sense;
+using lockstep::sm64::State;
+using lockstep::sm64::SurfaceId;
+using Terrain = lockstep::sm64::World;
+using Mario = CoreGame<State, Terrain>;
+
+/// Every routine's arguments and results.
+struct Call {
+    bool a_held;
+    bool stick_tilted;
+    float offset_y;
+    float radius;
+    i32 wall_count;
+    std::array<SurfaceId, 4> walls;
+    float intended_x;
+    float intended_y;
+    float intended_z;
+    Grabs grabs;
+    AirStep step_result;
+};
+
+/// Runs a twin with the arguments that it takes from the state, and turns a halt into an exit.
+template <class Twin>
+Outcome run(State& m, const Call& call, const Twin& twin) {
+    const auto input = m.input;
+    m.input = {};
+    m.input.set_if(call.a_held, Sense::a_held);
+    m.input.set_if(call.stick_tilted, Sense::stick_tilted);
+    try {
+        twin();
+    } catch (const lockstep::sm64::Halt& halt) {
+        return {halt.exit() == Exit::out_of_scope ? exits::out_of_scope : exits::trap, halt.what()};
+    }
+    m.input = input;
+    return {};
+}
+
+auto in_world(void (*twin)(State&, const Terrain&, Call&)) {
+    return [twin](State& m, const Terrain& world, Call& call) { return run(m, call, [&] { twin(m, world, call); }); };
+}
+
+Field a_held() {
+    return {.name = "a_held", .about = "1 while A is down"};
+}
+
+Field grabs() {
+    return {.name = "grabs",
+            .about = "what the action lets Mario catch hold of",
+            .range = Range{0, 3},
+            .names = {{"nothing", 0}, {"ledge", 1}, {"ceiling", 2}, {"ledge_or_ceiling", 3}}};
+}
+
+Field step_result() {
+    return {.name = "step_result",
+            .about = "how the step ended",
+            .names = {{"none", 0},
+                      {"landed", 1},
+                      {"hit_wall", 2},
+                      {"grabbed_ledge", 3},
+                      {"grabbed_ceiling", 4},
+                      {"hit_lava_wall", 6}}};
+}
+
+void add_forces(Mario& game) {
+    game.routine<Call>({.name = "apply_gravity",
+                        .original = "apply_gravity",
+                        .about = "One frame of gravity: by action, cut short without A, braked by wings",
+                        .aim = aim_at_gravity,
+                        .constrain = keep_callable})
+        .reads({"action", "flags", "yaw_vel"})
+        .changes({"vel_y"})
+        .argument(a_held(), &Call::a_held)
+        .runs([](State& m, Call& call) { return run(m, call, [&] { apply_gravity(m); }); });
+
+    game.routine<Call>({.name = "apply_vertical_wind",
+                        .original = "apply_vertical_wind",
+                        .about = "The updraft over a floor of vertical wind",
+                        .aim = aim_at_updraft,
+                        .constrain = keep_callable})
+        .reads({"y", "action", "floor"})
+        .changes({"vel_y"})
+        .runs(in_world([](State& m, const Terrain& world, Call&) { apply_vertical_wind(m, world); }));
+
+    game.routine<Call>({.name = "update_air_without_turn",
+                        .original = "update_air_without_turn",
+                        .about = "Drag and straining with the stick, or horizontal wind instead",
+                        .aim = aim_at_straining,
+                        .constrain = keep_callable})
+        .reads({"face_yaw", "action", "floor", "intended_mag", "intended_yaw"})
+        .changes({"forward_vel", "slide_vel_x", "slide_vel_z"})
+        .writes({"vel_x", "vel_z", "slide_yaw"})
+        .argument({.name = "stick_tilted", .about = "1 while the stick is outside its dead zone"}, &Call::stick_tilted)
+        .runs(in_world([](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); }));
+}
+
+void add_queries(Mario& game) {
+    game.routine<Call>({.name = "find_floor",
+                        .original = "find_floor",
+                        .about = "The first floor in the cell's list that is at most 78 above a point",
+                        .aim = aim_at_floor,
+                        .constrain = keep_callable})
+        .reads({"x", "y", "z"})
+        .writes({"floor", "floor_height"})
+        .runs(in_world([](State& m, const Terrain& world, Call&) {
+            const auto hit = world.find_floor(m.pos);
+            m.floor = hit.surface;
+            m.floor_height = hit.height;
+        }));
+
+    game.routine<Call>({.name = "find_ceil",
+                        .original = "find_ceil",
+                        .about = "The first ceiling in the cell's list that is at most 78 below a point",
+                        .aim = aim_at_ceiling,
+                        .constrain = keep_callable})
+        .reads({"x", "y", "z"})
+        .writes({"ceil", "ceil_height"})
+        .runs(in_world([](State& m, const Terrain& world, Call&) {
+            const auto hit = world.find_ceil(m.pos);
+            m.ceil = hit.surface;
+            m.ceil_height = hit.height;
+        }));
+
+    game.routine<Call>({.name = "find_wall_collisions",
+                        .original = "find_wall_collisions",
+                        .about = "Pushes a point out of every wall near it",
+                        .aim = aim_at_wall,
+                        .constrain = keep_callable})
+        .changes({"x"})
+        .reads({"y"})
+        .changes({"z"})
+        .reads({"flags"})
+        .argument({.name = "offset_y", .about = "how far above y the walls are tested"}, &Call::offset_y)
+        .argument({.name = "radius", .about = "how far from a wall the point ends; at most 200 counts"}, &Call::radius)
+        .result({.name = "wall_count", .about = "how many walls pushed"}, &Call::wall_count)
+        .result({.name = "walls",
+                 .about = "the first four of them, as indices into the triangles; then -1",
+                 .initial = lockstep::sm64::no_surface},
+                &Call::walls)
+        .runs(in_world([](State& m, const Terrain& world, Call& call) {
+            const auto push = world.find_wall_collisions(m.pos, call.offset_y, call.radius,
+                                                         m.flags.has(lockstep::sm64::Flag::vanish_cap));
+            m.pos = push.pos;
+            call.wall_count = push.count;
+            call.walls = push.walls;
+        }));
+}
+
+void add_steps(Mario& game) {
+    game.routine<Call>({.name = "air_quarter_step",
+                        .original = "perform_air_quarter_step",
+                        .about = "Tries one move through the air: walls, landing, ceilings, ledges",
+                        .cases = 30'000,
+                        .aim = aim_at_quarter_step,
+                        .constrain = keep_callable})
+        .writes({"x", "y", "z"})
+        .reads({"vel_x"})
+        .changes({"vel_y"})
+        .reads({"vel_z", "action", "flags", "ceil"})
+        .changes({"face_yaw", "floor_height"})
+        .writes({"face_pitch", "floor", "wall", "floor_yaw"})
+        .argument({.name = "intended_x", .about = "where he would move to"}, &Call::intended_x)
+        .argument({.name = "intended_y"}, &Call::intended_y)
+        .argument({.name = "intended_z"}, &Call::intended_z)
+        .argument(grabs(), &Call::grabs)
+        .result(step_result(), &Call::step_result)
+        .runs(in_world([](State& m, const Terrain& world, Call& call) {
+            call.step_result =
+                air_quarter_step(m, world, {call.intended_x, call.intended_y, call.intended_z}, call.grabs);
+        }));
+
+    game.routine<Call>({.name = "air_step",
+                        .original = "perform_air_step",
+                        .about = "Four quarter steps, then gravity and the updraft",
+                        .aim = aim_at_air_step,
+                        .constrain = keep_callable})
+        .changes({"x", "y", "z"})
+        .reads({"vel_x"})
+        .changes({"vel_y"})
+        .reads({"vel_z", "yaw_vel", "action", "flags", "ceil"})
+        .changes({"face_yaw", "floor", "floor_height"})
+        .writes({"face_pitch", "wall", "floor_yaw", "peak_height", "gfx_x", "gfx_y", "gfx_z"})
+        .argument(a_held(), &Call::a_held)
+        .argument(grabs(), &Call::grabs)
+        .result(step_result(), &Call::step_result)
+        .runs(in_world(
+            [](State& m, const Terrain& world, Call& call) { call.step_result = air_step(m, world, call.grabs); }));
+}
+
+}  // namespace
+
+void add_routines(Mario& game) {
+    add_forces(game);
+    add_queries(game);
+    add_steps(game);
+}
+
+}  // namespace lockstep::games::sm64
