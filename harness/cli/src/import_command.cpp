@@ -43,7 +43,7 @@ Status execute(const ImportCommand& command, const Context& context) {
     if (const auto found = recognise_rom(command.file, contents, all_games())) {
         context.warn(found->rom.warnings);
         imported = import_level(command, *found);
-    } else if ((imported = import_world(command.file, contents, all_games()))) {
+    } else if ((imported = import_world(command.file, contents, all_games(), command.level))) {
         imported->world.level = command.level;
     } else {
         throw Error(command.file + ": not a ROM or a mesh of a game that lockstep knows");

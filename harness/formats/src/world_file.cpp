@@ -62,9 +62,9 @@ std::string world_text(const Game& game, const World& world) {
 }
 
 std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
-                                          std::span<const Game> games) {
+                                          std::span<const Game> games, std::string_view level) {
     for (const Game& game : games) {
-        if (auto world = game.import_world ? game.import_world(path, text) : std::nullopt) {
+        if (auto world = game.import_world ? game.import_world(path, text, level) : std::nullopt) {
             return ImportedWorld{&game, std::move(*world)};
         }
     }

@@ -4,16 +4,16 @@
 #include <array>
 #include <cmath>
 
-#include "lockstep/sm64/world.hpp"
+#include "port.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::Action;
-using lockstep::sm64::Surface;
-using lockstep::sm64::SurfaceKind;
-using lockstep::sm64::SurfaceType;
-using Terrain = lockstep::sm64::World;
+using port::Action;
+using port::Surface;
+using port::SurfaceKind;
+using port::SurfaceType;
+using Terrain = port::World;
 
 constexpr Value riding_shell = 0x10000;
 constexpr Value flags_in_field = 0x0070011F;
@@ -61,7 +61,7 @@ template <class Wanted>
 Value pick_surface(const Terrain& terrain, Random& random, Wanted wanted) {
     const auto surfaces = terrain.surfaces();
     if (surfaces.empty()) {
-        return lockstep::sm64::no_surface;
+        return port::no_surface;
     }
     std::size_t index = random.below(surfaces.size());
     for (int tries = 0; tries < 200 && !wanted(surfaces[index]); ++tries) {
@@ -87,14 +87,14 @@ Point point_on(const Surface& surface, Random& random) {
         weights[random.below(3)] = 0;
     }
     const float sum = weights[0] + weights[1] + weights[2];
-    const auto mix = [&](i16 lockstep::sm64::Vertex::*axis) {
+    const auto mix = [&](i16 port::Vertex::*axis) {
         float total = 0;
         for (std::size_t i = 0; i < 3; ++i) {
             total += static_cast<float>(surface.vertices[i].*axis) * (sum == 0 ? 1.0F / 3 : weights[i] / sum);
         }
         return total;
     };
-    using Vertex = lockstep::sm64::Vertex;
+    using Vertex = port::Vertex;
     return {mix(&Vertex::x), mix(&Vertex::y), mix(&Vertex::z)};
 }
 
@@ -111,9 +111,9 @@ Point perhaps_far(Random& random, Point point) {
 /// Uses the height that the game computes, so that limits measured from it are met exactly.
 Point near_level(const Terrain& terrain, Random& random, SurfaceKind kind, std::initializer_list<float> offsets) {
     Point point = point_on(pick_of_kind(terrain, random, kind), random);
-    const lockstep::sm64::Vec3 at{point.x, point.y, point.z};
+    const port::Vec3 at{point.x, point.y, point.z};
     const auto hit = kind == SurfaceKind::floor ? terrain.find_floor(at) : terrain.find_ceil(at);
-    if (hit.surface != lockstep::sm64::no_surface) {
+    if (hit.surface != port::no_surface) {
         point.y = hit.height.value();
     }
     point.y = random.one_in(3) ? point.y + random.real(-200, 200) : around(random, point.y + random.pick(offsets));
@@ -161,10 +161,10 @@ std::pair<Point, Point> approach(const Terrain& terrain, Random& random, StateVi
 Value loaded_surface(const Terrain& terrain, Value any) {
     const auto surfaces = terrain.surfaces();
     if (any < 0 || surfaces.empty()) {
-        return lockstep::sm64::no_surface;
+        return port::no_surface;
     }
     const std::size_t index = static_cast<std::size_t>(any) % surfaces.size();
-    return surfaces[index].kind == SurfaceKind::dropped ? lockstep::sm64::no_surface : static_cast<Value>(index);
+    return surfaces[index].kind == SurfaceKind::dropped ? port::no_surface : static_cast<Value>(index);
 }
 
 void aim_action(Random& random, StateView state) {
@@ -205,7 +205,7 @@ void aim_at_straining(const World& world, Random& random, StateView state) {
         pushed.x = random.pick({0.0F, 0.0F, pushed.z, -pushed.z});
         pushed.z = random.pick({0.0F, pushed.z, around(random, 32), around(random, -48)});
     }
-    const lockstep::sm64::Angle wind(floor < 0 ? 0 : terrain.surfaces()[static_cast<std::size_t>(floor)].force * 256);
+    const port::Angle wind(floor < 0 ? 0 : terrain.surfaces()[static_cast<std::size_t>(floor)].force * 256);
     state.set_real("slide_vel_x", pushed.x - (sine(wind) * 1.2F).value());
     state.set_real("slide_vel_z", pushed.z - (cosine(wind) * 1.2F).value());
 }
@@ -262,7 +262,7 @@ void keep_callable(const World& world, StateView state) {
         }
     }
     if (state.has("walls")) {
-        std::ranges::fill(state.array("walls"), lockstep::sm64::no_surface);
+        std::ranges::fill(state.array("walls"), port::no_surface);
     }
     if (state.has("flags")) {
         state["flags"] &= flags_in_field;

@@ -6,6 +6,7 @@
 
 #include "explanation.hpp"
 #include "fields.hpp"
+#include "machine_code.hpp"
 #include "starts.hpp"
 #include "world_file.hpp"
 
@@ -58,6 +59,7 @@ Game describe() {
         .constrain = constrain_start,
     });
     add_fields(core);
+    add_machine_code(core);
     return core.finish({.original = "execute_mario_action",
                         .about = "One frame of Mario: the pad, his action, and its animation",
                         .exits = {std::string(warped)},

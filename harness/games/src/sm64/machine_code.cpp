@@ -44,12 +44,12 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
     return rom;
 }
 
-void add_machine_code(CoreGame<lockstep::sm64::State, lockstep::sm64::World>& game) {
+void add_machine_code(Description& game) {
     add_routines(game);
-    game.game().generate_world = [](Random& random) { return World::of(lockstep::sm64::World(generate_mesh(random))); };
+    game.game().generate_world = [](Random& random) { return World::of(port::World(generate_mesh(random))); };
     game.game().stub = [] { return std::make_shared<const Binding>(bind(stub_program())); };
     game.game().recognise = recognise;
-    game.game().import_world = [](const auto& path, auto text) { return import_mesh(path, text, {}); };
+    game.game().import_world = import_mesh;
 }
 
 }  // namespace lockstep::games::sm64

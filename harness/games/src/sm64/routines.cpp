@@ -6,14 +6,12 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::AirStep;
-using lockstep::sm64::Exit;
-using lockstep::sm64::Grabs;
-using lockstep::sm64::Sense;
-using lockstep::sm64::State;
-using lockstep::sm64::SurfaceId;
-using Terrain = lockstep::sm64::World;
-using Mario = CoreGame<State, Terrain>;
+using port::AirStep;
+using port::Grabs;
+using port::Sense;
+using port::State;
+using port::SurfaceId;
+using Terrain = port::World;
 
 /// Every routine's arguments and results.
 struct Call {
@@ -39,8 +37,8 @@ Outcome run(State& m, const Call& call, const Twin& twin) {
     m.input.set_if(call.stick_tilted, Sense::stick_tilted);
     try {
         twin();
-    } catch (const lockstep::sm64::Halt& halt) {
-        return {halt.exit() == Exit::out_of_scope ? exits::out_of_scope : exits::trap, halt.what()};
+    } catch (const port::Halt& halt) {
+        return {exit_name(halt.exit()), halt.what()};
     }
     m.input = input;
     return {};
@@ -72,7 +70,7 @@ Field step_result() {
                       {"hit_lava_wall", 6}}};
 }
 
-void add_forces(Mario& game) {
+void add_forces(Description& game) {
     game.routine<Call>({.name = "apply_gravity",
                         .original = "apply_gravity",
                         .about = "One frame of gravity: by action, cut short without A, braked by wings",
@@ -104,7 +102,7 @@ void add_forces(Mario& game) {
         .runs(in_world([](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); }));
 }
 
-void add_queries(Mario& game) {
+void add_queries(Description& game) {
     game.routine<Call>({.name = "find_floor",
                         .original = "find_floor",
                         .about = "The first floor in the cell's list that is at most 78 above a point",
@@ -145,18 +143,18 @@ void add_queries(Mario& game) {
         .result({.name = "wall_count", .about = "how many walls pushed"}, &Call::wall_count)
         .result({.name = "walls",
                  .about = "the first four of them, as indices into the triangles; then -1",
-                 .initial = lockstep::sm64::no_surface},
+                 .initial = port::no_surface},
                 &Call::walls)
         .runs(in_world([](State& m, const Terrain& world, Call& call) {
-            const auto push = world.find_wall_collisions(m.pos, call.offset_y, call.radius,
-                                                         m.flags.has(lockstep::sm64::Flag::vanish_cap));
+            const auto push =
+                world.find_wall_collisions(m.pos, call.offset_y, call.radius, m.flags.has(port::Flag::vanish_cap));
             m.pos = push.pos;
             call.wall_count = push.count;
             call.walls = push.walls;
         }));
 }
 
-void add_steps(Mario& game) {
+void add_steps(Description& game) {
     game.routine<Call>({.name = "air_quarter_step",
                         .original = "perform_air_quarter_step",
                         .about = "Tries one move through the air: walls, landing, ceilings, ledges",
@@ -199,7 +197,7 @@ void add_steps(Mario& game) {
 
 }  // namespace
 
-void add_routines(Mario& game) {
+void add_routines(Description& game) {
     add_forces(game);
     add_queries(game);
     add_steps(game);

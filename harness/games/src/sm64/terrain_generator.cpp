@@ -8,10 +8,10 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::Angle;
-using lockstep::sm64::Mesh;
-using lockstep::sm64::SurfaceType;
-using lockstep::sm64::Vertex;
+using port::Angle;
+using port::Mesh;
+using port::SurfaceType;
+using port::Vertex;
 
 constexpr auto floor_types = std::to_array<i16>({
     0x01, 0x04, 0x09, 0x0A, 0x0E, 0x12, 0x13, 0x14, 0x15, 0x21, 0x22, 0x23, 0x24, 0x25, 0x26, 0x27, 0x29,
@@ -35,7 +35,7 @@ struct Frame {
     Angle yaw;
 
     Vertex at(int across, int up, int along) const {
-        const auto turned = [](int a, lockstep::sm64::Float by) { return (by * static_cast<float>(a)).truncated(); };
+        const auto turned = [](int a, port::Float by) { return (by * static_cast<float>(a)).truncated(); };
         return {wrap<i16>(x + turned(across, cosine(yaw)) + turned(along, sine(yaw))), wrap<i16>(y + up),
                 wrap<i16>(z + turned(along, cosine(yaw)) - turned(across, sine(yaw)))};
     }
@@ -48,7 +48,7 @@ public:
         centre_.x = coordinate();
         centre_.z = coordinate();
         centre_.y = random.pick({0, 0, 0, random.between(-6000, 6000), -1600, -4400, 300});
-        mesh_.terrain = random.between<lockstep::sm64::Terrain>(0, 6);
+        mesh_.terrain = random.between<port::Terrain>(0, 6);
     }
 
     Mesh build() && {
@@ -157,7 +157,7 @@ private:
         if (bottom != 0) {
             sheet(frame, half, bottom, any_ceiling(), false);
         }
-        for (int side = 0; side < 4; ++side, frame.yaw += lockstep::sm64::quarter_turn) {
+        for (int side = 0; side < 4; ++side, frame.yaw += port::quarter_turn) {
             wall(frame, half, -half, bottom, top);
         }
     }

@@ -85,7 +85,9 @@ struct Game {
     /// Nothing if the bytes are not this game. Throws Error, with the cause alone, if they are but cannot be used.
     std::function<std::optional<Rom>(std::span<const std::uint8_t> bytes)> recognise;
     /// Makes a world from a file that is no ROM; nothing if it is not of a kind that the game reads.
-    std::function<std::optional<World>(const std::filesystem::path&, std::string_view text)> import_world;
+    /// `level` chooses, if the file holds several.
+    std::function<std::optional<World>(const std::filesystem::path&, std::string_view text, std::string_view level)>
+        import_world;
 
     bool has_world() const { return static_cast<bool>(read_world); }
     const Routine& frame() const { return routines.back(); }

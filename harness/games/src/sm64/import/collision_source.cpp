@@ -14,9 +14,9 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::Mesh;
-using lockstep::sm64::SurfaceType;
-using lockstep::sm64::Terrain;
+using port::Mesh;
+using port::SurfaceType;
+using port::Terrain;
 
 /// In the order of Terrain.
 constexpr std::array<std::string_view, 7> terrain_names{
@@ -155,11 +155,11 @@ private:
     }
 
     void add_triangle(std::span<const i16> indices, SurfaceType type, i16 force) {
-        if (mesh_.triangles.size() == lockstep::sm64::World::max_triangles) {
+        if (mesh_.triangles.size() == port::World::max_triangles) {
             tokens_.fail(fmt::format("past the limit of {} triangles", mesh_.triangles.size()));
         }
         const std::size_t count = mesh_.vertices.size() - first_vertex_;
-        lockstep::sm64::Triangle triangle{.type = type, .force = force};
+        port::Triangle triangle{.type = type, .force = force};
         for (std::size_t corner = 0; corner < 3; ++corner) {
             const auto index = static_cast<std::size_t>(indices[corner]);
             if (index >= count) {

@@ -57,10 +57,10 @@ bool has_line_starting(std::string_view text, std::string_view word) {
 
 }  // namespace
 
-lockstep::sm64::SurfaceType surface_type_named(std::string_view name) {
+port::SurfaceType surface_type_named(std::string_view name) {
     const auto found = surface_types().find(name);
     if (found != surface_types().end()) {
-        return static_cast<lockstep::sm64::SurfaceType>(found->second);
+        return static_cast<port::SurfaceType>(found->second);
     }
     std::vector<std::string_view> known;
     for (const auto& [each, type] : surface_types()) {
@@ -87,8 +87,8 @@ std::optional<World> import_mesh(const std::filesystem::path& path, std::string_
     }
 
     try {
-        lockstep::sm64::World terrain(std::move(imported.mesh));
-        const auto has_area = [](const auto& surface) { return surface.kind != lockstep::sm64::SurfaceKind::dropped; };
+        port::World terrain(std::move(imported.mesh));
+        const auto has_area = [](const auto& surface) { return surface.kind != port::SurfaceKind::dropped; };
         if (std::ranges::none_of(terrain.surfaces(), has_area)) {
             throw std::invalid_argument("no triangle has any area at whole coordinates; Mario is 160 units tall");
         }

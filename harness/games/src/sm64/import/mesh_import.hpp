@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "lockstep/sm64/world.hpp"
 #include "model/world.hpp"
+#include "sm64/port.hpp"
 
 namespace lockstep::games::sm64 {
 
@@ -14,7 +14,7 @@ namespace lockstep::games::sm64 {
 std::optional<World> import_mesh(const std::filesystem::path& path, std::string_view text, std::string_view level);
 
 struct ImportedMesh {
-    lockstep::sm64::Mesh mesh;
+    port::Mesh mesh;
     std::string about;
 };
 
@@ -26,6 +26,6 @@ ImportedMesh read_collision_source(const std::filesystem::path& path, std::strin
 ImportedMesh read_wavefront(const std::filesystem::path& path, std::string_view text);
 
 /// `name` is the decompilation's: `SURFACE_BURNING`. Throws Error, with the cause alone, if there is no such type.
-lockstep::sm64::SurfaceType surface_type_named(std::string_view name);
+port::SurfaceType surface_type_named(std::string_view name);
 
 }  // namespace lockstep::games::sm64

@@ -13,7 +13,7 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::SurfaceType;
+using port::SurfaceType;
 
 constexpr std::size_t most_corners = 255;  // tinyobjloader counts them in a byte.
 
@@ -89,8 +89,8 @@ private:
             throw Error(fmt::format("a face has from 3 to {} corners, and this has {}", most_corners, corners));
         }
         triangles_ += corners - 2;
-        if (triangles_ > lockstep::sm64::World::max_triangles) {
-            throw Error(fmt::format("past the limit of {} triangles", lockstep::sm64::World::max_triangles));
+        if (triangles_ > port::World::max_triangles) {
+            throw Error(fmt::format("past the limit of {} triangles", port::World::max_triangles));
         }
     }
 

@@ -276,8 +276,7 @@ void lay_world(Console& console, const Symbols& symbols) {
     connect_mario(console, symbols);
     if (console.world.data) {
         constexpr cpu::Address terrain_type = workspace::area + 2;
-        console.memory().write(terrain_type,
-                               static_cast<u16>(console.world.as<lockstep::sm64::World>().mesh().terrain));
+        console.memory().write(terrain_type, static_cast<u16>(console.world.as<port::World>().mesh().terrain));
         console.kept = TerrainLayout(console, symbols);
     }
 }

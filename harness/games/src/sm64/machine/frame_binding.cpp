@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "binding.hpp"
-#include "lockstep/sm64/state.hpp"
 #include "memory_map.hpp"
 #include "stub_contents.hpp"
 #include "terrain_layout.hpp"
@@ -10,8 +9,8 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::Action;
-using lockstep::sm64::Button;
+using port::Action;
+using port::Button;
 
 struct Silenced {
     std::string_view what;
@@ -189,7 +188,7 @@ public:
 
 private:
     static void hand_over(cpu::Memory& memory, const Input& input) {
-        lockstep::sm64::Bits<Button> buttons;
+        port::Bits<Button> buttons;
         buttons.set_if(input.holds(0), Button::a);
         buttons.set_if(input.holds(1), Button::b);
         buttons.set_if(input.holds(2), Button::z);
@@ -213,7 +212,7 @@ private:
 /// Code that only actions outside the model reach. A cartridge names only the first two.
 void leave_out_other_actions(FrameBinding& frame, const Symbols& symbols) {
     const auto is_modelled = [](std::string_view name) {
-        return std::ranges::any_of(lockstep::sm64::known_actions(),
+        return std::ranges::any_of(port::known_actions(),
                                    [&](const auto& known) { return known.modelled && known.name == name; });
     };
     for (const auto& [name, address] : symbols) {

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "lockstep/sm64/state.hpp"
 #include "memory_map.hpp"
 #include "model/error.hpp"
 
@@ -49,7 +48,7 @@ bool Program::holds(Extent extent) const {
 
 void Program::add_animations(std::span<const std::uint8_t> bytes) {
     // A count, a spare word, then the offset and size of each animation.
-    constexpr std::size_t least_count = lockstep::sm64::animation_count;
+    constexpr std::size_t least_count = port::animation_count;
     constexpr std::size_t header_size = 0x18;
     bytes = bytes.first(std::min<std::size_t>(bytes.size(), workspace::animation_table.size));
     const std::size_t count = bytes.size() < 8 ? 0 : word_at(bytes, 0);

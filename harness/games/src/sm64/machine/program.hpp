@@ -11,6 +11,7 @@
 
 #include "model/binding.hpp"
 #include "model/rom.hpp"
+#include "sm64/port.hpp"
 
 namespace lockstep::games::sm64 {
 

@@ -11,15 +11,15 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::SurfaceType;
+using port::SurfaceType;
 
 constexpr Value wall = 0;
 constexpr Value ramp = 1;
 constexpr Value ceiling = 2;
 
 /// Away from the middle of the grid, so that a grid of another size shows. Only the ramp carries a force.
-lockstep::sm64::World small_room() {
-    return lockstep::sm64::World({
+port::World small_room() {
+    return port::World({
         .vertices = {{3000, 0, -5000},
                      {3000, 900, -5000},
                      {3000, 0, -4000},

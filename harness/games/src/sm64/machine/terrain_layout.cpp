@@ -10,11 +10,11 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-using lockstep::sm64::Mesh;
-using lockstep::sm64::SurfaceKind;
-using lockstep::sm64::SurfaceType;
-using lockstep::sm64::Triangle;
-using Terrain = lockstep::sm64::World;
+using port::Mesh;
+using port::SurfaceKind;
+using port::SurfaceType;
+using port::Triangle;
+using Terrain = port::World;
 
 constexpr std::size_t most_surfaces = 2300;
 constexpr std::size_t most_nodes = 7000;
@@ -177,7 +177,7 @@ cpu::Address TerrainLayout::pointer_to(Value triangle) const {
 
 Value TerrainLayout::triangle_at(cpu::Address pointer) const {
     if (pointer == 0) {
-        return lockstep::sm64::no_surface;
+        return port::no_surface;
     }
     const std::size_t place = (pointer - workspace::surface_pool) / surface::size;
     return place < triangles_.size() && pointer == in_pool(place) ? triangles_[place] : unknown_surface;

@@ -3,13 +3,12 @@
 
 #include <vector>
 
-#include "lockstep/sm64/world.hpp"
 #include "program.hpp"
 
 namespace lockstep::games::sm64 {
 
 /// Whether a triangle of this type has a fourth word in the game's terrain data.
-bool carries_force(lockstep::sm64::SurfaceType type);
+bool carries_force(port::SurfaceType type);
 
 /// Calls a routine outside any check. Other registers stay as they are.
 cpu::Result call_with(Console& console, cpu::Address entry, std::initializer_list<std::uint32_t> arguments,
