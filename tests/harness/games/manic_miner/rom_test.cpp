@@ -1,0 +1,226 @@
+// Snapshots and tapes are made here, around blank memory or around the real program if there is one.
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "check/replay.hpp"
+#include "check/verify.hpp"
+#include "formats/file.hpp"
+#include "formats/world_file.hpp"
+#include "games/games.hpp"
+#include "support/outside_files.hpp"
+
+namespace lockstep {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+using Bytes = std::vector<std::uint8_t>;
+
+constexpr auto rom_variable = "LOCKSTEP_MANIC_MINER_ROM";
+constexpr std::size_t origin = 32768;
+constexpr std::size_t page = 16384;
+
+const Game& miner() {
+    return find_game(all_games(), "manic-miner");
+}
+
+Bytes join(std::initializer_list<Bytes> parts) {
+    Bytes whole;
+    for (const Bytes& part : parts) {
+        whole.insert(whole.end(), part.begin(), part.end());
+    }
+    return whole;
+}
+
+Bytes word(std::size_t value) {
+    return {static_cast<std::uint8_t>(value), static_cast<std::uint8_t>(value >> 8U)};
+}
+
+Bytes tape_block(const Bytes& flag_and_data) {
+    const auto checksum =
+        std::accumulate(flag_and_data.begin(), flag_and_data.end(), std::uint8_t{}, std::bit_xor<std::uint8_t>());
+    return join({word(flag_and_data.size() + 1), flag_and_data, {checksum}});
+}
+
+/// The run-length packing of .z80 files.
+Bytes packed(const Bytes& bytes) {
+    Bytes out;
+    for (auto at = bytes.begin(); at != bytes.end();) {
+        const auto end = std::find_if(at, at + std::min<std::ptrdiff_t>(255, bytes.end() - at),
+                                      [&](auto byte) { return byte != *at; });
+        if (end - at > 4 || *at == 0xED) {
+            out.insert(out.end(), {0xED, 0xED, static_cast<std::uint8_t>(end - at), *at});
+        } else {
+            out.insert(out.end(), at, end);
+        }
+        at = end;
+    }
+    return out;
+}
+
+struct Form {
+    std::string name;
+    Bytes file;
+};
+
+std::vector<Form> forms_of(const Bytes& program) {
+    const Bytes ram = join({Bytes(page), program});
+    const Bytes header = tape_block(join({{0, 3}, Bytes(10, 'm'), word(program.size()), word(origin), word(0)}));
+    const Bytes data = tape_block(join({{255}, program}));
+    const Bytes standard_block{0x10, 0, 0};
+    const auto z80_page = [](std::uint8_t number, const Bytes& bytes) {
+        return join({word(packed(bytes).size()), {number}, packed(bytes)});
+    };
+    return {
+        {"z80", join({Bytes(6), word(33792), Bytes(22), ram})},
+        {"z80", join({Bytes(6), word(33792), Bytes(4), {0x20}, Bytes(17), packed(ram), {0, 0xED, 0xED, 0}})},
+        {"z80", join({Bytes(30),
+                      word(23),
+                      Bytes(23),
+                      z80_page(8, Bytes(page)),
+                      z80_page(4, {program.begin(), program.begin() + page}),
+                      {255, 255, 5},
+                      {program.begin() + page, program.end()}})},
+        {"tap", join({header, data})},
+        {"tap", data},
+        {"tzx", join({{'Z', 'X', 'T', 'a', 'p', 'e', '!', 0x1A, 1, 20}, standard_block, header, standard_block, data})},
+        {"sna", join({Bytes(23), word(40188), Bytes(2), ram})},
+        {"raw", ram},
+        {"raw", program},
+    };
+}
+
+void expect_refusal(const Bytes& file, const std::string& cause) {
+    EXPECT_THAT([&] { miner().recognise(file); }, ThrowsMessage<Error>(HasSubstr(cause)));
+}
+
+TEST(SpectrumFile, AnotherProgramIsRefusedAsWhatItIs) {
+    for (const auto& [name, file] : forms_of(Bytes(origin, 1))) {
+        if (name == "raw" || name == "sna") {
+            EXPECT_FALSE(miner().recognise(file)) << "only its size says what a " << name << " is";
+        } else {
+            expect_refusal(file, "(." + name + ") without Manic Miner");
+        }
+    }
+}
+
+TEST(SpectrumFile, DamageIsNamed) {
+    auto forms = forms_of(Bytes(origin, 1));
+    forms[2].file.pop_back();
+    expect_refusal(forms[2].file, "page at byte 581 is damaged or cut short");
+    forms[3].file.back() ^= 1U;
+    expect_refusal(forms[3].file, "block 2 fails its checksum");
+    forms[5].file.pop_back();
+    expect_refusal(forms[5].file, "a .tzx file that is damaged or cut short");
+}
+
+TEST(SpectrumFile, NoMangledFileIsTakenForTheGame) {
+    Random random(1);
+    for (const Form& form : forms_of(Bytes(origin, 1))) {
+        for (int round = 0; round < 12; ++round) {
+            Bytes file = form.file;
+            file[random.below(64)] = random.between<std::uint8_t>(0, 255);
+            file.resize(random.one_in(2) ? file.size() : random.below(700));
+            try {
+                EXPECT_FALSE(miner().recognise(file));
+            } catch (const Error& error) {
+                EXPECT_STRNE(error.what(), "");
+            }
+        }
+    }
+}
+
+class ManicMinerRom : public ::testing::Test {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT_ROM(rom_variable);
+        const std::string file = read_file(testing::environment(rom_variable));
+        rom = miner().recognise(bytes_of(file)).value();
+        program = rom.binding->contents.front().bytes;
+    }
+
+    void poke(std::size_t address, std::uint8_t value) { program[address - origin] = value; }
+
+    static Check check(std::string_view routine, const Rom& original, const Side& port) {
+        const auto side = machine_side(miner(), {"rom", original.binding});
+        return verify(miner(), miner().routine(routine), *side, port, {.cases = 10'000});
+    }
+
+    Rom rom;
+    Bytes program;
+};
+
+TEST_F(ManicMinerRom, EveryFormLoadsAsUnmodified) {
+    poke(32872, 18);  // As in a snapshot of a game in progress.
+    for (const auto& [name, file] : forms_of(program)) {
+        const Rom found = miner().recognise(file).value();
+        EXPECT_TRUE(found.unmodified) << name;
+        EXPECT_EQ(std::ranges::find(found.facts, "form", &Fact::name)->value, name);
+        EXPECT_EQ(found.binding->contents.front().bytes, program) << name;
+    }
+}
+
+TEST_F(ManicMinerRom, TheReferenceAndTheStubAgreeWithIt) {
+    EXPECT_FALSE(check("frame", rom, *reference_side(miner())).failure);
+    EXPECT_FALSE(check("move_willy", rom, *reference_side(miner())).failure);
+    EXPECT_FALSE(check("move_willy", rom, *machine_side(miner(), {"stub", miner().stub()})).failure);
+}
+
+TEST_F(ManicMinerRom, ItPlaysTheRecordings) {
+    SideChoice side("rom:" + testing::environment(rom_variable), all_games());
+    const std::vector<std::filesystem::path> folders{"tests/recordings/manic-miner"};
+    const TestRun run = replay_all(folders, all_games(), side, 1);
+    EXPECT_GT(run.passed, 100);
+    EXPECT_TRUE(run.failures.empty());
+}
+
+TEST_F(ManicMinerRom, AHackRunsWithAWarningAndDiffers) {
+    poke(35809, 13);  // The height of a fatal fall.
+    const Rom hack = miner().recognise(program).value();
+    EXPECT_FALSE(hack.unmodified);
+    EXPECT_THAT(hack.warnings, ElementsAre("modified, in stand"));
+    EXPECT_TRUE(check("move_willy", hack, *reference_side(miner())).failure);
+}
+
+TEST_F(ManicMinerRom, CodeThatAHackChangedIsNotSkipped) {
+    poke(35569, 1);  // The length of the jump's sound.
+    EXPECT_EQ(miner().recognise(program)->binding->stubbed_out.size(), rom.binding->stubbed_out.size() - 1);
+}
+
+TEST_F(ManicMinerRom, AHackThatKeepsItsCavernsElsewhereFailsTheSelfTest) {
+    poke(34457, 172);
+    expect_refusal(program, "fails the self-test");
+}
+
+TEST_F(ManicMinerRom, AnotherReleaseIsRefusedByName) {
+    std::shift_right(program.begin() + 1500, program.begin() + 5000, 11);
+    expect_refusal(program, "moved by 11 bytes, as in the Software Projects release");
+}
+
+TEST_F(ManicMinerRom, ATruncatedImageIsRefused) {
+    program.pop_back();
+    expect_refusal(program, "its 32767 bytes are no whole snapshot or tape");
+}
+
+TEST_F(ManicMinerRom, ADamagedCavernIsNotImported) {
+    poke(45056 + 689, 0);  // The high byte of the first portal's address.
+    EXPECT_THAT([&] { miner().recognise(program)->import_level(0); }, ThrowsMessage<Error>(HasSubstr("at 45744")));
+}
+
+TEST_F(ManicMinerRom, ImportedCavernsAreThoseOfTheRecordings) {
+    SKIP_WITHOUT_SHARED("recordings/manic-miner");
+    for (std::size_t number = 0; number < 20; ++number) {
+        const std::string name = (number < 10 ? "0" : "") + rom.levels[number] + "-" + rom.levels[20 + number];
+        const World recorded =
+            read_world(miner(), testing::shared("recordings/manic-miner/worlds/retail-full-" + name + ".json"));
+        EXPECT_EQ(miner().write_world(rom.import_level(number)), miner().write_world(recorded));
+    }
+}
+
+}  // namespace
+}  // namespace lockstep
