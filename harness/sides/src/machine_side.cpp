@@ -31,7 +31,8 @@ public:
 
     void start(std::span<const Value> state) override {
         for (const Contents& region : laid_) {
-            std::ranges::copy(region.bytes, machine_->memory().bytes(region.at, region.bytes.size()).begin());
+            std::copy(region.bytes.begin(), region.bytes.end(),
+                      machine_->memory().bytes(region.at, region.bytes.size()).data());
         }
         machine_->registers() = initial_registers(machine_->architecture());
         start_.assign(state.begin(), state.end());

@@ -237,8 +237,10 @@ FrameBinding bind_main_loop(bool host_copies_buffers) {
             hold(console, buttons_of(input));
             machine.registers()[machine.architecture().stack_pointer] = at::stack_top;
             const cpu::Result result = machine.call({.entry = at::main_loop, .exits = ends, .budget = console.budget});
-            if (result.stop == cpu::Stop::returned) {
-                return Outcome{exits::trap, "the main loop returned, with nowhere to return to"};
+            // A light beam that nothing stops overwrites the program, which then runs wild.
+            if (result.stop == cpu::Stop::returned || result.stop == cpu::Stop::refused) {
+                return Outcome{exits::trap, "the program crashed: " +
+                                                (result.cause.empty() ? "its main loop returned" : result.cause)};
             }
             if (result.stop != cpu::Stop::exit) {
                 return outcome_of(result, machine.architecture());

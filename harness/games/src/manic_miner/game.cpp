@@ -179,7 +179,8 @@ Game describe() {
 
     return game.finish({.original = "34574",
                         .about = "One pass of the main loop",
-                        .exits = {std::string(death_exit), std::string(portal_exit)}},
+                        .exits = {std::string(death_exit), std::string(portal_exit)},
+                        .cases = 50'000},
                        [](State& state, const Cavern& cavern, const Input& input, Why* /*why*/) {
                            return core::step(state, cavern, buttons_of(input)) == core::Status::ok
                                       ? Outcome{exit_for(state.outcome)}

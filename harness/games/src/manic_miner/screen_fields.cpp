@@ -5,31 +5,43 @@
 namespace lockstep::games::manic_miner {
 namespace {
 
-/// Where a word's first line is in Screen::pixels.
-constexpr std::size_t start_of_word(std::size_t word) {
-    const std::size_t cell = word / 2;
-    return cell % core::columns * core::lines + cell / core::columns * core::cell_height + word % 2 * 4;
+/// Where a cell's top line is in Screen::pixels.
+constexpr std::size_t top_of(std::size_t cell) {
+    return cell % core::columns * core::lines + cell / core::columns * core::cell_height;
+}
+
+u32 read_word(const u8* lines) {
+    return u32{lines[0]} << 24U | u32{lines[1]} << 16U | u32{lines[2]} << 8U | lines[3];
+}
+
+void write_word(u32 word, u8* lines) {
+    lines[0] = wrap<u8>(word >> 24U);
+    lines[1] = wrap<u8>(word >> 16U);
+    lines[2] = wrap<u8>(word >> 8U);
+    lines[3] = wrap<u8>(word);
 }
 
 }  // namespace
 
 PackedPixels pack_pixels(const core::Screen& screen) {
     PackedPixels packed;
-    for (std::size_t word = 0; word < pixel_words; ++word) {
-        const u8* const lines = &screen.pixels[start_of_word(word)];
-        packed[word] = u32{lines[0]} << 24U | u32{lines[1]} << 16U | u32{lines[2]} << 8U | lines[3];
+    const u8* lines = screen.pixels.data();
+    for (std::size_t column = 0; column < core::columns; ++column) {
+        for (std::size_t cell = column; cell < core::cell_count; cell += core::columns, lines += core::cell_height) {
+            packed[2 * cell] = read_word(lines);
+            packed[2 * cell + 1] = read_word(lines + 4);
+        }
     }
     return packed;
 }
 
 void unpack_pixels(const PackedPixels& packed, core::Screen& screen) {
-    for (std::size_t word = 0; word < pixel_words; ++word) {
-        const u32 bits = packed[word];
-        u8* const lines = &screen.pixels[start_of_word(word)];
-        lines[0] = wrap<u8>(bits >> 24U);
-        lines[1] = wrap<u8>(bits >> 16U);
-        lines[2] = wrap<u8>(bits >> 8U);
-        lines[3] = wrap<u8>(bits);
+    u8* lines = screen.pixels.data();
+    for (std::size_t column = 0; column < core::columns; ++column) {
+        for (std::size_t cell = column; cell < core::cell_count; cell += core::columns, lines += core::cell_height) {
+            write_word(packed[2 * cell], lines);
+            write_word(packed[2 * cell + 1], lines + 4);
+        }
     }
 }
 
@@ -51,7 +63,7 @@ u32 crumble_sum(const core::Screen& screen, const Cavern& cavern) {
     std::size_t sum = 0;
     for (std::size_t cell = 0; cell < core::cell_count; ++cell) {
         if (cavern.attributes[cell] == cavern.tiles.crumbling.attribute) {
-            const u8* const top = &screen.pixels[start_of_word(2 * cell)];
+            const u8* const top = &screen.pixels[top_of(cell)];
             const u8* const first_drawn = std::find_if(top, top + core::cell_height, [](u8 line) { return line != 0; });
             sum += (cell + 1) * static_cast<std::size_t>(first_drawn - top);
         }
