@@ -34,7 +34,7 @@ struct Segment {
 
 constexpr Segment main_segment{0x001000, 0x80246000, 0x8032D560, 0x8033A580, 0x80367460};
 constexpr Segment engine_segment{0x0F5580, 0x80378800, 0x80385F90, 0x8038BC90, 0x8038EEF0};
-constexpr Extent saved_games{0x80207000, 0x1000};
+constexpr Extent buffers{0x801C1000, 0x85000};  // Frames read the saved games and a random number for sounds.
 constexpr std::size_t animations_offset = 0x4EC000;
 
 constexpr std::size_t header_size = 0x40;
@@ -64,7 +64,7 @@ Program load(std::span<const std::uint8_t> image) {
     Program program{.symbols = us_symbols()};
     load(program, image, main_segment);
     load(program, image, engine_segment);
-    program.add_zeroes(saved_games);
+    program.add_zeroes(buffers);
     for (const auto& [name, address] : program.symbols) {
         program.labels.emplace(address, name);
     }
