@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "cpu/disassembly.hpp"
 #include "m68000/decode.hpp"
@@ -31,6 +32,7 @@ public:
             const Start start = pending_.back();
             pending_.pop_back();
             known_ = start.known;
+            switch_ = {};
             follow(start.address);
         }
         return {{branches_.begin(), branches_.end()},
@@ -47,9 +49,18 @@ private:
         Known known{};
     };
 
+    struct Switch {
+        std::uint32_t cases = 0;
+        Address table = 0;
+        std::optional<std::uint32_t> entry_in;  ///< Registers.
+        std::optional<std::uint32_t> target_in;
+        bool jumps = false;
+    };
+
     void follow(Address address) {
         while (memory_.contains(address, 1) && visited_.insert(address & architecture_.address_mask).second) {
             const Flow flow = inspect(address);
+            follow_jump_table();
             if (flow.conditional) {
                 branches_.insert(address);
             }
@@ -66,12 +77,45 @@ private:
         }
     }
 
+    /// A MIPS compiler's `switch` tests the index with `sltiu`, adds it to a table, loads from there, and jumps.
+    void follow_jump_table() {
+        constexpr std::uint32_t longest_table = 1024;
+        if (!std::exchange(switch_.jumps, false) || switch_.cases > longest_table) {
+            return;
+        }
+        for (std::uint32_t i = 0; i < switch_.cases && memory_.contains(switch_.table + 4 * i, 4); ++i) {
+            pending_.push_back({peek(memory_, switch_.table + 4 * i, 4), known_});
+        }
+    }
+
+    void track_switch(vr4300::Word word) {
+        using namespace vr4300;
+        constexpr std::uint32_t load_word = 35;
+        constexpr std::uint32_t add_unsigned = 33;
+        constexpr std::uint32_t jump_register = 8;
+        const bool is_special = word.opcode() == special;
+        const auto addend = known_.at(word.rs()) ? known_.at(word.rs()) : known_.at(word.rt());
+        if (word.opcode() == sltiu) {
+            switch_ = {.cases = word.immediate()};
+        } else if (is_special && word.function() == add_unsigned && addend) {
+            switch_.table = *addend;
+            switch_.entry_in = word.rd();
+        } else if (word.opcode() == load_word && word.rs() == switch_.entry_in) {
+            switch_.table += word.immediate();
+            switch_.entry_in.reset();
+            switch_.target_in = word.rt();
+        } else if (is_special && word.function() == jump_register) {
+            switch_.jumps = word.rs() == switch_.target_in;
+        }
+    }
+
     Flow inspect(Address address) {
         switch (architecture_.kind) {
             case Kind::m68000: return with_constant(m68000::decode(memory_, address));
             case Kind::z80: return with_constant(z80::decode(memory_, address));
             default: {
                 const vr4300::Word word{peek(memory_, address, 4)};
+                track_switch(word);
                 track(word);
                 return vr4300::decode(word, address).flow;
             }
@@ -177,6 +221,7 @@ private:
     std::vector<Start> pending_;
     std::set<Address> visited_;
     Known known_{};
+    Switch switch_;
     std::set<Address> branches_;
     std::set<std::int64_t> integers_;
     std::set<float> floats_;

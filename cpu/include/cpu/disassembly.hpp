@@ -25,7 +25,8 @@ struct Survey {
     std::vector<float> floats;           ///< The same for the FPU, whether built in a register or read from a table.
 };
 
-/// Code at `exits` is left out. The targets of computed jumps are not found, unless they are among `entries`.
+/// Code at `exits` is left out. The targets of computed jumps are not found, unless they are among `entries` or in the
+/// table of a MIPS compiler's `switch`.
 Survey survey(const Machine& machine, std::span<const Address> entries, std::span<const Address> exits);
 
 }  // namespace lockstep::cpu

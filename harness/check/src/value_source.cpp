@@ -115,8 +115,15 @@ Value ValueSource::real(Random& random, bool wild) const {
     return from_float(kind < 7 ? std::round(number) : number) ^ sign;
 }
 
+Value ValueSource::allowed(const Field& field, Value value) const {
+    value = fit(field, value);
+    const float size = std::fabs(to_float(value));
+    const bool is_tame = size >= 0x1p-20F && size <= 0x1p20F;
+    return tame_ && field.type == Type::f32 && !is_tame ? value & sign_bit : value;
+}
+
 Value ValueSource::draw(const Field& field, Random& random, bool wild) const {
-    return fit(field, field.type == Type::f32 ? real(random, wild) : integer(field, random));
+    return allowed(field, field.type == Type::f32 ? real(random, wild) : integer(field, random));
 }
 
 void ValueSource::mutate(const Fields& fields, std::span<Value> state, Random& random) const {
@@ -135,7 +142,7 @@ void ValueSource::mutate(const Fields& fields, std::span<Value> state, Random& r
     } else {
         value = draw(field, random, random.one_in(4));
     }
-    value = fit(field, value);
+    value = allowed(field, value);
 }
 
 }  // namespace lockstep

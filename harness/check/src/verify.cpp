@@ -77,7 +77,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
         domain && *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
-    const Plan plan{game, routine, original, port, ValueSource(survey), exhaustive};
+    const ValueSource values(survey, original.is_recompiled() || port.is_recompiled());
+    const Plan plan{game, routine, original, port, values, exhaustive};
 
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
     const std::uint64_t shard_size = std::clamp<std::uint64_t>(cases / fewest_shards, 1, largest_shard);

@@ -68,6 +68,7 @@ public:
 
     std::string name() const override { return code_.name; }
     std::vector<std::string> notes() const override { return code_.notes; }
+    bool is_recompiled() const override { return binding_.recompiled; }
     const cpu::Architecture* architecture() const override { return &cpu::architecture(binding_.cpu); }
 
     bool has(const Routine& routine) const override {

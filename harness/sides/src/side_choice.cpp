@@ -28,6 +28,9 @@ std::vector<std::string> notes_on(const Rom& rom) {
     if (!rom.binding->stubbed_out.empty()) {
         notes.push_back(fmt::format("stubbed out: {}", fmt::join(rom.binding->stubbed_out, ", ")));
     }
+    if (rom.binding->recompiled) {
+        notes.emplace_back("compiled otherwise than the release, so no huge, tiny or NaN floats are generated for it");
+    }
     return notes;
 }
 

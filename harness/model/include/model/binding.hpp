@@ -120,6 +120,9 @@ struct Binding {
 
     std::map<cpu::Address, std::string> labels;  ///< For listings.
     std::vector<std::string> stubbed_out;        ///< What does not run as it does in the game; reports list it.
+
+    /// Not the released machine code. Compilers leave out different unused operations, and with them their traps.
+    bool recompiled = false;
 };
 
 /// For a call that trapped or used up its budget; any other gives `return`. Throws Error if the CPU refused it.

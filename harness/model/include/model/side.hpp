@@ -71,6 +71,8 @@ public:
 
     /// Only the reference decides what is out of scope. From any other port, that exit is a difference.
     virtual bool is_reference() const { return false; }
+    /// As Binding::recompiled.
+    virtual bool is_recompiled() const { return false; }
     /// What a report must say of it: which ROM it is, what was stubbed out.
     virtual std::vector<std::string> notes() const { return {}; }
 

@@ -293,7 +293,8 @@ Binding bind(Program program) {
                     .contents = std::move(program.contents),
                     .zeroed = all_but(program.zeroed, mario),
                     .fields = place_fields(mario.at),
-                    .labels = std::move(program.labels)};
+                    .labels = std::move(program.labels),
+                    .recompiled = program.recompiled};
     binding.regions.push_back({workspace::writable.at, workspace::writable.size, true});
     binding.zeroed.push_back(workspace::structures);
     binding.lay_world = [symbols = std::make_shared<const Symbols>(program.symbols)](Console& console) {

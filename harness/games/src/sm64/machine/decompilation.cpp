@@ -167,6 +167,7 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
 
     const Resemblance resemblance = compare_with_us_release(program);
     const bool as_released = resemblance.changed.empty() && resemblance.gone.empty();
+    program.recompiled = !as_released;
     Rom rom{.kind = "elf",
             .facts = {{"byte_order", "big-endian"}},
             .warnings = {as_released ? "a build of the decompilation: its main routines are the released ones, but the "

@@ -38,6 +38,7 @@ struct Program {
     Symbols symbols;
     std::map<cpu::Address, std::string> labels;
     std::vector<std::uint8_t> animations;  ///< Mario's table and all that it lists. Without it there are no frames.
+    bool recompiled = false;
 
     void add_code(cpu::Address at, std::span<const std::uint8_t> bytes);
     void add_data(cpu::Address at, std::span<const std::uint8_t> bytes);
