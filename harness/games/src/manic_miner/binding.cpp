@@ -223,10 +223,10 @@ Binding bind_move_willy(cpu::Address entry, cpu::Address death) {
             }};
 }
 
-FrameBinding bind_main_loop(bool host_copies_buffers) {
+FrameBinding bind_main_loop(bool host_copies_buffers, cpu::Address end) {
     // In the order of core::Outcome.
-    static constexpr std::array ends{at::end_of_play, at::lose_life, at::next_cavern};
-    const auto play = [host_copies_buffers](Console& console, const Input& input) {
+    const std::array ends{end, at::lose_life, at::next_cavern};
+    const auto play = [host_copies_buffers, ends](Console& console, const Input& input) {
         cpu::Machine& machine = console.machine;
         const Ram ram = ram_of(machine);
         if (ram[outcome_byte] == 0) {

@@ -28,8 +28,11 @@ constexpr core::Buttons buttons_of(const Input& input) {
 /// The fields and `move_willy`, with no code yet.
 Binding bind_move_willy(cpu::Address entry, cpu::Address death);
 
-/// Whole frames, on the game's own main loop.
-FrameBinding bind_main_loop(bool host_copies_buffers);
+/// Whole frames, on the game's own main loop as far as `end`.
+FrameBinding bind_main_loop(bool host_copies_buffers, cpu::Address end);
+
+/// A recognised game with its display, sound and music left in: the baseline for what skipping them gains.
+Binding with_nothing_skipped(Binding binding);
 
 std::shared_ptr<const Binding> stub_binding();
 std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);

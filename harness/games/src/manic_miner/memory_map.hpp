@@ -52,6 +52,7 @@ inline constexpr cpu::Address enter_cavern = 34449;
 inline constexpr cpu::Address main_loop = 34574;
 inline constexpr cpu::Address after_death = 34722;
 inline constexpr cpu::Address end_of_play = 34845;  ///< The rest of the loop is music, the demo and cheats.
+inline constexpr cpu::Address end_of_music = 34911;
 inline constexpr cpu::Address lose_life = 35071;
 inline constexpr cpu::Address move_willy = 35515;
 inline constexpr cpu::Address next_cavern = 36904;

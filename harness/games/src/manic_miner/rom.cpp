@@ -112,7 +112,7 @@ Binding bind_game(ConstRam ram) {
     if (!call_to_move_willy.is_intact(ram)) {
         binding.routines.clear();
     }
-    binding.frame = bind_main_loop(buffer_copies.is_intact(ram));
+    binding.frame = bind_main_loop(buffer_copies.is_intact(ram), at::end_of_play);
     binding.contents.push_back({at::program, {ram.begin() + at::program, ram.end()}});
     for (const Stretch& code : skipped) {
         if (code.is_intact(ram)) {
@@ -190,6 +190,13 @@ void offer_caverns(Rom& rom, std::vector<u8> memory) {
 }
 
 }  // namespace
+
+Binding with_nothing_skipped(Binding binding) {
+    binding.contents.resize(1);
+    binding.stubbed_out.clear();
+    binding.frame = bind_main_loop(false, at::end_of_music);
+    return binding;
+}
 
 std::optional<Rom> recognise(Bytes bytes) {
     constexpr std::size_t largest_spectrum_file = 400'000;

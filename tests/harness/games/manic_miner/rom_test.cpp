@@ -11,6 +11,9 @@
 #include "formats/file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "lockstep/manic_miner/step.hpp"
+#include "manic_miner/binding.hpp"
+#include "manic_miner/memory_map.hpp"
 #include "support/outside_files.hpp"
 
 namespace lockstep {
@@ -169,6 +172,29 @@ TEST_F(ManicMinerRom, TheReferenceAndTheStubAgreeWithIt) {
     EXPECT_FALSE(check("frame", rom, *reference_side(miner())).failure);
     EXPECT_FALSE(check("move_willy", rom, *reference_side(miner())).failure);
     EXPECT_FALSE(check("move_willy", rom, *machine_side(miner(), {"stub", miner().stub()})).failure);
+}
+
+TEST_F(ManicMinerRom, WhatIsSkippedHasNoEffectOnPlay) {
+    const auto whole = std::make_shared<Binding>(games::manic_miner::with_nothing_skipped(*rom.binding));
+    EXPECT_FALSE(verify(miner(), miner().frame(), *machine_side(miner(), {"whole", whole}), *reference_side(miner()),
+                        {.cases = 1000})
+                     .failure);
+}
+
+// A check hands the machine its screen as fields, so the game's own drawing of a cavern is compared here.
+TEST_F(ManicMinerRom, ItDrawsGeneratedCavernsAsTheReferenceDoes) {
+    using namespace games::manic_miner;
+    const auto machine = cpu::open(cpu::Kind::z80, rom.binding->regions);
+    Random random(1);
+    for (int round = 0; round < 200; ++round) {
+        Cavern cavern = generate_cavern(random).as<Cavern>();
+        cavern.air = most_air;  // Drawing an empty air bar overwrites all memory.
+        machine->load(at::program, program);
+        store_cavern(cavern, ram_of(*machine));
+        machine->registers()[machine->architecture().stack_pointer] = at::stack_top;
+        ASSERT_EQ(machine->call({.entry = at::enter_cavern, .exits = {&at::main_loop, 1}}).stop, cpu::Stop::exit);
+        ASSERT_TRUE(read_lasting_screen(ram_of(*machine)) == core::start(cavern).lasting) << "round " << round;
+    }
 }
 
 TEST_F(ManicMinerRom, ItPlaysTheRecordings) {
