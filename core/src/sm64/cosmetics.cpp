@@ -48,6 +48,12 @@ void scream_in_long_fall(const State& m) {
     }
 }
 
+void grunt(const State& m) {
+    if (m.action_arg == 0) {
+        static_cast<void>(m.forward_vel <= -28.0F);
+    }
+}
+
 void pitch_sliding_sound(const State& m) {
     (m.forward_vel > 0.0F ? m.forward_vel : -m.forward_vel).truncated();
 }

@@ -8,6 +8,9 @@ namespace lockstep::sm64::cosmetics {
 /// Follows play_far_fall_sound.
 void scream_in_long_fall(const State& m);
 
+/// Follows play_knockback_sound.
+void grunt(const State& m);
+
 /// Follows adjust_sound_for_speed.
 void pitch_sliding_sound(const State& m);
 

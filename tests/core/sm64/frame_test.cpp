@@ -66,6 +66,27 @@ TEST(Sm64Loop, AHangOfTheConsoleIsAnOutcome) {
     EXPECT_EQ(outcome.action, Action::walking);
 }
 
+TEST(Sm64Ledges, HeLetsGoOfALedgeThatIsGone) {
+    for (const Action action :
+         {Action::ledge_grab, Action::ledge_climb_slow_1, Action::ledge_climb_fast, Action::ledge_climb_down}) {
+        Stage stage(flat(), doing(action, 500, 0));
+        stage.play();
+        EXPECT_THAT(stage.entered, ElementsAre(Action::soft_bonk));
+        EXPECT_EQ(stage.mario.pos.y.value(), 400);
+        EXPECT_EQ(stage.mario.pos.z.value(), -68);
+    }
+}
+
+TEST(Sm64Ledges, ClimbingNeeds160OfRoom) {
+    const auto press_a_under = [](i16 ceiling) {
+        Stage stage(flat().floor(400, 100).ceiling(ceiling, 100), doing(Action::ledge_grab, 400, 110));
+        stage.play(hold_a);
+        return stage.mario.action;
+    };
+    EXPECT_EQ(press_a_under(560), Action::ledge_climb_fast);
+    EXPECT_EQ(press_a_under(559), Action::ledge_grab);
+}
+
 TEST(Sm64Scope, AFrameThatOnlySetsAnUnmodelledActionFinishesAndTheNextDoesNot) {
     Level snow = flat();
     snow.mesh.terrain = Terrain::snow;
@@ -134,6 +155,15 @@ TEST(Sm64Traps, ADenormalOrNaNTrapsOnlyAsAnOperand) {
     EXPECT_THAT(trap_of(flat(), jumping(500, 0, nan)), HasSubstr("NaN"));
     EXPECT_EQ(trap_of(flat(), doing(Action::idle, 0, 0, denormal)), "");
     EXPECT_EQ(trap_of(flat(), doing(Action::idle, 0, 0, 0, nan)), "");
+}
+
+TEST(Sm64Traps, ANaNThatOnlyChoosesASoundOrAnimationStillTraps) {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    EXPECT_THAT(trap_of(flat(), doing(Action::double_jump, 500, 0, nan), hold_b), HasSubstr("NaN"));
+    State knocked = doing(Action::backward_air_kb, 500, 0, 0, nan);
+    EXPECT_THAT(trap_of(flat(), knocked), HasSubstr("NaN"));
+    knocked.action_arg = 1;
+    EXPECT_EQ(trap_of(flat(), knocked), "");
 }
 
 TEST(Sm64Traps, HangingWithNoCeilingFollowsANullPointer) {

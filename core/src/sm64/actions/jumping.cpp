@@ -10,7 +10,7 @@ enum class OnB { nothing, dive, kick_or_dive };
 struct Jump {
     Action action;
     Action landing;
-    Animation animation;  ///< Unless animation_of picks another.
+    Animation animation;  ///< The usual one.
     Grabs grabs;
     OnB on_b;
     bool can_ground_pound = true;
@@ -29,9 +29,6 @@ constexpr std::array<Jump, 8> jumps{{
 }};
 
 Animation animation_of(const State& m, const Jump& jump) {
-    if (m.action == Action::double_jump && m.vel.y < 0.0F) {
-        return Animation::double_jump_fall;
-    }
     if (m.action == Action::long_jump && m.long_jump_slow) {
         return Animation::slow_long_jump;
     }
@@ -60,6 +57,7 @@ void jump_into_wall(Mario& m) {
 /// Follows act_jump and its seven relatives, and common_air_action_step.
 Next jump_through_air(Mario& m) {
     const Jump& jump = row_for(m, jumps);
+    const bool past_double_peak = m.action == Action::double_jump && m.vel.y < 0.0F;
     if (jump.on_b != OnB::nothing && m.senses(Sense::b_pressed)) {
         const bool kicks = jump.on_b == OnB::kick_or_dive && m.forward_vel <= 28.0F;
         return cancel_into(m, kicks ? Action::jump_kick : Action::dive, "B pressed");
@@ -67,7 +65,7 @@ Next jump_through_air(Mario& m) {
     if (jump.can_ground_pound && cancelled(m, {cancel::ground_pound})) {
         return Next::again;
     }
-    const Animation animation = animation_of(m, jump);
+    const Animation animation = past_double_peak ? Animation::double_jump_fall : animation_of(m, jump);
     update_air_without_turn(m, m.world);
     switch (fly(m, jump.grabs)) {
         case AirStep::none: play(m, animation); break;

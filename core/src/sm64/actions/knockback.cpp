@@ -3,6 +3,7 @@
 
 #include "sm64/actions/actions.hpp"
 #include "sm64/actions/impacts.hpp"
+#include "sm64/cosmetics.hpp"
 #include "sm64/ground_control.hpp"
 #include "sm64/ground_step.hpp"
 
@@ -59,6 +60,7 @@ Next knocked_through_air(Mario& m) {
         m.face_yaw += half_turn;
         return cancel_into(m, Action::wall_kick_air, "A pressed soon after hitting a wall");
     }
+    cosmetics::grunt(m);
     const Float speed = flight.speed.value_or(m.forward_vel.value());
     set_forward_vel(m, speed);
     switch (fly(m)) {
