@@ -32,7 +32,7 @@ RandomHands::RandomHands(const Game& game, Random& random)
 
 void RandomHands::move_axis(const Field& axis, Random& random) {
     const Range limits = axis.limits();
-    const Value reach = random.pick<Value>({0, limits.high / 4, limits.high, limits.high, limits.high + 1});
+    const auto reach = random.pick<Value>({0, limits.high / 4, limits.high, limits.high, limits.high + 1});
     for (std::size_t i = 0; i < axis.count; ++i) {
         const Value value = random.one_in(6) ? 0 : random.between<Value>(-reach, reach);
         input_.axes.at(axis.slot + i) = static_cast<std::int32_t>(fit(axis, value));
