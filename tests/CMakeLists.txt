@@ -17,3 +17,6 @@ lockstep_tests(core lockstep_core)
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
+
+add_subdirectory(benchmarks)
+add_subdirectory(other_hosts)
