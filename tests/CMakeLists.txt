@@ -14,6 +14,7 @@ function(lockstep_tests folder)
 endfunction()
 
 lockstep_tests(core lockstep_core)
+lockstep_tests(cpu lockstep_cpu)
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)

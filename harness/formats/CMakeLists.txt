@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(elf_library elf REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -117,6 +117,10 @@ public:
     virtual std::span<const BranchOutcome> coverage() const = 0;
     virtual void forget_coverage() = 0;
 
+    /// For benchmarks, as their baseline. From now on calls run as fast as the emulator alone can: there is no budget,
+    /// trace, coverage or list of written bytes, and nothing is trapped. Only for calls that are known to end well.
+    virtual void remove_hooks() = 0;
+
     /// What the Z80's `in` reads; 0xFF until this is called. The other CPUs have no ports.
     virtual void connect_ports(std::function<std::uint8_t(std::uint16_t port)> read) = 0;
     virtual void watch_ports(std::function<void(std::uint16_t port, std::uint8_t value)> write) = 0;

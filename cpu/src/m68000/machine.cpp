@@ -12,6 +12,7 @@ namespace {
 
 constexpr Address mirror_size = 1U << 24U;
 constexpr std::uint32_t branch_to_self = 0x60FE;
+constexpr std::uint32_t line_a = 0xA000;
 /// In a mirror that programs use only for its top 32 KiB.
 constexpr Address stub_address = 0xFF7FFF00;
 /// Unicorn's API cannot read the flags, so: move sr,d0; stop #$2700.
@@ -22,8 +23,9 @@ constexpr int model_68000 = 0;
 class M68000 final : public UnicornMachine, private Bus {
 public:
     explicit M68000(std::span<const Region> regions)
-        : UnicornMachine(Kind::m68000, regions,
-                         {.word_size = 2, .stand_in = branch_to_self, .lazy_flags = true, .stub = stub_address}) {
+        : UnicornMachine(
+              Kind::m68000, regions,
+              {.word_size = 2, .stand_in = branch_to_self, .halt = line_a, .lazy_flags = true, .stub = stub_address}) {
         // Writing SR may swap stack pointers, so it goes first.
         ids_[0] = UC_M68K_REG_SR;
         values_[0] = &engine_sr_;
@@ -64,8 +66,8 @@ private:
         if (!paused) {
             return;
         }
-        if (pc != returns().own && pc != returns().callers) {
-            check(uc_emu_start(engine(), stub_address, 0, 0, 0), "read the flags");
+        if (!hooked() || (pc != returns().own && pc != returns().callers)) {
+            check(uc_emu_start(engine(), stub_address + 2 * stub_size, 0, 0, 0), "read the flags");
         }
         uc_reg_read(engine(), UC_M68K_REG_D0, &engine_sr_);
         registers()[sr] = (registers()[sr] & ~ccr_bits) | (engine_sr_ & ccr_bits);
@@ -89,6 +91,12 @@ private:
     }
 
     std::uint32_t stub_word(Address offset) const override { return stub_code.at(offset / 2); }
+
+    Address halted_at() override {
+        Address pc = 0;
+        uc_reg_read(engine(), UC_M68K_REG_PC, &pc);
+        return pc;
+    }
 
     std::optional<Result> run_on_host(Address& pc, bool single) override {
         const Address at = pc;

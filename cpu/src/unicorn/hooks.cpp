@@ -1,4 +1,6 @@
 // The engine's side of a run: what Unicorn calls while it translates and runs.
+#include <algorithm>
+
 #include "unicorn/unicorn_machine.hpp"
 
 namespace lockstep::cpu {
@@ -44,10 +46,14 @@ void UnicornMachine::add_hooks() {
                              void* machine) {
         return self(machine).on_unmapped(type, static_cast<Address>(address), static_cast<std::uint32_t>(size));
     };
+    add_hook(engine(), UC_HOOK_MEM_FETCH_PROT, +fetch, this);
+    if (!hooked_) {  // These two cost nothing once the code has run.
+        add_hook(engine(), UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, +unmapped, this);
+        return;
+    }
     add_hook(engine(), UC_HOOK_BLOCK, +block, this);
     add_hook(engine(), UC_HOOK_CODE, +instruction, this);
     add_hook(engine(), UC_HOOK_INTR, +interrupt, this);
-    add_hook(engine(), UC_HOOK_MEM_FETCH_PROT, +fetch, this);
     add_hook(engine(), UC_HOOK_MEM_WRITE_PROT, +write, this);
     add_hook(engine(), UC_HOOK_MEM_UNMAPPED, +unmapped, this);
     if (tracing() || must_check_reads()) {
@@ -63,8 +69,11 @@ bool UnicornMachine::on_fetch(Address address, std::uint32_t size) {
         pause(size == traits_.word_size ? address : address | 1U);
         return false;
     }
-    if (address - traits_.stub < 2 * stub_size) {
-        disguise(address, stub_word(address % stub_size));
+    if (address - traits_.stub < 3 * stub_size) {
+        disguise(address, !hooked_ && is_return(address) ? traits_.halt : stub_word(address % stub_size));
+    } else if (!translating_ && budget_ <= 0 && hooked_ && !in_slot(address)) {
+        pause(address);  // Translating a block that will not run costs far more than a step.
+        return false;
     } else if (!translating_ || address - last_translated_.address >= last_translated_.size) {
         translate(address);
     }
@@ -82,8 +91,7 @@ void UnicornMachine::translate(Address address) {
     }
     last_translated_ = {address, flow.size};
     for (Address offset = 0; offset < flow.size; offset += 2) {
-        marks_[address + offset] |= translated;
-        translated_.push_back(address + offset);
+        note_translated(address + offset);
     }
     std::uint16_t& mark = marks_[address];
     mark = static_cast<std::uint16_t>((mark & ~size_bits) | flow.size);
@@ -93,9 +101,26 @@ void UnicornMachine::translate(Address address) {
     mark |= runner == Runner::host ? on_host : 0;
 
     const bool starts_block = traits_.lazy_flags && ((mark & split) != 0 || engine_traces_);
-    if (runner == Runner::host || (starts_block && address != block)) {
+    if (!hooked_ && (mark & (on_host | split)) != 0) {
+        disguise(address, traits_.halt);
+    } else if (runner == Runner::host || (starts_block && address != block)) {
         disguise(address, traits_.stand_in);
     }
+}
+
+void UnicornMachine::note_translated(Address word) {
+    if ((marks_[word] & translated) != 0) {
+        return;
+    }
+    const Region* region = memory().region_of(word, 1);
+    if ((marks_[word] & loaded) == 0 && region != nullptr && region->writable) {
+        for (const Address address : {word, word + 1}) {
+            const auto hidden = std::ranges::find(disguised_, address, &WrittenByte::address);
+            borrowed_.push_back({address, hidden == disguised_.end() ? byte(address) : hidden->before});
+        }
+    }
+    marks_[word] |= translated;
+    translated_.push_back(word);
 }
 
 void UnicornMachine::disguise(Address address, std::uint32_t word) {

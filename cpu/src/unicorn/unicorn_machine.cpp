@@ -18,9 +18,20 @@ UnicornMachine::UnicornMachine(Kind kind, std::span<const Region> regions, const
 
 void UnicornMachine::load(Address address, std::span<const std::uint8_t> bytes) {
     BasicMachine::load(address, bytes);
-    if (!outdated_ && !bytes.empty()) {
-        note_changed(address, static_cast<std::uint32_t>(bytes.size()));
+    const auto size = static_cast<std::uint32_t>(bytes.size());
+    if (size != 0 && !outdated_) {
+        note_changed(address, size);
     }
+    if (size != 0 && memory().region_of(address, size)->writable) {
+        for (Address offset = 0; offset < size; offset += 2) {
+            marks_[address + offset] |= loaded;
+        }
+    }
+}
+
+void UnicornMachine::remove_hooks() {
+    hooked_ = false;
+    outdated_ = true;
 }
 
 void UnicornMachine::undo_writes() {
@@ -38,6 +49,9 @@ Result UnicornMachine::run(Address& pc, const Call& call, bool single) {
     for (const Address exit : call.exits) {
         split_at(exit);
         marks_[exit] |= is_exit;
+    }
+    for (const WrittenByte& entry : borrowed_) {
+        outdated_ = outdated_ || byte(entry.address) != entry.before;
     }
     pc_ = pc;
     Result result = run_to_end(pc, call, single);
@@ -59,6 +73,10 @@ Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
         }
         if (!memory().contains(pc, traits_.word_size) && !exists(pc, traits_.word_size)) {
             return bad_access(pc_, Use::fetch, pc);
+        }
+        if (!hooked_ && (marks_[pc] & split) != 0) {  // The exit of an earlier call.
+            marks_[pc] ^= split;
+            outdated_ = true;
         }
         if (outdated_ || engine_traces_ != tracing()) {
             const bool rewritten =
@@ -107,6 +125,9 @@ std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) 
     put_registers();
     const uc_err error = uc_emu_start(engine(), pc, 0, 0, 0);
     remove_disguises();
+    if (!hooked_ && (is_return(halted_at()) || (marks_[halted_at()] & (split | on_host)) != 0)) {
+        pause(halted_at());
+    }
     if (state_ == State::running) {
         abandon(refusal(pc_, std::string("Unicorn stopped: ") + uc_strerror(error)));
     }
@@ -127,9 +148,10 @@ std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) 
 // millisecond.
 void UnicornMachine::renew_engine() {
     for (const Address address : translated_) {
-        marks_[address] &= split | is_exit;
+        marks_[address] &= split | is_exit | loaded;
     }
     translated_.clear();
+    borrowed_.clear();
     engine_.reset();
     engine_ = start_engine();
     engine_traces_ = tracing();
@@ -139,13 +161,15 @@ void UnicornMachine::renew_engine() {
 
 void UnicornMachine::map(uc_engine* engine, Address at, std::size_t size) {
     check(uc_mem_map_ptr(engine, at, size, UC_PROT_READ | UC_PROT_WRITE, &byte(at)), "map memory");
-    // Only this makes Unicorn drop stores; mapping read-only does not.
-    check(uc_mem_protect(engine, at, size, UC_PROT_READ), "protect memory");
+    if (hooked_) {
+        // Only this makes Unicorn drop stores; mapping read-only does not.
+        check(uc_mem_protect(engine, at, size, UC_PROT_READ), "protect memory");
+    }
 }
 
 void UnicornMachine::split_at(Address address) {
     std::uint16_t& mark = marks_[address];
-    if (traits_.lazy_flags && (mark & split) == 0) {
+    if ((traits_.lazy_flags || !hooked_) && (mark & split) == 0) {
         outdated_ = outdated_ || (mark & translated) != 0;
         mark |= split;
     }

@@ -20,6 +20,7 @@ class UnicornMachine : public BasicMachine {
 public:
     void load(Address address, std::span<const std::uint8_t> bytes) final;
     void undo_writes() final;
+    void remove_hooks() final;
 
 protected:
     /// Who runs an instruction.
@@ -37,11 +38,12 @@ protected:
     struct Traits {
         std::uint32_t word_size;  ///< Of instructions, and so their alignment.
         std::uint32_t stand_in;   ///< Shown to Unicorn in place of an instruction that it must not translate.
+        std::uint32_t halt;       ///< Stops an engine that has no hooks.
         bool lazy_flags;          ///< Flags can be read only between blocks, which `stand_in` must then end.
-        Address stub;             ///< Two return addresses, `stub_size` apart. Their code is in no memory.
+        Address stub;             ///< Code that is in no memory: two return addresses, then a copy for `after_run`.
     };
 
-    static constexpr Address stub_size = 8;
+    static constexpr Address stub_size = 8;  ///< Of each of the three.
     static constexpr Address page_size = 0x1000;
 
     UnicornMachine(Kind kind, std::span<const Region> regions, const Traits& traits);
@@ -61,6 +63,8 @@ protected:
     virtual Vetted vet(Address address) = 0;
     /// The word of the stub that is this far from a return address.
     virtual std::uint32_t stub_word(Address offset) const = 0;
+    /// Where the engine met Traits::halt.
+    virtual Address halted_at() = 0;
     /// Runs one instruction and moves `pc` on, or ends the call.
     virtual std::optional<Result> run_on_host(Address& pc, bool single) = 0;
     /// Returns whether `after_guarded` must follow.
@@ -72,6 +76,7 @@ protected:
     virtual Result misaligned(Address at, Use use, Address address) const = 0;
     virtual Result exception(Address at, std::uint32_t number) = 0;
 
+    bool hooked() const { return hooked_; }
     uc_engine* engine() const { return engine_.get(); }
     Returns returns() const final { return {traits_.stub, traits_.stub + stub_size}; }
     void map(uc_engine* engine, Address at, std::size_t size);
@@ -94,6 +99,7 @@ private:
         stale = 1U << 9U,     ///< Changed since it was translated.
         split = 1U << 10U,    ///< A block must start here. Outlives the engine.
         is_exit = 1U << 11U,  ///< Of the current call.
+        loaded = 1U << 12U,   ///< On each word that Machine::load put in writable memory.
         needs_attention = guarded | on_host | stale | split | is_exit,
     };
 
@@ -110,6 +116,7 @@ private:
 
     bool on_fetch(Address address, std::uint32_t size);
     void translate(Address address);
+    void note_translated(Address word);
     void remove_disguises();
     void on_block(Address address);
     void on_instruction(Address address);
@@ -127,9 +134,12 @@ private:
     Traits traits_;
     AddressMap<std::uint16_t> marks_;
     Engine engine_;
+    bool hooked_ = true;
     bool engine_traces_ = false;
     bool outdated_ = true;             ///< The engine must be replaced before the next block.
     std::vector<Address> translated_;  ///< Every word that this engine has translated.
+    std::vector<WrittenByte>
+        borrowed_;  ///< Translated bytes that were not loaded as code, so the host may change them.
     std::optional<Address> mirror_wanted_;
 
     // The translation in progress.

@@ -22,14 +22,15 @@ constexpr std::uint32_t wait = 0x42000020;
 /// The stub must be on a page that Unicorn has mapped. No program runs from the uncached alias of a page's last words.
 Address stub_for(std::span<const Region> regions) {
     const auto first = std::ranges::find_if(regions, &Region::size);
-    return uncached | (first == regions.end() ? 0 : first->at & physical_bits & ~0xFFFU) | 0xFF0U;
+    return uncached | (first == regions.end() ? 0 : first->at & physical_bits & ~0xFFFU) | 0xFE0U;
 }
 
 class Vr4300 final : public UnicornMachine {
 public:
     explicit Vr4300(std::span<const Region> regions)
-        : UnicornMachine(Kind::vr4300, regions,
-                         {.word_size = 4, .stand_in = nop, .lazy_flags = false, .stub = stub_for(regions)}) {}
+        : UnicornMachine(
+              Kind::vr4300, regions,
+              {.word_size = 4, .stand_in = nop, .halt = wait, .lazy_flags = false, .stub = stub_for(regions)}) {}
 
 private:
     struct Span {
@@ -101,6 +102,12 @@ private:
     }
 
     std::uint32_t stub_word(Address /*offset*/) const override { return wait; }
+
+    Address halted_at() override {
+        Address pc = 0;
+        uc_reg_read(engine(), UC_MIPS_REG_PC, &pc);
+        return pc - 4;
+    }
 
     std::optional<Result> run_on_host(Address& pc, bool /*single*/) override {
         if (!exists(pc, 4)) {

@@ -47,6 +47,8 @@ public:
         write_port_ = std::move(write);
     }
 
+    void remove_hooks() override { hooked_ = false; }
+
     Stepped step(Address address) override {
         t_states_ = 0;
         Stepped stepped = BasicMachine::step(address);
@@ -116,7 +118,7 @@ private:
     Result run(Address& pc, const Call& call, bool single) override {
         pc &= 0xFFFFU;
         put_registers(pc);
-        Result result = run_to_end(pc, call, single);
+        Result result = hooked_ ? run_to_end(pc, call, single) : run_unhooked(pc, call);
         get_registers();
         return result;
     }
@@ -125,7 +127,7 @@ private:
         fault_.reset();
         at_ = pc;
         previous_.reset();
-        for (budget_ = call.budget;; --budget_) {
+        for (std::uint64_t budget = call.budget;; --budget) {
             if (pc >= callers_return && !single && has_jumped_to(pc)) {
                 return {.stop = pc == own_return ? Stop::returned : Stop::returned_past_caller};
             }
@@ -134,7 +136,7 @@ private:
                     return {.stop = Stop::exit, .exit = exit};
                 }
             }
-            if (budget_ == 0) {
+            if (budget == 0) {
                 return {.stop = Stop::budget, .at = pc};
             }
             if (!present_[pc]) {
@@ -149,6 +151,23 @@ private:
                 return std::move(*fault_);
             }
         }
+    }
+
+    Result run_unhooked(Address& pc, const Call& call) {
+        const auto read = [](Z80EX_CONTEXT*, Z80EX_WORD address, int, void* bytes) {
+            return static_cast<Z80EX_BYTE*>(bytes)[address];
+        };
+        const auto write = [](Z80EX_CONTEXT*, Z80EX_WORD address, Z80EX_BYTE value, void* bytes) {
+            static_cast<Z80EX_BYTE*>(bytes)[address] = value;
+        };
+        z80ex_set_memread_callback(cpu_.get(), read, &byte(0));
+        z80ex_set_memwrite_callback(cpu_.get(), write, &byte(0));
+        while (pc < callers_return && std::ranges::find(call.exits, pc) == call.exits.end()) {
+            z80ex_step(cpu_.get());
+            pc = get(regPC);
+        }
+        return exit_at(pc, call).value_or(
+            Result{.stop = pc == own_return ? Stop::returned : Stop::returned_past_caller});
     }
 
     bool has_jumped_to(Address pc) const {
@@ -177,13 +196,11 @@ private:
         pc = get(regPC);
         if (opcode.prefix == extended_prefix) {
             repair_extended(opcode.code, opcode_at, pc);
-        } else if (opcode.prefix == bits_prefix) {
-        } else if (is_conditional(opcode.code)) {
-            note_outcome(opcode.code, opcode_at, pc);
-        } else if ((opcode.code & 0xF7U) == 0x37) {  // scf, ccf
-            set_flags(
-                flags_after_carry_change(af_before, opcode.prefix == 0 ? latched_flags(af_before) : 0, get(regAF)));
-        } else if (opcode.code == halt) {
+        } else if (const std::uint8_t plain = opcode.prefix == bits_prefix ? 0 : opcode.code; is_conditional(plain)) {
+            note_outcome(plain, opcode_at, pc);
+        } else if ((plain & 0xF7U) == 0x37) {  // scf, ccf
+            set_flags(flags_after_carry_change(af_before, latched_flags(af_before), get(regAF)));
+        } else if (plain == halt) {
             pc = (opcode_at + 1) & 0xFFFFU;
             fault_ = single ? std::nullopt : std::optional(refusal(at_, "halt waits for an interrupt"));
         }
@@ -255,11 +272,11 @@ private:
 
     std::unique_ptr<Z80EX_CONTEXT, CpuDestroyer> cpu_;
     std::array<bool, 0x10000> present_{};
+    bool hooked_ = true;
     std::function<std::uint8_t(std::uint16_t)> read_port_;
     std::function<void(std::uint16_t, std::uint8_t)> write_port_;
 
     Address at_ = 0;  ///< The latest instruction to start.
-    std::uint64_t budget_ = 0;
     std::int64_t t_states_ = 0;
     std::uint16_t last_port_ = 0;
     std::optional<Opcode> previous_;

@@ -43,6 +43,7 @@ public:
         add_list();
         add_inspect();
         add_import();
+        add_cpu_test();
     }
 
     Status run(std::vector<std::string> arguments) {
@@ -177,6 +178,13 @@ private:
         app.add_option("file", command.file)->required()->type_name("FILE");
         app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
         app.add_option("-o,--output", command.output, "The world to write")->required()->type_name("FILE");
+    }
+
+    void add_cpu_test() {
+        const auto [app, command] =
+            add_command<CpuTestCommand>("cpu-test", "Hold an emulated CPU to single-instruction vectors");
+        app.add_option("file", command.file, "JSON Lines, plain or gzipped")->required()->type_name("FILE");
+        add_json(app);
     }
 
     CLI::App app_{"Checks that a port of a game's physics does exactly what the original machine code does.",

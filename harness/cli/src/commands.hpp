@@ -63,11 +63,16 @@ struct ImportCommand {
     std::string output;
 };
 
+struct CpuTestCommand {
+    std::string file;
+};
+
 Status execute(const VerifyCommand& command, const Context& context);
 Status execute(const RunCommand& command, const Context& context);
 Status execute(const TestCommand& command, const Context& context);
 Status execute(const ListCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);
+Status execute(const CpuTestCommand& command, const Context& context);
 
 }  // namespace lockstep::cli

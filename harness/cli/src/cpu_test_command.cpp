@@ -1,0 +1,12 @@
+#include "commands.hpp"
+#include "report/cpu_test_report.hpp"
+
+namespace lockstep::cli {
+
+Status execute(const CpuTestCommand& command, const Context& context) {
+    const CpuTestResult result = run_cpu_vectors(command.file);
+    context.out << (context.json ? report::cpu_test_json(result) : report::cpu_test_text(result));
+    return result.wrong == 0 ? Status::done : Status::differed;
+}
+
+}  // namespace lockstep::cli
