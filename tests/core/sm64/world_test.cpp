@@ -99,7 +99,7 @@ TEST(Sm64Loader, RefusesAVertexIndexOutOfRange) {
 
 TEST(Sm64Loader, DropsATriangleWithoutAreaButKeepsItsIndex) {
     Level level = flat();
-    level.mesh.triangles.insert(level.mesh.triangles.begin(), {{0, 1, 1}});
+    level.mesh.triangles.insert(level.mesh.triangles.begin(), Triangle{{0, 1, 1}});
     const World world(level.mesh);
     EXPECT_EQ(world.surface(0).kind, SurfaceKind::dropped);
     EXPECT_THAT(world.cell_list(SurfaceKind::floor, 8, 8), ElementsAre(1, 2));
