@@ -53,6 +53,10 @@ private:
     Values next_start(Random& random) {
         Values start = random.one_in(3) ? random_start(game_, world_, random)
                                         : corpus_[std::max(random.below(corpus_.size()), random.below(corpus_.size()))];
+        if (const Aim& aim = plan_.routine.aim; aim && random.one_in(2)) {
+            aim(world_, random, StateView(game_.fields, start));
+            make_valid(game_, world_, start);
+        }
         if (random.one_in(2)) {
             do {
                 plan_.values.mutate(game_.fields, start, random);

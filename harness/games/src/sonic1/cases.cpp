@@ -111,6 +111,10 @@ void aim_frame(const World& world, Random& random, StateView state) {
     const auto& terrain = world.as<Terrain>();
     const std::size_t quarter = random.one_in(2) ? 0 : random.below(headings.size());
     const Spot spot = find_surface(terrain, random, quarter, port::cell::solid_top);
+    for (const auto* flag :
+         {"facing_left", "in_air", "rolling", "roll_jump", "pushing", "underwater", "jumping", "low_plane"}) {
+        state[flag] = random.one_in(3) ? 1 : 0;
+    }
     choose_size(random, state);
     choose_handling(random, state);
     put_back_from(state, spot, quarter, state["y_radius"] + (random.one_in(2) ? 0 : random.between(-18, 18)));

@@ -180,7 +180,9 @@ Game describe() {
     add_sensor(core, {.name = "find_wall", .original = "FindWall", .about = "One horizontal sensor"},
                {.name = "leftward", .about = "it looks left; the caller has then taken sensor_x XOR 15"},
                port::find_wall);
-    return core.finish({.original = "SonicPlayer", .about = "One frame of the player object", .aim = aim_frame}, play);
+    return core.finish(
+        {.original = "SonicPlayer", .about = "One frame of the player object", .cases = 50'000, .aim = aim_frame},
+        play);
 }
 
 }  // namespace lockstep::games::sonic1

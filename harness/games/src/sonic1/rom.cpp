@@ -96,8 +96,7 @@ Binding bind_cartridge(const Cartridge& cartridge, const Revision& revision, con
     frame.left_out.push_back(code::kill.in(revision));
     binding.frame = std::move(frame);
 
-    binding.stubbed_out = {"other objects, the camera and level events (never called)",
-                           "sound and sprites (queued in RAM, and never played or drawn)"};
+    binding.stubbed_out = {"other objects", "camera", "level events", "sound", "drawing"};
     return binding;
 }
 

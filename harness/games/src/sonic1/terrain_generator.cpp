@@ -182,15 +182,22 @@ private:
         bounds.bottom = random_.one_in(4) ? random_.between<i16>(1000, 2048) : i16{32'000};
         bounds.screen_locked = random_.one_in(4);
 
-        const auto byte_in_reach = [&] {
-            return random_.pick(terrain_.layout)[random_.between<std::size_t>(bounds.left, bounds.right + 255) / 256];
-        };
         switch (random_.below(3)) {
             case 0: terrain_.water_level = random_.between<i16>(0, 2047); break;
-            case 1:
-                terrain_.special_chunks = {byte_in_reach(), byte_in_reach(), {byte_in_reach(), byte_in_reach()}};
-                break;
+            case 1: spread_special_chunks(); break;
             default: break;
+        }
+    }
+
+    /// Half of the layout becomes loops, or he would seldom be in one.
+    void spread_special_chunks() {
+        const auto any_byte = [this] { return random_.pick(random_.pick(terrain_.layout)); };
+        const port::SpecialChunks special{any_byte(), any_byte(), {any_byte(), any_byte()}};
+        terrain_.special_chunks = special;
+        for (auto& row : terrain_.layout) {
+            for (u8& byte : row) {
+                byte = random_.pick({byte, byte, special.loop, special.loop_air_reset});
+            }
         }
     }
 
