@@ -35,9 +35,12 @@ public:
         corpus_ = {random_start(game_, world_, random)};
         Tally tally;
         for (std::uint64_t left = shard.cases; left > 0 && !tally.failure;) {
-            Play play{next_start(random)};
-            const bool differs =
-                play_at_random(play, std::min(left, random.pick<std::uint64_t>({4, 16, 64, 256})), random, tally);
+            // What a start is aimed at happens at once, so aimed plays are many and short.
+            const bool aimed = plan_.routine.aim && !random.one_in(8);
+            const auto frames =
+                aimed ? random.pick<std::uint64_t>({1, 1, 2, 4, 16}) : random.pick<std::uint64_t>({4, 16, 64, 256});
+            Play play{next_start(aimed, random)};
+            const bool differs = play_at_random(play, std::min(left, frames), random, tally);
             left -= play.inputs.size();
             if (differs || left == 0) {
                 tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
@@ -50,11 +53,11 @@ public:
     }
 
 private:
-    Values next_start(Random& random) {
+    Values next_start(bool aimed, Random& random) {
         Values start = random.one_in(3) ? random_start(game_, world_, random)
                                         : corpus_[std::max(random.below(corpus_.size()), random.below(corpus_.size()))];
-        if (const Aim& aim = plan_.routine.aim; aim && random.one_in(2)) {
-            aim(world_, random, StateView(game_.fields, start));
+        if (aimed) {
+            plan_.routine.aim(world_, random, StateView(game_.fields, start));
             make_valid(game_, world_, start);
         }
         if (random.one_in(2)) {

@@ -68,11 +68,15 @@ void choose_size(Random& random, StateView state) {
     state["y_radius"] = curled ? 14 : 19;
 }
 
-/// Now and then next to a figure that the code compares speeds with.
-Value some_speed(Random& random) {
+/// Often next to a figure that the code compares speeds with, or a frame's friction away from there.
+Value some_speed(Random& random, Value acceleration) {
+    if (random.one_in(2)) {
+        const Value threshold = random.pick({0x80, 0x280, 0x400, 0x480, 0x600, 0xFC0, 0x1000});
+        const Value near = threshold + random.pick<Value>({0, acceleration, acceleration / 2}) + random.between(-1, 1);
+        return random.pick({-near, near});
+    }
     if (random.one_in(3)) {
-        const int threshold = random.pick({0, 0, 0x80, 0x280, 0x400, 0x480, 0x600, 0x800, 0xFC0, 0x1000});
-        return random.pick({-threshold, threshold}) + (random.one_in(2) ? 0 : random.between(-13, 13));
+        return 0;
     }
     const int fastest = random.pick({0x100, 0x800, 0x1400});
     return random.between(-fastest, fastest);
@@ -108,6 +112,7 @@ void place_on_floor(const World& world, Random& random, StateView state) {
 }
 
 void aim_frame(const World& world, Random& random, StateView state) {
+    constexpr Value foot_over_nothing = 3;
     const auto& terrain = world.as<Terrain>();
     const std::size_t quarter = random.one_in(2) ? 0 : random.below(headings.size());
     const Spot spot = find_surface(terrain, random, quarter, port::cell::solid_top);
@@ -121,9 +126,12 @@ void aim_frame(const World& world, Random& random, StateView state) {
     if (random.one_in(8)) {
         move_near_a_limit(terrain, random, state);
     }
-    state["angle"] = random.one_in(6) ? 32 * random.between(0, 7) + random.between(-1, 1) : spot.angle;
+    state["angle"] = random.one_in(3) ? 32 * random.between(0, 7) + random.between(-1, 1) : spot.angle;
     for (const auto* speed : {"x_speed", "y_speed", "ground_speed"}) {
-        state[speed] = some_speed(random);
+        state[speed] = some_speed(random, state["acceleration"]);
+    }
+    for (const auto* sensor : {"sensor1_angle", "sensor2_angle"}) {
+        state[sensor] = random.pick<Value>({spot.angle, foot_over_nothing});
     }
     state["stick_to_convex"] = random.one_in(8) ? 1 : 0;
     state["control_lock"] = random.one_in(4) ? random.between(1, 30) : 0;

@@ -56,6 +56,19 @@ TEST_F(SonicOriginal, PlaysTheRetailRecordingsOnImportedActs) {
     expect_success({"test", folder.path()}, " 0 failed");
 }
 
+// `verify` counts a frame apart if either side leaves the model, so it would not see one of them leave early.
+TEST_F(SonicOriginal, FallsOutOfTheLevelOnTheSamePixelAsTheReference) {
+    const ScratchFolder folder;
+    folder.write("ledge.json", read_file("tests/recordings/sonic1/worlds/ledge.json"));
+    for (const auto& [y, status] : {std::pair{"1024", 0}, std::pair{"1025", 3}}) {
+        const std::string fall = folder.write("fall.json", R"({"format": 1, "game": "sonic1", "world": "ledge.json",
+            "inputs": [{"frames": 1}], "start": {"x": 100, "y": )" +
+                                                               std::string(y) + "}}");
+        EXPECT_EQ(run_lockstep({"run", fall}).status, status) << y;
+        EXPECT_EQ(run_lockstep({"run", fall, "--on", side}).status, status) << y;
+    }
+}
+
 TEST_F(SonicOriginal, DiffersFromAHackWithOtherGravity) {
     std::string image = read_file(path);
     const std::size_t gravity = image.find(std::string("\x06\x68\x00\x38\x00\x12\x48\xC0", 8));  // addi.w to y_speed
