@@ -7,6 +7,7 @@
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
+#include "manic_miner/binding.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::benchmarks {
@@ -91,15 +92,15 @@ Measure on_reference(const Workload& workload) {
     };
 }
 
-Measure on_rom(const Workload& workload, bool checked) {
-    return [workload, checked](benchmark::State& state) {
+Measure on_rom(const Workload& workload, bool checked, Binding (*adapt)(Binding) = nullptr) {
+    return [workload, checked, adapt](benchmark::State& state) {
         const char* path = std::getenv(workload.rom_variable);
         if (path == nullptr) {
             state.SkipWithError((workload.rom_variable + std::string(" is not set")).c_str());
             return;
         }
         const RecognisedRom found = recognise_rom(path, read_file(path), all_games()).value();
-        Binding binding = *found.rom.binding;
+        Binding binding = adapt == nullptr ? *found.rom.binding : adapt(*found.rom.binding);
         if (!checked) {
             binding.lay_world = [lay = binding.lay_world](Console& console) {
                 lay(console);
@@ -122,6 +123,11 @@ void add_frame_benchmarks() {
         const Contender unhooked{"rom_unhooked", on_rom(workload, false)};
         compare(workload.name, {"reference", on_reference(workload)}, unhooked);
         compare(workload.name, {"rom_checked", on_rom(workload, true)}, unhooked);
+        if (workload.name == std::string_view("manic_miner")) {
+            const Contender whole{"rom_whole_loop", on_rom(workload, false, games::manic_miner::with_nothing_skipped)};
+            compare(workload.name, {"reference", on_reference(workload)}, whole);
+            compare(workload.name, {"rom_checked", on_rom(workload, true)}, whole);
+        }
     }
 }
 

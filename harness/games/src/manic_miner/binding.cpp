@@ -94,13 +94,13 @@ Placement willy_fields() {
 /// Both take the values of `attributes` and `pixels` first.
 void store_screen(Console& console, In values) {
     const Ram ram = ram_of(console.machine);
-    write_lasting_screen(screen_of(values.first(core::cell_count), values.subspan(core::cell_count, pixel_words)), ram);
+    write_lasting_screen(screen_of(values.first(core::cell_count), values.first(screen_slots).last(pixel_words)), ram);
     std::copy_n(&ram[at::lasting_attributes], core::cell_count, &ram[at::working_attributes]);
 }
 
 core::Screen load_screen(Console& console, Out values) {
     const core::Screen screen = read_lasting_screen(ram_of(console.machine));
-    put_screen(screen, values.first(core::cell_count), values.subspan(core::cell_count, pixel_words));
+    put_screen(screen, values.first(core::cell_count), values.first(screen_slots).last(pixel_words));
     return screen;
 }
 

@@ -289,7 +289,7 @@ Cavern load_cavern(ConstRam ram, u8 number) {
     stored.list(at::items, item_size, cavern.items, [&](cpu::Address record) {
         return stored.byte(record) == 0 ? std::nullopt : std::optional(stored.placed(record, record + 1));
     });
-    std::ranges::stable_partition(cavern.items, [](const auto& item) { return item.has_value(); });
+    std::stable_partition(cavern.items.begin(), cavern.items.end(), [](const auto& item) { return item.has_value(); });
     stored.list(at::horizontal_guardians, guardian_size, cavern.horizontal_guardians,
                 [&](cpu::Address record) { return stored.horizontal(record); });
     if (number >= core::cavern::first_with_vertical_guardians) {

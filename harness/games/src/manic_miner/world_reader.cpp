@@ -117,7 +117,8 @@ core::VerticalGuardian read_vertical(const JsonNode& node, u8 cavern_number) {
     }
     node.allow_only({"x", "y", "frame", "dy", "min_y", "max_y", "attribute"});
     const int last_frame = cavern_number == core::cavern::skylabs ? 7 : 3;
-    return {{column(node["x"]), line(node["y"]), node["frame"].integer<u8>(0, last_frame), node["dy"].integer<i8>()},
+    return {{column(node["x"]), line(node["y"]), node["frame"].integer<u8>(0, last_frame),
+             node["dy"].integer<i8>(-128, 127)},
             node["min_y"].integer<u8>(),
             node["max_y"].integer<u8>(),
             node["attribute"].integer<u8>(0, 254)};
