@@ -13,7 +13,7 @@ constexpr std::size_t writes_kept_in_full = 1U << 16U;
 
 BasicMachine::BasicMachine(Kind kind, std::span<const Region> regions)
     : architecture_(cpu::architecture(kind)),
-      physical_mask_(physical_mask(architecture_.address_mask)),
+      address_mask_(architecture_.address_mask),
       memory_(architecture_, regions),
       bytes_(*memory_.bytes_),
       covered_(architecture_.address_mask) {
@@ -96,30 +96,46 @@ bool BasicMachine::exists(Address address, std::uint32_t size) const {
 }
 
 bool BasicMachine::note_read_slowly(Address address, std::uint32_t size) {
-    if (!exists(address, size)) {
+    const Region* region = memory_.region_of(address, 1);
+    if (region == nullptr || !(holds(*region, address, size) || exists(address, size))) {
         return false;
     }
+    last_read_ = *region;
     if (path_ != nullptr && !path_->steps.empty()) {
-        path_->steps.back().reads.push_back({as_given(*memory_.region_of(address, 1), address), size});
+        path_->steps.back().reads.push_back({as_given(*region, address), size});
     }
     return true;
 }
 
 bool BasicMachine::note_write(Address address, std::uint32_t size) {
+    if (path_ != nullptr || written_.size() >= written_limit_ || !holds(last_written_, address, size)) {
+        return note_write_slowly(address, size);
+    }
+    const Address first = last_written_.at + ((address & address_mask_) - (last_written_.at & address_mask_));
+    const std::uint8_t* bytes = &bytes_[address];
+    for (std::uint32_t i = 0; i < size; ++i) {
+        WrittenByte& entry = written_.emplace_back();  // Faster than copying a whole entry just built.
+        entry.address = first + i;
+        entry.before = bytes[i];
+    }
+    return true;
+}
+
+bool BasicMachine::note_write_slowly(Address address, std::uint32_t size) {
     if (written_.size() >= written_limit_) {
         drop_repeated_writes();
     }
-    const Region* whole = memory_.region_of(address, size);
     const std::size_t first = written_.size();
     for (std::uint32_t i = 0; i < size; ++i) {
-        const Region* region = whole != nullptr ? whole : memory_.region_of(address + i, 1);
-        if (region == nullptr || !region->writable) {
-            written_.resize(first);
-            return false;
+        if (!holds(last_written_, address + i, 1)) {
+            const Region* region = memory_.region_of(address + i, 1);
+            if (region == nullptr || !region->writable) {
+                written_.resize(first);
+                return false;
+            }
+            last_written_ = *region;
         }
-        WrittenByte& entry = written_.emplace_back();
-        entry.address = as_given(*region, address + i);
-        entry.before = bytes_[address + i];
+        written_.push_back({as_given(last_written_, address + i), bytes_[address + i]});
     }
     if (path_ != nullptr && !path_->steps.empty()) {
         path_->steps.back().writes.push_back({written_[first].address, size});

@@ -62,7 +62,7 @@ protected:
 
     /// These also list the access in a trace. They fail if it leaves the regions, or writes to a read-only one.
     bool note_read(Address address, std::uint32_t size) {
-        return (path_ == nullptr && memory_.contains(address, size)) || note_read_slowly(address, size);
+        return (path_ == nullptr && holds(last_read_, address, size)) || note_read_slowly(address, size);
     }
     bool note_write(Address address, std::uint32_t size);
 
@@ -85,16 +85,22 @@ protected:
 
 private:
     Address as_given(const Region& region, Address address) const {
-        return region.at + ((address - region.at) & architecture_.address_mask & physical_mask_);
+        return region.at + ((address - region.at) & physical_mask(address_mask_));
+    }
+    bool holds(const Region& region, Address address, std::uint32_t size) const {
+        return std::uint64_t{(address & address_mask_) - (region.at & address_mask_)} + size <= region.size;
     }
     bool note_read_slowly(Address address, std::uint32_t size);
+    bool note_write_slowly(Address address, std::uint32_t size);
     void forget_writes();
     void drop_repeated_writes();
 
     const Architecture& architecture_;
-    Address physical_mask_;
+    Address address_mask_;
     Memory memory_;
     const AddressMap<std::uint8_t>& bytes_;
+    Region last_read_{};  ///< Most accesses are in the same region as the one before.
+    Region last_written_{};
     Registers registers_{};
     std::vector<WrittenByte> written_;
     std::size_t written_limit_ = 0;

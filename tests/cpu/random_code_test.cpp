@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 #include <random>
+#include <tuple>
 
 #include "cpu/disassembly.hpp"
 #include "cpu/guest.hpp"
@@ -100,27 +101,28 @@ private:
     std::vector<Address> starts_;
 };
 
-struct Ending {
-    Stop stop;
-    Address at = 0;
-    int vector = 0;
-    Registers registers{};
-    Bytes memory;
-    std::vector<BranchOutcome> coverage;
+/// Stop, place, vector, registers, a hash of memory, coverage.
+using Ending = std::tuple<Stop, Address, int, std::vector<std::uint32_t>, std::size_t, std::vector<BranchOutcome>>;
 
-    bool operator==(const Ending&) const = default;
-};
+std::string listing(const Machine& machine, const Path& path) {
+    std::string text;
+    for (const Step& step : path.steps) {
+        text += disassemble(machine, step.address).text + '\n';
+    }
+    return text;
+}
 
 Ending finish(RandomGuest& guest, const Result& result) {
     Machine& machine = guest.machine();
-    Ending ending{.stop = result.stop,
-                  .at = result.at,
-                  .vector = result.vector,
-                  .memory = guest.contents(),
-                  .coverage = {machine.coverage().begin(), machine.coverage().end()}};
-    if (result.stop == Stop::returned || result.stop == Stop::exit) {
-        ending.registers = machine.registers();
-    }
+    const Bytes contents = guest.contents();
+    const std::size_t defined =
+        result.stop == Stop::returned || result.stop == Stop::exit ? machine.registers().size() : 0;
+    Ending ending{result.stop,
+                  result.at,
+                  result.vector,
+                  {machine.registers().begin(), machine.registers().begin() + defined},
+                  std::hash<std::string>()({contents.begin(), contents.end()}),
+                  {machine.coverage().begin(), machine.coverage().end()}};
     machine.undo_writes();
     machine.forget_coverage();
     return ending;
@@ -151,8 +153,10 @@ void try_random_code(const Layout& layout) {
             ASSERT_EQ(finish(guest, start().call(call)), first) << result;
             // One instruction at a time, a rewrite is never too close.
             const Path path = start().trace(call);
-            ASSERT_TRUE(finish(guest, path.result) == first || result.cause.find("just ahead") != std::string::npos)
-                << result << " / " << path.result;
+            const Ending stepped = finish(guest, path.result);
+            if (result.cause.find("just ahead") == std::string::npos) {
+                ASSERT_EQ(stepped, first) << listing(machine, path);
+            }
             ++stops[result.stop];
             survey(machine, exits, {});
         }

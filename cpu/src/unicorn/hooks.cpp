@@ -97,6 +97,9 @@ void UnicornMachine::translate(Address address) {
     mark = static_cast<std::uint16_t>((mark & ~size_bits) | flow.size);
     mark |= flow.conditional ? conditional : 0;
     mark |= flow.delayed ? delayed : 0;
+    if (flow.delayed && (marks_[address - 4] & delayed) != 0) {
+        mark |= nested;
+    }
     mark |= runner == Runner::guarded ? guarded : 0;
     mark |= runner == Runner::host ? on_host : 0;
 
@@ -176,7 +179,7 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
     }
     const bool slot = in_slot(address);
     if (slot && annuls_slot(pc_)) {
-        count(address, 0);
+        --budget_;
     } else if ((mark & stale) != 0 && (slot || flags_unknown)) {
         abandon(refusal(address, "code that rewrites the instructions just ahead of it"));
     } else if (budget_ <= 0 && flags_unknown) {

@@ -74,17 +74,8 @@ Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
         if (!memory().contains(pc, traits_.word_size) && !exists(pc, traits_.word_size)) {
             return bad_access(pc_, Use::fetch, pc);
         }
-        if (!hooked_ && (marks_[pc] & split) != 0) {  // The exit of an earlier call.
-            marks_[pc] ^= split;
-            outdated_ = true;
-        }
-        if (outdated_ || engine_traces_ != tracing()) {
-            const bool rewritten =
-                std::ranges::any_of(translated_, [&](Address at) { return (marks_[at] & stale) != 0; });
-            if (rewritten && ++rewrites > rewrites_allowed) {
-                return refusal(pc, "code that keeps rewriting itself");
-            }
-            renew_engine();
+        if (!update_engine(pc, rewrites)) {
+            return refusal(pc, "code that keeps rewriting itself");
         }
         std::optional<Result> end;
         if ((marks_[pc] & on_host) != 0) {
@@ -101,6 +92,22 @@ Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
             return std::move(*end);
         }
     }
+}
+
+bool UnicornMachine::update_engine(Address pc, int& rewrites) {
+    if (!hooked_ && (marks_[pc] & split) != 0) {  // The exit of an earlier call.
+        marks_[pc] ^= split;
+        outdated_ = true;
+    }
+    if (!outdated_ && engine_traces_ == tracing()) {
+        return true;
+    }
+    const auto is_stale = [&](Address address) { return (marks_[address] & stale) != 0; };
+    if (std::ranges::any_of(translated_, is_stale) && ++rewrites > rewrites_allowed) {
+        return false;
+    }
+    renew_engine();
+    return true;
 }
 
 std::optional<Result> UnicornMachine::arrive(Address pc, const Call& call) const {
@@ -144,8 +151,7 @@ std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) 
     return std::nullopt;
 }
 
-// Unicorn's own ways to drop translations miss mirrors, or touch a gigabyte; a new engine costs less than a
-// millisecond.
+// Unicorn's own ways to drop translations miss mirrors or touch a gigabyte. A new engine takes half a millisecond.
 void UnicornMachine::renew_engine() {
     for (const Address address : translated_) {
         marks_[address] &= split | is_exit | loaded;

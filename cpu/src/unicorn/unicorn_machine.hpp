@@ -100,7 +100,8 @@ private:
         split = 1U << 10U,    ///< A block must start here. Outlives the engine.
         is_exit = 1U << 11U,  ///< Of the current call.
         loaded = 1U << 12U,   ///< On each word that Machine::load put in writable memory.
-        needs_attention = guarded | on_host | stale | split | is_exit,
+        nested = 1U << 13U,   ///< A branch in the delay slot of another.
+        needs_attention = nested | guarded | on_host | stale | split | is_exit,
     };
 
     enum class State { running, paused, abandoned };
@@ -109,6 +110,7 @@ private:
     Result run_to_end(Address& pc, const Call& call, bool single);
     std::optional<Result> arrive(Address pc, const Call& call) const;
     std::optional<Result> resume(Address& pc, std::int64_t& budget);
+    bool update_engine(Address pc, int& rewrites);
     void renew_engine();
     void add_hooks();
     void split_at(Address address);
