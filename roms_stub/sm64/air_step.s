@@ -35,6 +35,11 @@ air_step:
         lw      $t0, POS+Y($s0)
         sw      $t0, PEAK_HEIGHT($s0)
 .Lpeak_kept:
+        lw      $t0, FLOOR($s0)                 # all that matters of choosing the floor's sound: a NaN height traps
+        beqz    $t0, .Lsound_chosen
+        l.s     $f4, FLOOR_HEIGHT($s0)
+        c.lt.s  $f4, $f4
+.Lsound_chosen:
         move    $a0, $s0
         lw      $t0, ACTION($s0)
         beq     $t0, FLYING, .Lgravity_applied

@@ -215,6 +215,9 @@ AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer) 
     if (m.vel.y >= 0.0F) {
         m.peak_height = m.pos.y;
     }
+    if (m.floor != no_surface) {
+        static_cast<void>(m.floor_height < 0.0F);  // Choosing the floor's sound compares its height, and a NaN traps.
+    }
     if (m.action != flying) {
         apply_gravity(m);
     }

@@ -152,6 +152,9 @@ std::pair<Point, Point> approach(const Terrain& terrain, Random& random, StateVi
     state["face_yaw"] = wrap<i16>(random.one_in(2) ? wall.yaw.units - head_on : random.between(0, 0xFFFF));
     state["floor"] = pick_of_type(terrain, random, random.one_in(2) ? SurfaceType::vertical_wind : SurfaceType::plain);
     state["ceil"] = random.one_in(4) ? -1 : pick_of_type(terrain, random, random.pick({SurfaceType::hangable, {}}));
+    if (random.one_in(50)) {
+        state["floor"] = port::no_surface;
+    }
     state["grabs"] = random.between(0, 3);
     state.set_real("floor_height", random.one_in(2) ? around(random, target.y) : target.y + random.real(-300, 50));
     return {perhaps_far(random, target), velocity};

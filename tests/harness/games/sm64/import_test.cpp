@@ -90,6 +90,8 @@ TEST_F(Sm64Import, CollisionSourceKeepsOrderTypesForcesAndWater) {
     EXPECT_EQ(mesh_of(source), expected);
     EXPECT_EQ(mesh_of("\xEF\xBB\xBF" + replaced(source, "\n", "\r\n")), expected);
     EXPECT_EQ(mesh_of(replaced(source, "#ifdef VERSION_JP", "#if !defined(VERSION_US) // Others")), expected);
+    EXPECT_EQ(mesh_of(replaced(source, "#ifdef VERSION_JP", "#if defined(VERSION_JP) || defined VERSION_SH")),
+              expected);
 }
 
 TEST_F(Sm64Import, TheLevelScriptChoosesTheArrayAndGivesTheTerrain) {

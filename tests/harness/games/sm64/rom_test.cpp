@@ -69,6 +69,17 @@ protected:
 
     std::string side(const std::string& contents) const { return "rom:" + folder.write("game.bin", contents); }
 
+    /// In a pedro spot a step keeps `floor_height`, which then only the choice of a sound reads.
+    void expect_trap_on_a_nan_floor_height(const std::string& on) const {
+        folder.write("gap.json", R"({"format": 1, "game": "sm64", "terrain": 0, "water_boxes": [],
+            "vertices": [[0,0,0], [0,0,900], [900,0,0], [0,100,0], [900,100,0], [0,100,900]],
+            "triangles": [[0,1,2,0,0], [3,4,5,0,0]]})");
+        expect_success({"test", "--on", on, folder.write("call.json", R"({
+            "format": 1, "game": "sm64", "routine": "air_step", "world": "gap.json",
+            "state": {"x": 100, "z": 100, "floor": 0, "floor_height": "0x7FC00000"},
+            "expect": {"state": {}, "exit": "trap"}})")});
+    }
+
     testing::ScratchFolder folder;
 };
 
@@ -175,6 +186,11 @@ TEST_F(Sm64Rom, AWorldPastTheGamesPoolsIsRefusedOnMachineCode) {
     expect_success(world(8000, 109));
 }
 
+TEST_F(Sm64Rom, TheReferenceAndTheStubTrapOnANanFloorHeight) {
+    expect_trap_on_a_nan_floor_height("reference");
+    expect_trap_on_a_nan_floor_height("stub");
+}
+
 class Sm64RealCode : public Sm64Rom {
 protected:
     void SetUp() override { SKIP_WITHOUT_ROM(rom_variable); }
@@ -214,6 +230,10 @@ TEST_F(Sm64RealCode, TheReferenceAgreesOnEveryRoutineAndOnFrames) {
 
 TEST_F(Sm64RealCode, TheStubIsEquivalent) {
     expect_success({"verify", "sm64", "--original", rom, "--port", "stub", "--cases", "8000"});
+}
+
+TEST_F(Sm64RealCode, TrapsOnANanFloorHeight) {
+    expect_trap_on_a_nan_floor_height(rom);
 }
 
 TEST_F(Sm64RealCode, PlaysTheProjectsRecordings) {

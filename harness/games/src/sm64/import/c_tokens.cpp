@@ -95,7 +95,7 @@ bool CTokens::active() const {
 
 void CTokens::obey(std::string_view directive) {
     const std::string_view keyword = directive.substr(0, word_length(directive));
-    const std::string_view condition = trimmed(directive.substr(keyword.size()));
+    const std::string_view condition = directive.substr(keyword.size());
     if (keyword.starts_with("if")) {
         if (conditionals_.size() == deepest_nesting) {
             fail(fmt::format("conditionals nest past the limit of {}", deepest_nesting));
@@ -120,6 +120,19 @@ void CTokens::obey(std::string_view directive) {
 }
 
 bool CTokens::holds(std::string_view keyword, std::string_view condition) const {
+    if (condition.find("!(") != std::string_view::npos) {
+        fail("cannot tell whether a negated group holds");
+    }
+    bool any = false;
+    for (std::size_t at = 0; at <= condition.size();) {
+        const std::size_t end = std::min(condition.find("||", at), condition.size());
+        any = test_holds(keyword, trimmed(condition.substr(at, end - at))) || any;
+        at = end + 2;
+    }
+    return any;
+}
+
+bool CTokens::test_holds(std::string_view keyword, std::string_view condition) const {
     std::string_view name = condition;
     bool wanted = keyword != "ifndef";
     if (name.starts_with('!')) {
@@ -130,7 +143,7 @@ bool CTokens::holds(std::string_view keyword, std::string_view condition) const 
         name = trimmed(name.substr(word_length(name)));
     }
     if (name != "0" && name != "1" && (!name.starts_with("VERSION_") || word_length(name) != name.size())) {
-        fail(fmt::format("cannot tell whether {} holds; only tests of one VERSION_ name are understood",
+        fail(fmt::format("cannot tell whether {} holds; only tests of VERSION_ names, joined by ||, are understood",
                          in_quotes(condition)));
     }
     return (name == "VERSION_US" || name == "1") == wanted;

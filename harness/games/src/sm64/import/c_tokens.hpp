@@ -36,6 +36,7 @@ private:
     void skip(std::size_t count);
     void obey(std::string_view directive);
     bool holds(std::string_view keyword, std::string_view condition) const;
+    bool test_holds(std::string_view keyword, std::string_view condition) const;
     bool active() const;
 
     std::filesystem::path path_;

@@ -197,7 +197,9 @@ std::vector<std::string_view> array_names(const std::filesystem::path& path, std
     std::vector<std::string_view> names;
     CTokens tokens(path, text);
     while (const auto name = next_array(tokens)) {
-        names.push_back(*name);
+        if (names.empty() || !name->empty()) {  // The game stops at an array's first COL_END.
+            names.push_back(*name);
+        }
         skip_array(tokens);
     }
     return names;

@@ -126,6 +126,12 @@ Program load(const ElfFile& elf) {
             }
         }
     }
+    // The original compiler gives static functions no symbol, and they must not pass for the one before them.
+    for (const ElfSymbol& symbol : elf.symbols) {
+        if (symbol.kind == ElfSymbol::Kind::function && symbol.size != 0 && program.holds({symbol.address, 4})) {
+            program.labels.emplace(symbol.address + symbol.size, "end of " + symbol.name);
+        }
+    }
     return program;
 }
 

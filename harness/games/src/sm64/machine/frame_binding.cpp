@@ -209,14 +209,18 @@ private:
     cpu::Address advance_animation_;
 };
 
-/// Code that only actions outside the model reach. A cartridge names only the first two.
-void leave_out_other_actions(FrameBinding& frame, const Symbols& symbols) {
+/// Code that the model's frames cannot reach, so its branches do not count. A cartridge does not name its actions.
+void leave_out_unmodelled(FrameBinding& frame, const Symbols& symbols) {
+    constexpr auto elsewhere =
+        std::to_array<std::string_view>({"mario_execute_cutscene_action", "mario_execute_submerged_action",
+                                         "load_level_init_text", "mario_get_collided_object", "obj_set_held_state",
+                                         "stop_shell_music", "print_text_fmt_int", "osRecvMesg", "osContGetReadData"});
     const auto is_modelled = [](std::string_view name) {
         return std::ranges::any_of(port::known_actions(),
                                    [&](const auto& known) { return known.modelled && known.name == name; });
     };
     for (const auto& [name, address] : symbols) {
-        if (name == "mario_execute_cutscene_action" || name == "mario_execute_submerged_action" ||
+        if (std::ranges::count(elsewhere, name) != 0 ||
             (name.starts_with("act_") && !is_modelled(std::string_view(name).substr(4)))) {
             frame.left_out.push_back(address);
         }
@@ -231,7 +235,7 @@ void bind_frames(Binding& binding, const Program& program) {
                      .begin = [loop](Console& console) { loop.begin(console); },
                      .fields = place_frame_fields(program),
                      .entries = loop.entries()};
-    leave_out_other_actions(*binding.frame, program.symbols);
+    leave_out_unmodelled(*binding.frame, program.symbols);
     add_stand_ins(binding, program);
     const cpu::Address table = workspace::animation_table.at;
     binding.regions.push_back({table, static_cast<std::uint32_t>(program.animations.size()), false});

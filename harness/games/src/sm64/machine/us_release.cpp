@@ -53,6 +53,13 @@ constexpr auto other_routines = std::to_array<Named>({
     {"__ll_lshift", 0x80324194},
     {"mario_execute_cutscene_action", 0x8025D798},
     {"mario_execute_submerged_action", 0x8027499C},
+    {"load_level_init_text", 0x8024983C},
+    {"mario_get_collided_object", 0x8024CBFC},
+    {"obj_set_held_state", 0x8029E1B0},
+    {"stop_shell_music", 0x8024934C},
+    {"print_text_fmt_int", 0x802D62D8},
+    {"osRecvMesg", 0x80322800},
+    {"osContGetReadData", 0x80323B24},
 });
 
 constexpr auto globals = std::to_array<Named>({
