@@ -90,6 +90,13 @@ TEST_F(Sm64Rom, AnElfWithoutAnimationsRunsRoutinesAndSaysThatItHasNoFrames) {
     EXPECT_THAT(ran.err, HasSubstr("no frames"));
 }
 
+TEST_F(Sm64Rom, VariablesThatAnElfGivesOnlyAnAddressGetMemory) {
+    ElfWriter elf = stub_as_elf();
+    elf.sections.back() = {".bss", 0x8038B000, {}, 0x4000};
+    elf.symbols["gSurfaceNodesAllocated"] = 0x8036116C;
+    expect_success({"verify", "sm64/air_step", "--original", side(elf.file()), "--cases", "200"});
+}
+
 TEST_F(Sm64Rom, AHackOfAConstantRunsWithAWarningAndDiffers) {
     ElfWriter elf = stub_as_elf();
     patch(elf, "apply_gravity", 0x3C01C296, 0x3C01C2A0);  // Terminal speed, from -75 to -80.

@@ -1,6 +1,7 @@
 // ELF files built from the decompilation, whole or in part, by any compiler.
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -98,6 +99,33 @@ bool is_wanted(const ElfSection& section, const Program& program) {
     return ram.contains(section.address) && end <= ram.at + ram.size && !only_for_drawing && !overlay;
 }
 
+/// A partial build may give what it leaves out a bare address. Each gets up to a page of zeroes.
+void add_memory_for_bare_symbols(const ElfFile& elf, Program& program) {
+    constexpr cpu::Address page = 0x1000;
+    constexpr Extent past_boot_page{workspace::console_ram.at + page, workspace::console_ram.size - page};
+    std::set<cpu::Address> addresses;
+    for (const ElfSymbol& symbol : elf.symbols) {
+        if (!symbol.section && !symbol.name.starts_with('_') && past_boot_page.contains(symbol.address)) {
+            addresses.insert(symbol.address);
+        }
+    }
+    std::vector<Extent> extents;
+    for (const cpu::Address address : addresses) {
+        cpu::Address end = std::min(address + page, past_boot_page.at + past_boot_page.size);
+        for (const cpu::Region& region : program.regions) {
+            end = region.at + region.size > address ? std::clamp(region.at, address, end) : end;
+        }
+        if (!extents.empty() && address <= extents.back().at + extents.back().size) {
+            extents.back().size = std::max(extents.back().size, end - extents.back().at);
+        } else if (end != address) {
+            extents.push_back({address, end - address});
+        }
+    }
+    for (const Extent& extent : extents) {
+        program.add_zeroes(extent);
+    }
+}
+
 Program load(const ElfFile& elf) {
     constexpr std::size_t most_sections = 256;
     Program program;
@@ -118,6 +146,7 @@ Program load(const ElfFile& elf) {
                              std::span(section.bytes).subspan(code));
         }
     }
+    add_memory_for_bare_symbols(elf, program);
     for (const ElfSymbol& symbol : elf.symbols) {
         if (program.holds({symbol.address, 4}) || symbol.name == "_gp") {
             program.symbols.add(symbol.name, symbol.address);
@@ -151,6 +180,19 @@ void require_usable(const Program& program) {
     }
 }
 
+std::vector<std::string_view> missing_for_frames(const Program& program) {
+    std::vector<std::string_view> missing{
+        "read_controller_inputs", "execute_mario_action", "geo_update_animation_frame",
+        "load_patchable_table",   "level_trigger_warp",   "gControllers",
+        "gCurrentArea",           "gAreaUpdateCounter",   "gGlobalTimer",
+        "sDelayedWarpOp",         "gAudioRandom"};
+    std::erase_if(missing, [&](std::string_view name) { return program.symbols.find(name).has_value(); });
+    if (program.animations.empty()) {
+        missing.emplace_back("gMarioAnims");
+    }
+    return missing;
+}
+
 }  // namespace
 
 std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
@@ -182,8 +224,10 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
                                        "results describe this build"}};
     if (const ElfSymbol* animations = find_symbol(elf, "gMarioAnims")) {
         program.add_animations(bytes_from(elf, animations));
-    } else {
-        rom.warnings.emplace_back("it lacks Mario's animations (gMarioAnims), so it runs routines but no frames");
+    }
+    if (const auto missing = missing_for_frames(program); !missing.empty()) {
+        program.animations.clear();
+        rom.warnings.push_back(fmt::format("it runs routines but no frames, for lack of {}", fmt::join(missing, ", ")));
     }
     return Release{std::move(rom), std::move(program)};
 }
