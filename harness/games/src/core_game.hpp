@@ -69,7 +69,7 @@ public:
         constexpr bool plain = std::same_as<Arguments, NoArguments>;
         constexpr bool needs_world = plain ? std::invocable<Function, State&, const Terrain&>
                                            : std::invocable<Function, State&, const Terrain&, Arguments&>;
-        const auto with = [function](State& state, Arguments& arguments, const auto&... terrain) {
+        const auto with = [function](State& state, [[maybe_unused]] Arguments& arguments, const auto&... terrain) {
             if constexpr (plain) {
                 return outcome_of_calling(function, state, terrain...);
             } else {

@@ -33,8 +33,8 @@ std::size_t read_shapes(const JsonNode& node, Terrain& terrain) {
     std::size_t count = 0;
     for (const JsonNode& shape : node.items(0, terrain.shapes.size())) {
         shape.allow_only({"angle", "heights", "widths"});
-        terrain.shapes[count++] = {shape["angle"].integer<u8>(), shape["heights"].integers<i8, 16>(),
-                                   shape["widths"].integers<i8, 16>()};
+        terrain.shapes[count++] = {shape["angle"].integer<u8>(), shape["heights"].integers<i8, 16>(-128, 127),
+                                   shape["widths"].integers<i8, 16>(-128, 127)};
     }
     return count;
 }
