@@ -40,8 +40,8 @@ std::string write_map(const World& world) {
 }
 
 World generate_map(Random& random) {
-    const std::size_t width = random.between<std::size_t>(4, 16);
-    const std::size_t one_solid_in = random.between<std::size_t>(3, 12);
+    const auto width = random.between<std::size_t>(4, 16);
+    const auto one_solid_in = random.between<std::size_t>(3, 12);
     tonypa::World map{std::vector(random.between<std::size_t>(3, 14), std::string(width, free_tile))};
     for (std::string& row : map.rows) {
         std::ranges::generate(row, [&] { return random.one_in(one_solid_in) ? tonypa::solid_tile : free_tile; });

@@ -46,7 +46,7 @@ Bytes word(std::size_t value) {
 
 Bytes tape_block(const Bytes& flag_and_data) {
     const auto checksum =
-        std::accumulate(flag_and_data.begin(), flag_and_data.end(), std::uint8_t{}, std::bit_xor<std::uint8_t>());
+        static_cast<std::uint8_t>(std::accumulate(flag_and_data.begin(), flag_and_data.end(), 0, std::bit_xor()));
     return join({word(flag_and_data.size() + 1), flag_and_data, {checksum}});
 }
 
