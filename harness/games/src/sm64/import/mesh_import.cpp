@@ -80,7 +80,8 @@ std::optional<World> import_mesh(const std::filesystem::path& path, std::string_
     ImportedMesh imported;
     if (is_text && text.find("COL_INIT") != std::string_view::npos) {
         imported = read_collision_source(path, text, level);
-    } else if (is_text && (has_line_starting(text, "v ") || has_line_starting(text, "v\t") || path.extension() == ".obj")) {
+    } else if (is_text &&
+               (has_line_starting(text, "v ") || has_line_starting(text, "v\t") || path.extension() == ".obj")) {
         imported = read_wavefront(path, text);
     } else {
         return std::nullopt;
