@@ -18,6 +18,9 @@ lockstep_tests(cpu lockstep_cpu)
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
+set_source_files_properties(harness/cli/ports_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
+add_dependencies(harness_tests lockstep)
 
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)

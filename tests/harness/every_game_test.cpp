@@ -168,8 +168,9 @@ void expect_exact(const std::filesystem::path& folder) {
         traces += entry.path().extension() == ".csv" && has_scenario ? 1 : 0;
     }
     SideChoice reference("reference", all_games());
-    const TestRun run = replay_all(std::vector{folder}, all_games(), reference, 1);
-    EXPECT_TRUE(run.failures.empty() && run.skipped.empty() && run.not_compared.empty()) << report::test_text(run);
+    const TestRun run = replay_all(std::vector{folder}, all_games(), reference);
+    EXPECT_TRUE(run.failures.empty() && run.skipped.empty() && run.allowances.not_compared.empty())
+        << report::test_text(run);
     EXPECT_GE(run.cases(), traces);
     EXPECT_GT(run.frames, 0U);
 }

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include "case_source.hpp"
+#include "check/hints.hpp"
+#include "formats/state_json.hpp"
 #include "shrink.hpp"
 
 namespace lockstep {
@@ -11,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t other_noises = 8;
 constexpr std::size_t most_shrink_tries = 4000;
+constexpr std::size_t batch_size = 128;
 
 bool is_blamed(const std::string& name, const Difference& difference) {
     const auto names_it = [&](const std::string& stray) { return stray.find(name + ':') != std::string::npos; };
@@ -26,7 +29,9 @@ public:
           routine_(plan.routine),
           original_(plan.original.caller(routine_)),
           port_(plan.port.caller(routine_)),
-          machine_(plan.original.architecture() != nullptr ? *original_ : *port_) {}
+          original_leads_(plan.original.architecture() != nullptr ||
+                          (plan.port.architecture() == nullptr && !plan.port.is_reference())),
+          judge_(plan.judge()) {}
 
     Tally run(const Shard& shard) override {
         world_ = routine_.needs_world ? shard.world : World();
@@ -34,25 +39,48 @@ public:
         port_->prepare(world_, shard.seed);
         CaseSource source(plan_, shard);
         Tally tally;
-        Values start;
-        Verdict verdict = Verdict::agree;
-        for (std::uint64_t i = 0; i < shard.cases && verdict != Verdict::differ; ++i) {
-            source.next(start);
-            const std::size_t known = machine_.coverage().size();
-            verdict = run_both(start);
-            tally.count(verdict, original_result_, port_result_);
-            if (machine_.coverage().size() > known && verdict == Verdict::agree) {
-                source.keep(start);
+        std::optional<Values> failing;
+        for (std::uint64_t done = 0; done < shard.cases && !failing; done += batch_size) {
+            run_batch(source, std::min<std::uint64_t>(batch_size, shard.cases - done));
+            for (std::size_t i = 0; i < starts_.size() && !failing; ++i) {
+                const Verdict verdict = judge_(starts_[i], original_results_[i], port_results_[i]);
+                tally.count(verdict, original_results_[i], port_results_[i]);
+                if (verdict == Verdict::differ) {
+                    failing = starts_[i];
+                }
             }
         }
-        tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
-        if (verdict == Verdict::differ) {
-            tally.failure = investigate(std::move(start), shard);
+        tally.reached.assign(leader().coverage().begin(), leader().coverage().end());
+        tally.allowances = judge_.take_allowances();
+        if (failing) {
+            tally.failure = investigate(std::move(*failing), shard);
+            judge_.take_allowances();
         }
         return tally;
     }
 
 private:
+    Caller& leader() const { return original_leads_ ? *original_ : *port_; }
+
+    /// One side runs each case as it is made, so that its coverage can steer the next. The other gets them together.
+    void run_batch(CaseSource& source, std::size_t size) {
+        std::vector<Result>& leading = original_leads_ ? original_results_ : port_results_;
+        std::vector<Result>& following = original_leads_ ? port_results_ : original_results_;
+        starts_.resize(size);
+        leading.resize(size);
+        following.resize(size);
+        for (std::size_t i = 0; i < size; ++i) {
+            source.next(starts_[i]);
+            const std::size_t known = leader().coverage().size();
+            run_one(leader(), starts_[i], leading[i]);
+            if (leader().coverage().size() > known && leading[i].outcome.completed()) {
+                source.keep(starts_[i]);
+            }
+            following[i].state = starts_[i];
+        }
+        (original_leads_ ? port_ : original_)->call_all(following);
+    }
+
     static void run_one(Caller& caller, const Values& start, Result& result) {
         result.state = start;
         result.outcome = caller.call(result.state);
@@ -61,26 +89,42 @@ private:
     Verdict run_both(const Values& start) {
         run_one(*original_, start, original_result_);
         run_one(*port_, start, port_result_);
-        return judge(original_result_, port_result_, plan_.port.is_reference());
+        return judge_(start, original_result_, port_result_);
     }
 
     /// A port cannot be blamed for missing what the original takes from outside its fields.
     void require_independence_of_noise(const Values& start, std::uint64_t seed) {
-        run_both(start);
+        Result usual;
+        run_one(*original_, start, usual);
         for (std::uint64_t noise = 0; noise < other_noises; ++noise) {
             const std::uint64_t other_seed = Random::derive(seed, noise);
             Result again;
             original_->prepare(world_, other_seed);
             run_one(*original_, start, again);
             original_->prepare(world_, seed);
-            if (again.outcome.exit != original_result_.outcome.exit ||
-                (again.outcome.completed() && again.state != original_result_.state)) {
+            if (again.outcome.exit != usual.outcome.exit || (again.outcome.completed() && again.state != usual.state)) {
                 const std::string input = original_->unbound_input(start, other_seed);
                 throw Error(fmt::format("{}/{}: the binding misses an input: the result on {} depends on {}",
                                         plan_.game.name, routine_.name, plan_.original.name(),
                                         input.empty() ? "something that none of its fields sets" : input));
             }
         }
+    }
+
+    void require_repeatable(const Values& start) {
+        if (run_both(start) != Verdict::differ) {
+            throw Error(
+                fmt::format("{}/{}: a case differed once and then agreed, so a side keeps state between calls: {}",
+                            plan_.game.name, routine_.name, state_json(routine_.fields, start)));
+        }
+    }
+
+    std::optional<Experiment> probe(Values& start, const World& world) {
+        make_valid(routine_, world, start);
+        run_both(start);
+        return original_result_.outcome.completed() && port_result_.outcome.completed()
+                   ? std::optional(Experiment{original_result_.state, port_result_.state})
+                   : std::nullopt;
     }
 
     Failure investigate(Values start, const Shard& shard) {
@@ -91,17 +135,22 @@ private:
             make_valid(routine_, shard.world, candidate);
             return run_both(candidate) == Verdict::differ;
         };
+        require_repeatable(start);
         // Each try at a loop that never ends costs a whole budget.
         const bool slow = original_result_.outcome.exit == exits::budget || port_result_.outcome.exit == exits::budget;
         shrink_state(routine_.fields, start, plain, still_fails, slow ? most_shrink_tries / 20 : most_shrink_tries);
         require_independence_of_noise(start, shard.seed);
 
+        require_repeatable(start);
         Difference difference = difference_between(routine_.fields, start, original_result_, port_result_);
         difference.start = list_values(routine_.fields, start, plain);
         add_path(difference, start);
         SavedCall call{&plan_.game, &routine_, world_, start, original_result_.state};
         call.expected = routine_.fields.where([&](const Field&) { return original_result_.outcome.completed(); });
         call.exit = original_result_.outcome.exit;
+        std::ranges::move(
+            hints_from_probing(routine_.fields, start, [&](Values& state) { return probe(state, shard.world); }),
+            std::back_inserter(difference.hints));
         return {std::move(difference), std::move(call)};
     }
 
@@ -119,7 +168,11 @@ private:
     const Routine& routine_;
     std::unique_ptr<Caller> original_;
     std::unique_ptr<Caller> port_;
-    const Covered& machine_;
+    bool original_leads_;
+    Judge judge_;
+    std::vector<Values> starts_;
+    std::vector<Result> original_results_;
+    std::vector<Result> port_results_;
     World world_;
     Result original_result_;
     Result port_result_;

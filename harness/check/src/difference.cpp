@@ -1,6 +1,6 @@
 #include "check/difference.hpp"
 
-#include "hints.hpp"
+#include "check/hints.hpp"
 
 namespace lockstep {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "check/playback.hpp"
 #include "formats/state_json.hpp"
+#include "frame_probe.hpp"
 #include "random_play.hpp"
 #include "shard.hpp"
 #include "shrink.hpp"
@@ -25,7 +26,8 @@ public:
           game_(plan.game),
           original_(plan.original.player()),
           port_(plan.port.player()),
-          machine_(plan.original.architecture() != nullptr ? *original_ : *port_) {}
+          machine_(plan.original.architecture() != nullptr ? *original_ : *port_),
+          judge_(plan.judge()) {}
 
     Tally run(const Shard& shard) override {
         world_ = shard.world;
@@ -34,20 +36,27 @@ public:
         Random random(shard.seed);
         corpus_ = {random_start(game_, world_, random)};
         Tally tally;
-        for (std::uint64_t left = shard.cases; left > 0 && !tally.failure;) {
+        std::optional<Play> failing;
+        for (std::uint64_t left = shard.cases; left > 0 && !failing;) {
             // What a start is aimed at happens at once, so aimed plays are many and short.
             const bool aimed = plan_.routine.aim && !random.one_in(8);
             const auto frames =
                 aimed ? random.pick<std::uint64_t>({1, 1, 2, 4, 16}) : random.pick<std::uint64_t>({4, 16, 64, 256});
             Play play{next_start(aimed, random)};
-            const bool differs = play_at_random(play, std::min(left, frames), random, tally);
-            left -= play.inputs.size();
-            if (differs || left == 0) {
-                tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
+            try {
+                const bool differs = play_at_random(play, std::min(left, frames), random, tally);
+                left -= play.inputs.size();
+                failing = differs ? std::optional(std::move(play)) : std::nullopt;
+            } catch (const Skipped& skipped) {
+                ++tally.skipped[skipped.what()];
+                --left;
             }
-            if (differs) {
-                tally.failure = investigate(std::move(play));
-            }
+        }
+        tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
+        tally.allowances = judge_.take_allowances();
+        if (failing) {
+            tally.failure = investigate(std::move(*failing));
+            judge_.take_allowances();
         }
         return tally;
     }
@@ -94,29 +103,34 @@ private:
         return verdict == Verdict::agree && original_now_.outcome.exit == exits::returned;
     }
 
+    /// The port starts from the original's row 0, which has the derived fields.
     Verdict begin(const Values& start) {
         before_.clear();
-        for (const auto& [player, now] : {std::tie(original_, original_now_), std::tie(port_, port_now_)}) {
-            now = {{}, start};
-            player->start(start);
-            player->read(now.state);
-        }
-        return judge(original_now_, port_now_, plan_.port.is_reference());
+        original_now_ = {{}, start};
+        original_->start(start);
+        original_->read(original_now_.state);
+        port_now_ = original_now_;
+        port_->start(original_now_.state);
+        port_->read(port_now_.state);
+        return judge_(before_, original_now_, port_now_);
     }
 
     Verdict step(const Input& input) {
         before_ = original_now_.state;
+        if (judge_.excused()) {
+            port_->start(before_);
+        }
         for (const auto& [player, now] : {std::tie(original_, original_now_), std::tie(port_, port_now_)}) {
             now.outcome = player->step(input, nullptr);
             if (now.outcome.completed()) {
                 player->read(now.state);
             }
         }
-        return judge(original_now_, port_now_, plan_.port.is_reference());
+        return judge_(before_, original_now_, port_now_);
     }
 
     /// If the play still fails, cuts it off at the frame that does.
-    bool fails(Play& play) {
+    bool fails(Play& play) try {
         Verdict verdict = begin(play.start);
         std::size_t played = 0;
         while (played < play.inputs.size() && goes_on(verdict)) {
@@ -126,6 +140,8 @@ private:
             play.inputs.resize(played);
         }
         return verdict == Verdict::differ;
+    } catch (const Skipped&) {
+        return false;
     }
 
     void adopt_if_failing(Play& play, Play candidate) {
@@ -180,7 +196,12 @@ private:
         if (!play.inputs.empty()) {
             difference.input = input_members(game_, play.inputs.back());
         }
-        return {std::move(difference), record(play)};
+        FailingPlay saved = record(play);
+        if (!play.inputs.empty()) {
+            const Probe probe = frame_probe(game_, world_, {*original_, *port_}, play.inputs.back(), judge_);
+            std::ranges::move(hints_from_probing(game_.fields, before_, probe), std::back_inserter(difference.hints));
+        }
+        return {std::move(difference), std::move(saved)};
     }
 
     FailingPlay record(const Play& play) const {
@@ -195,7 +216,9 @@ private:
                 columns.push_back(slot);
             }
         }
-        std::string trace = record_trace(scenario, plan_.original, columns);
+        std::string trace;
+        Playback playback(scenario, *original_);
+        write_trace(game_.fields, playback, columns, [&](const std::string& lines) { trace += lines; });
         return {std::move(scenario), std::move(trace)};
     }
 
@@ -204,6 +227,7 @@ private:
     std::unique_ptr<Player> original_;
     std::unique_ptr<Player> port_;
     const Covered& machine_;
+    Judge judge_;
     World world_;
     std::vector<Values> corpus_;
     Values before_;

@@ -1,5 +1,6 @@
-#include "hints.hpp"
+#include "check/hints.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -33,7 +34,28 @@ std::string integer_hint(const FieldDifference& field) {
     return {};
 }
 
+/// Rows that all stand still would match at any shift.
+bool follows(std::span<const Values> late, std::span<const Values> early, std::size_t frames) {
+    constexpr std::size_t fewest_rows = 4;
+    if (late.size() < frames + fewest_rows || early.size() < fewest_rows) {
+        return false;
+    }
+    early = early.first(std::min(early.size(), late.size() - frames));
+    return std::ranges::equal(early, late.subspan(frames, early.size())) &&
+           std::ranges::adjacent_find(early, std::not_equal_to()) != early.end();
+}
+
 }  // namespace
+
+std::string shift_hint(std::span<const Values> original, std::span<const Values> port) {
+    for (std::size_t frames = 1; frames <= rows_for_shift / 3; ++frames) {
+        if (const bool late = follows(port, original, frames); late || follows(original, port, frames)) {
+            return fmt::format("from here the traces agree when shifted by {} frame{}: the port is {}", frames,
+                               frames == 1 ? "" : "s", late ? "late" : "early");
+        }
+    }
+    return {};
+}
 
 std::vector<std::string> hints_from_values(std::span<const FieldDifference> fields) {
     std::vector<std::string> hints;

@@ -1,14 +1,21 @@
 #include "check/playback.hpp"
 
+#include <algorithm>
+
 #include "formats/trace_file.hpp"
 
 namespace lockstep {
 
 Playback::Playback(const Scenario& scenario, Player& player)
-    : scenario_(scenario), player_(player), run_(scenario.inputs.begin()), now_{{}, scenario.start} {
-    player_.start(scenario.start);
-    player_.read(now_.state);
+    : scenario_(scenario), player_(player), run_(scenario.inputs.begin()) {
+    restart(scenario.start);
     skip_spent_runs();
+}
+
+void Playback::restart(std::span<const Value> state) {
+    now_ = {{}, {state.begin(), state.end()}};
+    player_.start(state);
+    player_.read(now_.state);
 }
 
 void Playback::skip_spent_runs() {
@@ -28,13 +35,29 @@ void Playback::step(std::vector<std::string>* why) {
     skip_spent_runs();
 }
 
+void write_trace(const Fields& fields, Playback& playback, std::vector<std::size_t> columns,
+                 const std::function<void(const std::string&)>& write) {
+    // Only its first frame shows which fields a port reports.
+    const Values start = playback.now().state;
+    if (!playback.over()) {
+        playback.step();
+    }
+    if (const std::vector<std::size_t>* omitted = playback.now().outcome.omitted) {
+        std::erase_if(columns, [&](std::size_t slot) { return std::ranges::binary_search(*omitted, slot); });
+    }
+    write(trace_header(fields, columns) + trace_row(fields, columns, 0, start));
+    if (playback.frame() != 0 && playback.now().outcome.completed()) {
+        play_rows(playback, [&] { write(trace_row(fields, columns, playback.frame(), playback.now().state)); });
+    }
+}
+
 std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns) {
-    const Fields& fields = scenario.game->fields;
     const auto player = side.player();
     player->enter(scenario.world);
-    std::string text = trace_header(fields, columns);
     Playback playback(scenario, *player);
-    play_rows(playback, [&] { text += trace_row(fields, columns, playback.frame(), playback.now().state); });
+    std::string text;
+    write_trace(scenario.game->fields, playback, {columns.begin(), columns.end()},
+                [&](const std::string& lines) { text += lines; });
     return text;
 }
 

@@ -4,11 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "check/judge.hpp"
 #include "check/playback.hpp"
+#include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
-#include "formats/state_json.hpp"
 #include "formats/trace_file.hpp"
 #include "in_order.hpp"
+#include "trace_check.hpp"
 
 namespace lockstep {
 namespace {
@@ -19,10 +21,6 @@ struct CaseFile {
     fs::path path;
     bool named;  ///< By the user, rather than found in a folder.
 };
-
-fs::path trace_beside(fs::path scenario) {
-    return scenario.replace_extension(".csv");
-}
 
 std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
     std::vector<CaseFile> cases;
@@ -44,183 +42,187 @@ std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
     return cases;
 }
 
-/// Holds one scenario to its trace.
-class TraceCheck {
-public:
-    TraceCheck(const Scenario& scenario, const fs::path& path, Player& player)
-        : scenario_(scenario),
-          path_(path),
-          trace_(trace_beside(path), scenario.game->fields),
-          play_(scenario, player) {}
-
-    void run(TestRun& tally) {
-        note_missing_columns(tally);
-        std::optional<Difference> difference = first_difference(tally);
-        if (difference) {
-            // A damaged trace is no verdict on the side, wherever the damage is.
-            while (trace_.next(recorded_.state)) {
-            }
-            tally.failures.push_back({path_, std::move(*difference)});
-        } else {
-            ++(play_.now().outcome.completed() ? tally.passed : tally.stopped);
+std::vector<std::size_t> slots_outside(const Fields& fields, const std::vector<const Field*>& given) {
+    std::vector<std::size_t> slots;
+    for (std::size_t slot = 0; slot < fields.slots(); ++slot) {
+        if (std::ranges::count(given, &fields.owner_of(slot)) == 0) {
+            slots.push_back(slot);
         }
     }
-
-private:
-    void note_missing_columns(TestRun& tally) const {
-        for (const std::size_t slot : scenario_.game->columns(scenario_.world)) {
-            if (std::ranges::count(trace_.columns(), slot) == 0) {
-                tally.not_compared.insert(scenario_.game->fields.slot_name(slot));
-            }
-        }
-    }
-
-    /// The side's own values stand in for columns that the trace lacks.
-    bool next_row() {
-        recorded_.state = play_.now().state;
-        return trace_.next(recorded_.state);
-    }
-
-    std::optional<Difference> first_difference(TestRun& tally) {
-        while (true) {
-            const bool has_row = next_row();
-            if (!play_.now().outcome.completed()) {
-                return !has_row || leaves_model_here() ? std::nullopt : std::optional(differ(play_.now()));
-            }
-            if (!has_row) {
-                recorded_ = {{ended, "the trace has no more rows"}, play_.now().state};
-                return differ(play_.now());
-            }
-            if (recorded_.state != play_.now().state) {
-                recorded_.outcome = play_.now().outcome;  // A trace does not say how a frame ended.
-                return differ(play_.now());
-            }
-            tally.frames += play_.frame() == 0 ? 0 : 1;
-            before_ = recorded_.state;
-            if (play_.over()) {
-                return next_row() ? std::optional(ended_early()) : std::nullopt;
-            }
-            play_.step();
-        }
-    }
-
-    bool leaves_model_here() {
-        const Game& game = *scenario_.game;
-        return play_.now().outcome.exit == exits::out_of_scope && game.outside_model &&
-               game.outside_model(StateView(game.fields, recorded_.state)) && !next_row();
-    }
-
-    Difference ended_early() {
-        const std::string_view exit = play_.now().outcome.exit;
-        const std::string cause = exit == exits::returned ? "the scenario has no more inputs"
-                                                          : fmt::format("the frame before took the exit {}", exit);
-        Difference difference = differ({{ended, cause}, recorded_.state});
-        difference.frame = play_.frame() + 1;
-        difference.input.clear();
-        return difference;
-    }
-
-    Difference differ(const Result& played) const {
-        Difference difference = difference_between(scenario_.game->fields, before_, recorded_, played);
-        difference.frame = play_.frame();
-        difference.input = input_members(*scenario_.game, play_.last_input());
-        return difference;
-    }
-
-    const Scenario& scenario_;
-    const fs::path& path_;
-    TraceReader trace_;
-    Playback play_;
-    Result recorded_;
-    Values before_;
-};
-
-void replay_call(const SavedCall& call, const fs::path& path, const Side& side, TestRun& tally) {
-    const auto caller = side.caller(*call.routine);
-    caller->prepare(call.world, 1);
-    Result played{.state = call.before};
-    played.outcome = caller->call(played.state);
-    Result expected{{call.exit}, played.state};
-    for (const Field* field : call.expected) {
-        std::ranges::copy(field->in(std::span(call.after)), field->in(std::span(expected.state)).begin());
-    }
-    if (played.outcome.exit == call.exit && judge(expected, played, false) != Verdict::differ) {
-        ++tally.passed;
-    } else {
-        tally.failures.push_back({path, difference_between(call.routine->fields, call.before, expected, played)});
-    }
+    return slots;
 }
+
+struct Replayed {
+    TestRun tally;
+    const Game* game = nullptr;
+    const Side* side = nullptr;
+};
 
 class Replayer {
 public:
-    Replayer(CaseReader& reader, SideChoice& choice) : reader_(reader), choice_(choice) {}
+    Replayer(CaseReader& reader, SideChoice& choice, const TestOptions& options)
+        : reader_(reader), choice_(choice), options_(options) {}
 
-    TestRun replay(const CaseFile& file) {
-        TestRun tally;
-        const JsonDocument document(file.path);
-        const JsonKind kind = kind_of(document.root());
-        if (kind == JsonKind::saved_call) {
-            const SavedCall call = reader_.saved_call(file.path, document.root());
-            if (const Side* side = side_for(*call.game, *call.routine, file, tally)) {
-                replay_call(call, file.path, *side, tally);
-            }
-        } else if (file.named || (kind != JsonKind::world && fs::exists(trace_beside(file.path)))) {
-            const Scenario scenario = reader_.scenario(file.path, document.root());
-            if (const Side* side = side_for(*scenario.game, scenario.game->frame(), file, tally)) {
-                Player& player = player_of(*side);
-                player.enter(scenario.world);
-                TraceCheck(scenario, file.path, player).run(tally);
-            }
-        } else if (kind == JsonKind::scenario) {
-            tally.skipped.push_back({file.path, "no trace is beside it"});
+    Replayed replay(const CaseFile& file) {
+        Replayed done;
+        try {
+            done.tally = run_case(file, done);
+        } catch (const Skipped& skipped) {
+            done.tally.skipped.push_back({file.path, skipped.what()});
         }
-        return tally;
+        if (done.side != nullptr) {
+            const std::vector<std::string> notes = done.side->notes();
+            done.tally.notes.insert(notes.begin(), notes.end());
+        }
+        return done;
     }
 
 private:
-    const Side* side_for(const Game& game, const Routine& routine, const CaseFile& file, TestRun& tally) {
-        if (const std::string lack = choice_.lack(game, routine); !lack.empty() && !file.named) {
-            tally.skipped.push_back({file.path, fmt::format("{}/{}: {}", game.name, routine.name, lack)});
-            return nullptr;
+    TestRun run_case(const CaseFile& file, Replayed& done) {
+        const JsonDocument document(file.path);
+        const JsonKind kind = kind_of(document.root());
+        if (kind == JsonKind::saved_call) {
+            SavedCall call = reader_.saved_call(file.path, document.root());
+            const auto world = document.root().find("world");
+            return replay_call(call, file.path, std::string(world ? world->text() : ""),
+                               side_for(*call.game, *call.routine, file, done));
         }
-        const Side& side = choice_.require(game, routine);
-        const std::vector<std::string> notes = side.notes();
-        tally.notes.insert(notes.begin(), notes.end());
-        return &side;
+        const bool has_trace = fs::exists(trace_beside(file.path));
+        if (!file.named && (kind == JsonKind::world || (kind == JsonKind::foreign && !has_trace))) {
+            return {};
+        }
+        if (!file.named && !has_trace && !options_.update) {
+            throw Skipped("no trace is beside it (--update writes one)");
+        }
+        const Scenario scenario = reader_.scenario(file.path, document.root());
+        const Side& side = side_for(*scenario.game, scenario.game->frame(), file, done);
+        if (!has_trace && options_.update) {
+            return update_trace(scenario, file.path, side, scenario.game->columns(scenario.world));
+        }
+        return replay_scenario(scenario, file.path, side);
     }
 
-    Player& player_of(const Side& side) {
+    const Side& side_for(const Game& game, const Routine& routine, const CaseFile& file, Replayed& done) {
+        done.game = &game;
+        if (const std::string lack = choice_.lack(game, routine); !lack.empty() && !file.named) {
+            throw Skipped(fmt::format("{}/{}: {}", game.name, routine.name, lack));
+        }
+        done.side = &choice_.require(game, routine);
+        return *done.side;
+    }
+
+    TestRun replay_scenario(const Scenario& scenario, const fs::path& path, const Side& side) {
         std::unique_ptr<Player>& player = players_[&side];
         if (!player) {
             player = side.player();
         }
-        return *player;
+        player->enter(scenario.world);
+        TestRun tally = check_trace(scenario, path, *player, options_);
+        if (tally.failures.empty() || !options_.update) {
+            return tally;
+        }
+        player.reset();  // A port may have only one game state.
+        return update_trace(scenario, path, side, TraceReader(trace_beside(path), scenario.game->fields).columns());
+    }
+
+    static TestRun update_trace(const Scenario& scenario, const fs::path& path, const Side& side,
+                                std::span<const std::size_t> columns) {
+        write_file(trace_beside(path), record_trace(scenario, side, columns));
+        return {.updated = {trace_beside(path)}};
+    }
+
+    TestRun replay_call(SavedCall& call, const fs::path& path, const std::string& world, const Side& side) const {
+        const Fields& fields = call.routine->fields;
+        const auto caller = side.caller(*call.routine);
+        caller->prepare(call.world, 1);
+        Result played{.state = call.before};
+        played.outcome = caller->call(played.state);
+        Result expected{{call.exit}, played.state};
+        for (const Field* field : call.expected) {
+            std::ranges::copy(field->in(std::span(call.after)), field->in(std::span(expected.state)).begin());
+        }
+        Judge judge(fields, options_.leniency, path.generic_string(), false);
+        if (expected.outcome.completed()) {
+            judge.leave_out(slots_outside(fields, call.expected));
+        }
+        const bool agrees = judge(call.before, expected, played) != Verdict::differ && played.outcome.exit == call.exit;
+        TestRun tally{.allowances = judge.take_allowances()};
+        if (agrees) {
+            tally.passes = {path};
+            tally.close = tally.allowances.exact() ? 0 : 1;
+        } else if (options_.update && played.outcome.strays.empty()) {
+            call.after = played.state;
+            call.exit = played.outcome.exit;
+            call.expected = fields.where([&](const Field&) { return played.outcome.completed(); });
+            write_file(path, saved_call_text(call, world));
+            tally.updated = {path};
+        } else {
+            tally.failures = {{path, difference_between(fields, call.before, expected, played)}};
+            tally.failures[0].difference.start = list_values(fields, call.before, fields.initial_values());
+        }
+        return tally;
     }
 
     CaseReader& reader_;
     SideChoice& choice_;
+    const TestOptions& options_;
     std::map<const Side*, std::unique_ptr<Player>> players_;
 };
 
+template <class T>
+void append(std::vector<T>& to, std::vector<T>& from) {
+    std::ranges::move(from, std::back_inserter(to));
+}
+
 }  // namespace
 
-TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games, SideChoice& side, unsigned threads) {
+void TestRun::add(TestRun other) {
+    stopped += other.stopped;
+    close += other.close;
+    frames += other.frames;
+    outside += other.outside;
+    notes.merge(other.notes);
+    allowances.add(other.allowances);
+    append(passes, other.passes);
+    append(failures, other.failures);
+    append(skipped, other.skipped);
+    append(updated, other.updated);
+    for (FaultGroup& group : other.groups) {
+        const auto same = std::ranges::find(groups, group.fields, &FaultGroup::fields);
+        if (same == groups.end()) {
+            groups.push_back(std::move(group));
+        } else {
+            same->rows += group.rows;
+            same->cases += group.cases;
+        }
+    }
+}
+
+TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games, SideChoice& side,
+                   const TestOptions& options) {
     const std::vector<CaseFile> files = find_cases(paths);
     CaseReader reader(games);
-    TestRun total{.side = side.name()};
+    TestRun total{.side = side.name(), .deviations = options.leniency.deviations};
+    std::set<std::string_view> fields;
+    std::set<const Game*> games_met{nullptr};
     const auto make_worker = [&] {
-        return [&, replayer = Replayer(reader, side)](std::size_t job) mutable { return replayer.replay(files[job]); };
+        return [&, replayer = Replayer(reader, side, options)](std::size_t job) mutable {
+            return replayer.replay(files[job]);
+        };
     };
-    run_in_order(files.size(), threads, make_worker, [&](TestRun one) {
-        total.passed += one.passed;
-        total.stopped += one.stopped;
-        total.frames += one.frames;
-        total.notes.merge(one.notes);
-        total.not_compared.merge(one.not_compared);
-        std::ranges::move(one.failures, std::back_inserter(total.failures));
-        std::ranges::move(one.skipped, std::back_inserter(total.skipped));
+    run_in_order(files.size(), options.threads, make_worker, [&](Replayed one) {
+        total.add(std::move(one.tally));
+        if (games_met.insert(one.game).second) {
+            for (const Routine& routine : one.game->routines) {
+                std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
+            }
+        }
         return true;
     });
+    if (!fields.empty()) {
+        options.leniency.require_known({fields.begin(), fields.end()});
+    }
+    std::ranges::stable_sort(total.groups, std::greater(), &FaultGroup::rows);
     return total;
 }
 

@@ -1,6 +1,7 @@
 // A run is cut into shards, each with a seed, a world and noise of its own, so that threads cannot change its result.
 #pragma once
 
+#include "check/judge.hpp"
 #include "check/verify.hpp"
 #include "value_source.hpp"
 
@@ -14,6 +15,9 @@ struct Plan {
     const Side& port;
     ValueSource values;
     bool exhaustive;
+    const Leniency& leniency;
+
+    Judge judge() const { return {routine.fields, leniency, game.name + '/' + routine.name, port.is_reference()}; }
 };
 
 struct Shard {
@@ -28,6 +32,8 @@ struct Tally {
     std::map<std::string_view, std::uint64_t> apart;  ///< The keys are the literals of `exits`.
     std::vector<cpu::BranchOutcome> reached;
     std::optional<Failure> failure;
+    std::map<std::string, std::uint64_t> skipped;
+    Allowances allowances;
 
     void count(Verdict verdict, const Result& original, const Result& port);
 };

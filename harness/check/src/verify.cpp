@@ -8,6 +8,7 @@
 #include "case_source.hpp"
 #include "in_order.hpp"
 #include "shard.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep {
 namespace {
@@ -31,6 +32,28 @@ World world_for(const Game& game, const VerifyOptions& options, std::uint64_t se
     }
     Random random(~seed);
     return game.generate_world(random);
+}
+
+/// What the machine code compares with is as likely to trip a port when no machine code runs.
+cpu::Survey constants_of_stub(const Game& game, const Routine& wanted) {
+    cpu::Survey all;
+    const auto stub = game.stub ? machine_side(game, {"stub", game.stub()}) : nullptr;
+    for (const Routine& routine : game.routines) {
+        if (stub && stub->has(routine) && (&routine == &wanted || wanted.is_frame())) {
+            const cpu::Survey survey = stub->survey(routine);
+            all.integers.insert(all.integers.end(), survey.integers.begin(), survey.integers.end());
+            all.floats.insert(all.floats.end(), survey.floats.begin(), survey.floats.end());
+        }
+    }
+    return all;
+}
+
+Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
+    try {
+        return runner.run(shard);
+    } catch (const Skipped& skipped) {
+        return {.skipped = {{skipped.what(), shard.cases}}};
+    }
 }
 
 Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set<cpu::BranchOutcome>& reached) {
@@ -77,8 +100,9 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
         domain && *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
-    const ValueSource values(survey, original.is_recompiled() || port.is_recompiled());
-    const Plan plan{game, routine, original, port, values, exhaustive};
+    const ValueSource values(machine.architecture() != nullptr ? survey : constants_of_stub(game, routine),
+                             original.is_recompiled() || port.is_recompiled());
+    const Plan plan{game, routine, original, port, values, exhaustive, options.leniency};
 
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
     const std::uint64_t shard_size = std::clamp<std::uint64_t>(cases / fewest_shards, 1, largest_shard);
@@ -87,8 +111,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t index) {
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
-            return runner->run(
-                {first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)});
+            return run_or_skip(
+                *runner, {first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)});
         };
     };
 
@@ -99,15 +123,21 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         for (const auto& [exit, count] : tally.apart) {
             check.apart[std::string(exit)] += count;
         }
+        for (const auto& [reason, count] : tally.skipped) {
+            check.skipped[reason] += count;
+        }
+        check.allowances.add(tally.allowances);
         reached.insert(tally.reached.begin(), tally.reached.end());
         check.failure = std::move(tally.failure);
         return !check.failure;
     });
     if (check.compared == 0) {
-        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
-                                game.name, routine.name, check.cases()));
+        const std::string cause = check.skipped.empty()
+                                      ? fmt::format("all {} cases trapped, ran on or were out of scope", check.cases())
+                                      : "the port skipped the cases: " + check.skipped.begin()->first;
+        throw Error(fmt::format("{}/{}: nothing was compared: {}", game.name, routine.name, cause));
     }
-    check.exhaustive = exhaustive && !check.failure;
+    check.exhaustive = exhaustive && !check.failure && check.skipped.empty();
     check.architecture = machine.architecture();
     if (check.architecture != nullptr) {
         check.branches = branches_of(machine, survey, reached);

@@ -1,6 +1,9 @@
 // The one file that includes the command-line library.
 #include "cli/command_line.hpp"
 
+#include <charconv>
+#include <cmath>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -14,7 +17,8 @@ namespace {
 
 constexpr std::int64_t most_threads = 1024;
 constexpr std::int64_t largest_count = std::int64_t{1} << 53;
-constexpr const char* sides = "reference, stub or rom:FILE";
+constexpr std::int64_t longest_timeout = 1'000'000;
+constexpr const char* sides = "reference, stub, rom:FILE, exec:COMMAND or lib:FILE";
 
 /// CLI11's own numbers would take 010 as eight, and -1 as a huge count.
 template <class Store>
@@ -31,6 +35,18 @@ void add_number(CLI::App& app, const std::string& name, std::int64_t low, std::i
     app.add_option_function<std::string>(name, parse, about)->type_name("N");
 }
 
+std::pair<std::string, double> parse_tolerance(const std::string& text) {
+    const std::size_t sign = std::min(text.find('='), text.size());
+    const char* end = text.data() + text.size();
+    double amount = -1;
+    if (sign == text.size() || std::from_chars(&text[sign + 1], end, amount).ptr != end || !std::isfinite(amount) ||
+        amount < 0) {
+        throw Error("--tolerance: expected FIELD=N with N at least 0, as in x=1 or vel_y=0.001; found " +
+                    in_quotes(text));
+    }
+    return {text.substr(0, sign), amount};
+}
+
 class CommandLine {
 public:
     CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
@@ -40,6 +56,7 @@ public:
         add_verify();
         add_run();
         add_test();
+        add_serve();
         add_list();
         add_inspect();
         add_import();
@@ -47,6 +64,8 @@ public:
     }
 
     Status run(std::vector<std::string> arguments) {
+        // Known before the parse, so that a mistake in the command line gets the same status.
+        bisecting_ = std::ranges::count(arguments, "--bisect") != 0;
         try {
             require_known_command(arguments);
             std::ranges::reverse(arguments);
@@ -67,7 +86,7 @@ private:
     Status refuse(std::string_view message) const {
         context_.out.flush();
         context_.say(message);
-        return Status::could_not_run;
+        return bisecting_ ? Status::untestable : Status::could_not_run;
     }
 
     void require_known_command(const std::vector<std::string>& arguments) const {
@@ -109,10 +128,33 @@ private:
                    [this](std::uint64_t threads) { context_.threads = static_cast<unsigned>(threads); });
     }
 
-    void add_budget(CLI::App& app) {
+    void add_limits(CLI::App& app) {
         add_number(app, "--budget", 1, largest_count,
                    "Instructions that a call may take on an emulated CPU. Default: " + std::to_string(context_.budget),
                    [this](std::uint64_t budget) { context_.budget = budget; });
+        add_number(app, "--timeout", 1, longest_timeout,
+                   "Seconds that a port may take over a request. Default: " + std::to_string(context_.deadline.count()),
+                   [this](std::uint64_t seconds) { context_.deadline = std::chrono::seconds(seconds); });
+    }
+
+    /// The options of every command that gives a verdict.
+    void add_verdict_options(CLI::App& app) {
+        Leniency& leniency = context_.leniency;
+        const auto add_list = [&app](const char* name, const char* about, const std::function<void(std::string)>& add) {
+            return app.add_option(name)->description(about)->each(add)->take_all()->delimiter(',');
+        };
+        add_list("--ignore", "Leave a field out of the comparison", [&](const std::string& field) {
+            leniency.ignored.insert(field);
+        })->type_name("FIELD");
+        add_list("--tolerance", "Let a field differ by up to N; the verdict is then `close`",
+                 [&](const std::string& text) { leniency.tolerances.insert(parse_tolerance(text)); })
+            ->type_name("FIELD=N");
+        app.add_option_function<std::string>(
+               "--deviations", [&](const std::string& path) { leniency.deviations = read_deviations(path); },
+               "Known deviations, each with its reason")
+            ->type_name("FILE");
+        app.add_flag("--bisect")->description("Exit with 125 in place of 2, for `git bisect run`");
+        add_json(app);
     }
 
     static void add_side(CLI::App& app, std::string& side) {
@@ -134,8 +176,8 @@ private:
                    [&command](std::uint64_t seed) { command.seed = seed; });
         app.add_option("--save", command.save, "Keep each failure there, as a case for `test`")->type_name("DIR");
         add_threads(app);
-        add_budget(app);
-        add_json(app);
+        add_limits(app);
+        add_verdict_options(app);
     }
 
     void add_run() {
@@ -147,7 +189,7 @@ private:
             ->expected(0, 1)
             ->default_str("all")
             ->type_name("FRAMES");
-        add_budget(app);
+        add_limits(app);
     }
 
     void add_test() {
@@ -155,9 +197,20 @@ private:
             add_command<TestCommand>("test", "Replay scenarios against their traces, and saved calls");
         app.add_option("paths", command.paths, "Files, or folders to search")->required()->type_name("PATH");
         add_side(app, command.side);
+        app.add_flag("--each-frame", command.each_frame,
+                     "Restart the side from every recorded row, and group the faults");
+        app.add_flag("--update", command.update, "Rewrite what fails, and write missing traces, from this side");
+        app.add_option("--junit", command.junit, "Also write the results as JUnit XML")->type_name("FILE");
         add_threads(app);
-        add_budget(app);
-        add_json(app);
+        add_limits(app);
+        add_verdict_options(app);
+    }
+
+    void add_serve() {
+        const auto [app, command] =
+            add_command<ServeCommand>("serve", "Answer the port protocol on standard input and output");
+        add_side(app, command.side);
+        add_limits(app);
     }
 
     void add_list() {
@@ -191,6 +244,7 @@ private:
                   "lockstep"};
     Context context_;
     Status status_ = Status::done;
+    bool bisecting_ = false;
 };
 
 }  // namespace

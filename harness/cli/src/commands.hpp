@@ -10,11 +10,12 @@
 #include <thread>
 #include <vector>
 
-#include "cpu/machine.hpp"
+#include "check/leniency.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep::cli {
 
-enum class Status { done = 0, differed = 1, could_not_run = 2, stopped_early = 3 };
+enum class Status { done = 0, differed = 1, could_not_run = 2, stopped_early = 3, untestable = 125 };
 
 /// Where a command writes, and the options that several share.
 struct Context {
@@ -23,9 +24,13 @@ struct Context {
     bool json = false;
     unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
     std::uint64_t budget = cpu::default_budget;
+    std::chrono::seconds deadline = default_deadline;
+    Leniency leniency;
 
     void say(std::string_view message) const;
     void warn(std::span<const std::string> warnings) const;
+    /// Passes on its warnings.
+    std::unique_ptr<SideChoice> side(const std::string& name) const;
 };
 
 struct VerifyCommand {
@@ -46,6 +51,13 @@ struct RunCommand {
 
 struct TestCommand {
     std::vector<std::string> paths;
+    std::string side = "reference";
+    bool each_frame = false;
+    bool update = false;
+    std::string junit;
+};
+
+struct ServeCommand {
     std::string side = "reference";
 };
 
@@ -70,6 +82,7 @@ struct CpuTestCommand {
 Status execute(const VerifyCommand& command, const Context& context);
 Status execute(const RunCommand& command, const Context& context);
 Status execute(const TestCommand& command, const Context& context);
+Status execute(const ServeCommand& command, const Context& context);
 Status execute(const ListCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);

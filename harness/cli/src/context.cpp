@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "games/games.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -11,6 +12,12 @@ void Context::warn(std::span<const std::string> warnings) const {
     for (const std::string& warning : warnings) {
         say("warning: " + warning);
     }
+}
+
+std::unique_ptr<SideChoice> Context::side(const std::string& name) const {
+    auto choice = std::make_unique<SideChoice>(name, all_games(), budget, deadline);
+    warn(choice->warnings());
+    return choice;
 }
 
 }  // namespace lockstep::cli

@@ -7,7 +7,6 @@
 #include "formats/number.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/state_json.hpp"
-#include "formats/trace_file.hpp"
 #include "games/games.hpp"
 #include "report/text.hpp"
 #include "sides/sides.hpp"
@@ -73,26 +72,19 @@ void print_explanations(const Scenario& scenario, const std::string& frames, Pla
     }
 }
 
-void print_trace(const Scenario& scenario, Playback& playback, std::ostream& out) {
-    const Fields& fields = scenario.game->fields;
-    const std::vector<std::size_t> columns = scenario.game->columns(scenario.world);
-    out << trace_header(fields, columns);
-    play_rows(playback, [&] { out << trace_row(fields, columns, playback.frame(), playback.now().state); });
-}
-
 }  // namespace
 
-Status execute(const RunCommand& command, const Context& context) {
+Status execute(const RunCommand& command, const Context& context) try {
     const Scenario scenario = CaseReader(all_games()).scenario(command.scenario);
-    SideChoice choice(command.side, all_games(), context.budget);
-    context.warn(choice.warnings());
-    const auto player = choice.require(*scenario.game, scenario.game->frame()).player();
+    const auto choice = context.side(command.side);
+    const auto player = choice->require(*scenario.game, scenario.game->frame()).player();
     player->enter(scenario.world);
     Playback playback(scenario, *player);
     if (command.explain) {
         print_explanations(scenario, *command.explain, playback, context.out);
     } else {
-        print_trace(scenario, playback, context.out);
+        write_trace(scenario.game->fields, playback, scenario.game->columns(scenario.world),
+                    [&](const std::string& lines) { context.out << lines; });
     }
     const Outcome& last = playback.now().outcome;
     if (last.completed()) {
@@ -102,6 +94,8 @@ Status execute(const RunCommand& command, const Context& context) {
     context.say(
         fmt::format("{}: stopped at frame {}: {}: {}", command.scenario, playback.frame(), last.exit, last.cause));
     return Status::stopped_early;
+} catch (const Skipped& skipped) {
+    throw Error(fmt::format("{}: {} skipped it: {}", command.scenario, command.side, skipped.what()));
 }
 
 }  // namespace lockstep::cli

@@ -10,15 +10,16 @@ namespace lockstep::cli {
 
 Status execute(const VerifyCommand& command, const Context& context) {
     const std::string usual_original = command.port == "reference" ? "stub" : "reference";
-    SideChoice original(command.original.empty() ? usual_original : command.original, all_games(), context.budget);
-    SideChoice port(command.port, all_games(), context.budget);
-    context.warn(original.warnings());
-    context.warn(port.warnings());
+    const auto original_choice = context.side(command.original.empty() ? usual_original : command.original);
+    const auto port_choice = context.side(command.port);
+    SideChoice& original = *original_choice;
+    SideChoice& port = *port_choice;
     if (original.name() == port.name()) {
         context.say(fmt::format("warning: both sides are {}, so agreement shows nothing", port.name()));
     }
 
-    VerifyOptions options{.cases = command.cases, .seed = command.seed, .threads = context.threads};
+    VerifyOptions options{
+        .cases = command.cases, .seed = command.seed, .threads = context.threads, .leniency = context.leniency};
     std::vector<std::string> targets = command.targets;
     const Game* world_game = nullptr;
     if (!command.world.empty()) {
@@ -29,21 +30,28 @@ Status execute(const VerifyCommand& command, const Context& context) {
         }
     }
     Selection selection = select_routines(targets, all_games(), original, port);
+    std::set<std::string_view> fields;
     for (const Target& target : selection.checked) {
+        for (const Routine& routine : target.game->routines) {
+            std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
+        }
         if (world_game != nullptr && target.game != world_game) {
             throw Error(fmt::format("{}: a world of {} will not do for {}", command.world, world_game->name,
                                     target.game->name));
         }
     }
 
+    context.leniency.require_known({fields.begin(), fields.end()});
+
     report::Verification run{.skipped = std::move(selection.skipped),
-                             .list_missed_branches = selection.checked.size() == 1};
+                             .list_missed_branches = selection.checked.size() == 1,
+                             .deviations = context.leniency.deviations};
     for (const auto& [game, routine] : selection.checked) {
         run.checks.push_back(verify(*game, *routine, *original.open(*game), *port.open(*game), options));
     }
     context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
 
-    Status status = Status::done;
+    Status status = run.allowances().has_needless_deviation() ? Status::differed : Status::done;
     for (const Check& check : run.checks) {
         if (check.failure) {
             status = Status::differed;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,10 @@ namespace lockstep {
 
 bool JsonNode::is_null() const {
     return document_->entries_[index_].kind == JsonDocument::Kind::null;
+}
+
+bool JsonNode::is_boolean() const {
+    return document_->entries_[index_].kind == JsonDocument::Kind::boolean;
 }
 
 bool JsonNode::is_text() const {
@@ -97,7 +102,7 @@ std::string_view JsonNode::text() const {
 
 bool JsonNode::boolean() const {
     const auto& entry = document_->entries_[index_];
-    if (entry.kind != JsonDocument::Kind::boolean) {
+    if (!is_boolean()) {
         expected("true or false");
     }
     return entry.number != 0;
@@ -114,6 +119,11 @@ float JsonNode::real() const {
         }
     }
     expected("a number that a 32-bit float can hold, or its bits as in \"0x3F800000\"");
+}
+
+float JsonNode::any_real() const {
+    const bool decimal = document_->entries_[index_].kind == JsonDocument::Kind::decimal;
+    return decimal ? std::strtof(std::string(written()).c_str(), nullptr) : real();
 }
 
 std::int64_t JsonNode::checked_integer(std::int64_t low, std::int64_t high) const {

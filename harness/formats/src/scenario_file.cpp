@@ -10,46 +10,6 @@
 namespace lockstep {
 namespace {
 
-/// A whole row of a trace is a good start, so derived fields may be given, but only as what they come to.
-void check_derived(const Scenario& scenario, const JsonNode& start, std::span<const Field* const> given) {
-    const auto player = scenario.game->reference_player();
-    Values loaded(scenario.start.size());
-    player->enter(scenario.world);
-    player->start(scenario.start);
-    player->read(loaded);
-    for (const Field* field : given) {
-        if (field->role == Role::derived && loaded[field->slot] != scenario.start[field->slot]) {
-            start[field->name].fail(fmt::format("it cannot be set: it follows from other fields, which make it {}",
-                                                to_text(field->type, loaded[field->slot])));
-        }
-    }
-}
-
-void read_start(Scenario& scenario, const JsonNode& root) {
-    const Game& game = *scenario.game;
-    const auto start = root.find("start");
-    scenario.start = game.fields.initial_values();
-    std::vector<const Field*> given;
-    if (start) {
-        given = read_state(*start, game.fields, scenario.start, Bounds::checked);
-    }
-    const auto gives = [&](std::string_view name) {
-        return std::ranges::find(given, name, &Field::name) != given.end();
-    };
-    const auto refuse = [&](std::string_view name, const std::string& cause) {
-        if (gives(name)) {
-            (*start)[name].fail(cause);
-        }
-        root.fail(fmt::format("start.{} (left out): {}", name, cause));
-    };
-    if (game.complete_start) {
-        game.complete_start(scenario.world, {StateView(game.fields, scenario.start), gives, refuse});
-    }
-    if (start) {
-        check_derived(scenario, *start, given);
-    }
-}
-
 std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game) {
     std::vector<std::string_view> keys = names_of(game.axes);
     keys.insert(keys.begin(), {"frames", "buttons"});
@@ -71,19 +31,6 @@ std::string header(const Game& game, const std::string& about, const std::string
         text += fmt::format("  \"about\": {},\n", json_string(about));
     }
     return world.empty() ? text : text + fmt::format("  \"world\": {},\n", json_string(world));
-}
-
-/// A call's state goes to the routine as it is, so it must be one that the routine can take.
-void check_constraints(const SavedCall& call, const JsonNode& state) {
-    Values allowed = call.before;
-    if (call.routine->constrain) {
-        call.routine->constrain(call.world, StateView(call.routine->fields, allowed));
-    }
-    if (const auto at = std::ranges::mismatch(allowed, call.before).in1; at != allowed.end()) {
-        state.fail(fmt::format("{} has a value that {} cannot be called with here",
-                               call.routine->fields.slot_name(static_cast<std::size_t>(at - allowed.begin())),
-                               call.routine->name));
-    }
 }
 
 }  // namespace
@@ -113,7 +60,7 @@ Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode&
     if (scenario.game->has_world() || root.find("world")) {
         scenario.world = world(*scenario.game, path, root["world"]);
     }
-    read_start(scenario, root);
+    scenario.start = read_start(*scenario.game, scenario.world, root, "start");
     if (const auto inputs = root.find("inputs")) {
         scenario.inputs = read_inputs(*inputs, *scenario.game);
     }
@@ -131,12 +78,11 @@ SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNo
     if (routine->is_frame()) {
         name.fail("frames are saved as a scenario with its trace, not as a call");
     }
-    SavedCall call{.game = &game, .routine = &*routine, .before = routine->fields.initial_values()};
+    SavedCall call{.game = &game, .routine = &*routine};
     if (routine->needs_world) {
         call.world = world(game, path, root["world"]);
     }
-    read_state(root["state"], routine->fields, call.before, Bounds::checked);
-    check_constraints(call, root["state"]);
+    call.before = read_call_state(*routine, call.world, root["state"]);
 
     const JsonNode expect = root["expect"];
     expect.allow_only({"state", "exit"});

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 namespace lockstep {
-namespace {
 
 void check_version(const JsonNode& root) {
     const JsonNode format = root["format"];
@@ -13,8 +12,6 @@ void check_version(const JsonNode& root) {
         format.fail(fmt::format("this lockstep reads format {}, not {}", format_version, format.integer()));
     }
 }
-
-}  // namespace
 
 const Game& game_of(const JsonNode& root, std::span<const Game> games) {
     check_version(root);

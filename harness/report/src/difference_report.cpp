@@ -26,7 +26,26 @@ std::string start_text(const std::vector<FieldValue>& start) {
         }
         items.push_back(fmt::format("{}={}", field.name, to_text(field.type, field.value)));
     }
-    return items.empty() ? "" : "  start:\n" + wrapped(items, "    ");
+    return items.empty() ? "" : "  from:\n" + wrapped(items, "    ");
+}
+
+std::string leading_text(const std::vector<LeadingFrame>& leading) {
+    constexpr std::size_t most_columns = 6;
+    if (leading.empty()) {
+        return {};
+    }
+    const std::size_t columns = std::min(leading[0].values.size(), most_columns);
+    std::vector<Row> rows{{"frame"}};
+    std::ranges::transform(std::span(leading[0].values).first(columns), std::back_inserter(rows[0]), &FieldValue::name);
+    rows[0].emplace_back("input");
+    for (const LeadingFrame& frame : leading) {
+        Row& row = rows.emplace_back(Row{fmt::to_string(frame.frame)});
+        for (const FieldValue& field : std::span(frame.values).first(columns)) {
+            row.push_back(to_text(field.type, field.value));
+        }
+        row.push_back(fmt::to_string(fmt::join(frame.input, ", ")));
+    }
+    return "  leading up to it:\n" + table(rows, std::string(columns + 1, '>') + '<', "    ");
 }
 
 std::string fields_text(const Difference& difference) {
@@ -95,6 +114,14 @@ std::string field_json(const FieldDifference& field) {
         .str();
 }
 
+std::string values_json(const std::vector<FieldValue>& values) {
+    JsonObject object;
+    for (const FieldValue& field : values) {
+        object.raw(field.name, value_json(field.type, field.value));
+    }
+    return object.str();
+}
+
 std::string ending_json(const Ending& ending) {
     return JsonObject()
         .text("exit", ending.exit)
@@ -106,7 +133,7 @@ std::string ending_json(const Ending& ending) {
 }  // namespace
 
 std::string difference_text(const Difference& difference, std::string_view original, std::string_view port) {
-    std::string text = start_text(difference.start);
+    std::string text = leading_text(difference.leading) + start_text(difference.start);
     if (!difference.input.empty()) {
         text += fmt::format("  input: {}\n", fmt::join(difference.input, ", "));
     }
@@ -128,15 +155,15 @@ std::string difference_json(const Difference& difference) {
                              .str());
     }
     std::ranges::transform(difference.fields, std::back_inserter(fields), field_json);
-    JsonObject start;
-    for (const FieldValue& field : difference.start) {
-        start.raw(field.name, value_json(field.type, field.value));
-    }
+    const auto leading_json = [](const LeadingFrame& frame) {
+        return JsonObject().plain("frame", frame.frame).raw("state", values_json(frame.values)).str();
+    };
     return JsonObject()
         .raw("frame", difference.frame ? fmt::to_string(*difference.frame) : "null")
         .raw("fields", json_array(fields, std::identity()))
         .raw("hints", json_strings(difference.hints))
-        .raw("start", start.str())
+        .raw("start", values_json(difference.start))
+        .raw("leading", json_array(difference.leading, leading_json))
         .raw("original", ending_json(difference.original))
         .raw("port", ending_json(difference.port))
         .str();

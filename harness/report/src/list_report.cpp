@@ -24,8 +24,7 @@ std::string_view use_of(const Field& field, const Routine& routine) {
 
 std::string sample_request(const Game& game, const Routine& routine) {
     if (routine.is_frame()) {
-        const std::string input = fmt::format("{{{}}}", fmt::join(input_members(game, {.buttons = 1}), ", "));
-        return JsonObject().text("op", "step").raw("input", input).str();
+        return JsonObject().text("op", "step").raw("input", input_json(game, {.buttons = 1})).str();
     }
     const std::string state = state_json(routine.fields, routine.fields.initial_values());
     return JsonObject().text("op", "call").text("routine", routine.name).raw("state", state).str();

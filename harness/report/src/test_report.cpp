@@ -18,26 +18,58 @@ std::string skipped_text(const std::vector<SkippedCase>& skipped) {
     return text;
 }
 
+std::string failure_text(const FailedCase& failed, const std::string& side) {
+    const Difference& difference = failed.difference;
+    return fmt::format("{}{}\n{}\n", failed.path.string(),
+                       difference.frame ? fmt::format(" on frame {}", *difference.frame) : "",
+                       difference_text(difference, "recording", side));
+}
+
+std::string groups_text(const TestRun& run) {
+    std::vector<Row> rows{{"group", "rows", "cases", "fields that differ"}};
+    std::string examples;
+    for (const FaultGroup& group : run.groups) {
+        examples += fmt::format("group {}, for example {}", rows.size(), failure_text(group.example, run.side));
+        rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases),
+                        fmt::format("{:.200}", fmt::to_string(fmt::join(group.fields, ", ")))});
+    }
+    return run.groups.empty() ? "" : table(rows, ">>><") + '\n' + examples;
+}
+
+std::string summary(const TestRun& run) {
+    const auto part = [](std::size_t count, std::string_view words) {
+        return count == 0 ? "" : fmt::format(fmt::runtime(words), grouped(count));
+    };
+    return fmt::format("{} on {}: {} passed{}{}{}, {} failed; {} matched{}\n", counted(run.cases(), "case"), run.side,
+                       run.passed(), part(run.close, " ({} only close)"),
+                       part(run.stopped, ", {} stopped where the model ends"), part(run.updated.size(), ", {} updated"),
+                       run.failures.size(), counted(run.frames, "frame"), part(run.outside, ", {} outside the model"));
+}
+
 }  // namespace
 
 std::string test_text(const TestRun& run) {
-    std::string text;
-    for (const auto& [path, difference] : run.failures) {
-        text += fmt::format("FAILED {}{}\n{}\n", path.string(),
-                            difference.frame ? fmt::format(" on frame {}", *difference.frame) : "",
-                            difference_text(difference, "recording", run.side));
+    constexpr std::size_t most_failures_detailed = 10;
+    std::string text = groups_text(run);
+    std::size_t detailed = 0;
+    for (const FailedCase& failed : run.failures) {
+        const std::optional<std::size_t> frame = failed.difference.frame;
+        if (frame && !run.groups.empty()) {
+            continue;
+        }
+        text += "FAILED " +
+                (detailed++ < most_failures_detailed
+                     ? failure_text(failed, run.side)
+                     : fmt::format("{}{}\n", failed.path.string(), frame ? fmt::format(" on frame {}", *frame) : ""));
+    }
+    for (const std::filesystem::path& path : run.updated) {
+        text += fmt::format("updated {}\n", path.string());
     }
     text += skipped_text(run.skipped);
     for (const std::string& note : run.notes) {
         text += fmt::format("{}: {}\n", run.side, note);
     }
-    if (!run.not_compared.empty()) {
-        text += "not compared in some cases:\n" + wrapped({run.not_compared.begin(), run.not_compared.end()}, "  ");
-    }
-    const std::string stopped = run.stopped == 0 ? "" : fmt::format(", {} stopped where the model ends", run.stopped);
-    return printable(text + fmt::format("{} on {}: {} passed{}, {} failed; {} matched\n", counted(run.cases(), "case"),
-                                        run.side, run.passed, stopped, run.failures.size(),
-                                        counted(run.frames, "frame")));
+    return printable(text + allowances_text(run.allowances, run.deviations) + summary(run));
 }
 
 std::string test_json(const TestRun& run) {
@@ -47,18 +79,33 @@ std::string test_json(const TestRun& run) {
             .raw("difference", difference_json(failed.difference))
             .str();
     };
+    const auto group_json = [](const FaultGroup& group) {
+        return JsonObject()
+            .raw("fields", json_strings(group.fields))
+            .plain("rows", group.rows)
+            .plain("cases", group.cases)
+            .text("case", group.example.path.string())
+            .raw("difference", difference_json(group.example.difference))
+            .str();
+    };
     const auto skipped_json = [](const SkippedCase& skipped) {
         return JsonObject().text("case", skipped.path.string()).text("reason", skipped.reason).str();
     };
     return JsonObject()
                .text("side", run.side)
-               .plain("passed", run.passed)
+               .plain("passed", run.passed())
                .plain("failed", run.failures.size())
                .plain("stopped", run.stopped)
                .plain("frames", run.frames)
                .raw("failures", json_array(run.failures, failure_json))
                .raw("skipped", json_array(run.skipped, skipped_json))
-               .raw("not_compared", json_strings(run.not_compared))
+               .plain("close", run.close)
+               .plain("outside", run.outside)
+               .plain("updated", run.updated.size())
+               .raw("groups", json_array(run.groups, group_json))
+               .raw("not_compared", json_strings(run.allowances.not_compared))
+               .raw("within_tolerance", json_strings(run.allowances.close))
+               .raw("deviations", deviations_json(run.allowances, run.deviations))
                .raw("notes", json_strings(run.notes))
                .str() +
            '\n';

@@ -12,6 +12,13 @@ std::string name_of(const Check& check) {
     return fmt::format("{}/{}", check.game->name, check.routine->name);
 }
 
+std::string status_of(const Check& check) {
+    if (check.failure) {
+        return "differ";
+    }
+    return check.allowances.exact() ? "agree" : "close";
+}
+
 std::string remarks(const Check& check) {
     std::vector<std::string> all;
     if (check.exhaustive) {
@@ -20,8 +27,11 @@ std::string remarks(const Check& check) {
     for (const auto& [exit, count] : check.apart) {
         all.push_back(fmt::format("{} {}", grouped(count), exit));
     }
-    if (!check.not_compared.empty()) {
-        all.push_back(fmt::format("not compared: {}", fmt::join(check.not_compared, " ")));
+    for (const auto& [reason, count] : check.skipped) {
+        all.push_back(fmt::format("{} skipped ({:.80})", grouped(count), reason));
+    }
+    if (const std::size_t left_out = check.allowances.not_compared.size(); left_out != 0) {
+        all.push_back(fmt::format("{} not compared", left_out));
     }
     return fmt::format("{}", fmt::join(all, ", "));
 }
@@ -31,7 +41,7 @@ Row row_of(const Check& check) {
             check.architecture != nullptr ? std::string(check.architecture->name) : "-",
             grouped(check.cases()),
             check.branches ? fmt::format("{}/{}", check.branches->reached.size(), check.branches->total()) : "-",
-            check.failure ? "DIFFER" : "agree",
+            check.failure ? "DIFFER" : status_of(check),
             remarks(check)};
 }
 
@@ -92,17 +102,19 @@ std::string summary(const std::vector<Check>& checks) {
     std::uint64_t compared = 0;
     std::uint64_t cases = 0;
     std::size_t differing = 0;
+    std::size_t close = 0;
     for (const Check& check : checks) {
         compared += check.compared;
         cases += check.cases();
         differing += check.failure ? 1 : 0;
+        close += status_of(check) == "close" ? 1 : 0;
     }
     const std::string apart = cases == compared ? ""
                                                 : fmt::format("; {} more ended in a way that leaves nothing to compare",
                                                               grouped(cases - compared));
-    return fmt::format("\n{} of {} agree{}: {} compared{}\n", checks.size() - differing,
-                       counted(checks.size(), "routine"), differing == 0 ? "" : fmt::format(", {} DIFFER", differing),
-                       counted(compared, "case"), apart);
+    return fmt::format("\n{}: {} agree{}{}. {} compared{}\n", counted(checks.size(), "routine"),
+                       checks.size() - differing - close, close == 0 ? "" : fmt::format(", {} close", close),
+                       differing == 0 ? "" : fmt::format(", {} DIFFER", differing), counted(compared, "case"), apart);
 }
 
 std::string branches_json(const Branches& branches) {
@@ -118,18 +130,24 @@ std::string check_json(const Check& check) {
     for (const auto& [exit, count] : check.apart) {
         apart.plain(exit, count);
     }
+    JsonObject skipped;
+    for (const auto& [reason, count] : check.skipped) {
+        skipped.plain(reason, count);
+    }
     return JsonObject()
         .text("game", check.game->name)
         .text("routine", check.routine->name)
         .raw("cpu", check.architecture != nullptr ? json_string(check.architecture->name) : "null")
         .text("original", check.original->name())
         .text("port", check.port->name())
-        .text("status", check.failure ? "differ" : "agree")
+        .text("status", status_of(check))
         .plain("seed", check.seed)
         .plain("cases", check.cases())
         .raw("apart", apart.str())
         .plain("exhaustive", check.exhaustive)
-        .raw("not_compared", json_strings(check.not_compared))
+        .raw("skipped", skipped.str())
+        .raw("not_compared", json_strings(check.allowances.not_compared))
+        .raw("within_tolerance", json_strings(check.allowances.close))
         .raw("branches", check.branches ? branches_json(*check.branches) : "null")
         .raw("notes", json_strings(notes_of(check)))
         .raw("difference", check.failure ? difference_json(check.failure->difference) : "null")
@@ -138,12 +156,30 @@ std::string check_json(const Check& check) {
 
 }  // namespace
 
+Allowances Verification::allowances() const {
+    Allowances all;
+    for (const Check& check : checks) {
+        all.add(check.allowances);
+    }
+    // A check that stopped at a difference may not have come to what a deviation is for.
+    if (std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); })) {
+        std::ranges::replace_if(all.deviations, &DeviationUse::no_longer_needed, DeviationUse{});
+    }
+    return all;
+}
+
 std::string verify_text(const Verification& run) {
     std::vector<Row> rows{{"routine", "cpu", "cases", "branches", "result", ""}};
     std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
     std::string text = oracle_text(run) + '\n' + table(rows, "<<>><<") + skipped_text(run.skipped);
     for (const Check& check : run.checks) {
+        if (const std::string allowed = allowances_text(check.allowances, {}); !allowed.empty()) {
+            text += fmt::format("\n{}: {}", name_of(check), allowed);
+        }
         text += details(check, run.list_missed_branches);
+    }
+    if (!run.deviations.empty()) {
+        text += '\n' + allowances_text({.deviations = run.allowances().deviations}, run.deviations);
     }
     return printable(text + summary(run.checks));
 }
@@ -159,6 +195,7 @@ std::string verify_json(const Verification& run) {
     return JsonObject()
                .raw("checks", json_array(run.checks, check_json))
                .raw("skipped", json_array(run.skipped, skipped_json))
+               .raw("deviations", deviations_json(run.allowances(), run.deviations))
                .str() +
            '\n';
 }

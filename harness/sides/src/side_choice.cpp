@@ -7,6 +7,7 @@ namespace lockstep {
 namespace {
 
 constexpr std::string_view rom_prefix = "rom:";
+constexpr std::string_view exec_prefix = "exec:";
 
 RecognisedRom require_rom(const std::filesystem::path& path, std::span<const Game> games) {
     const std::string contents = read_file(path);
@@ -50,12 +51,13 @@ std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, st
     return std::nullopt;
 }
 
-SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget)
-    : name_(std::move(name)), budget_(budget) {
+SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget,
+                       std::chrono::seconds deadline)
+    : name_(std::move(name)), budget_(budget), deadline_(deadline) {
     if (name_.starts_with(rom_prefix) && name_ != rom_prefix) {
         rom_ = require_rom(name_.substr(rom_prefix.size()), games);
-    } else if (name_ != "reference" && name_ != "stub") {
-        throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE"}));
+    } else if (name_ != "reference" && name_ != "stub" && !name_.starts_with(exec_prefix)) {
+        throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE", "exec:COMMAND"}));
     }
 }
 
@@ -63,7 +65,10 @@ std::span<const std::string> SideChoice::warnings() const {
     return rom_ ? std::span(rom_->rom.warnings) : std::span<const std::string>();
 }
 
-std::unique_ptr<Side> SideChoice::make(const Game& game) const {
+std::unique_ptr<Side> SideChoice::make(const Game& game) {
+    if (name_.starts_with(exec_prefix)) {
+        return exec_side(game, name_.substr(exec_prefix.size()), deadline_);
+    }
     if (rom_) {
         return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_})
                                    : nullptr;
@@ -77,7 +82,12 @@ std::unique_ptr<Side> SideChoice::make(const Game& game) const {
 const Side* SideChoice::open(const Game& game) {
     const std::scoped_lock lock(mutex_);
     if (!opened_.contains(&game)) {
-        opened_.emplace(&game, make(game));
+        try {
+            opened_.emplace(&game, make(game));
+        } catch (const Skipped& declined) {
+            opened_.emplace(&game, nullptr);
+            declined_.emplace(&game, declined.what());
+        }
     }
     return opened_.at(&game).get();
 }
@@ -85,6 +95,9 @@ const Side* SideChoice::open(const Game& game) {
 std::string SideChoice::lack(const Game& game, const Routine& routine) {
     if (const Side* side = open(game)) {
         return side->has(routine) ? "" : fmt::format("{} has no such routine", name_);
+    }
+    if (const std::scoped_lock lock(mutex_); declined_.contains(&game)) {
+        return declined_.at(&game);
     }
     return rom_ ? fmt::format("{} is {}", name_, rom_->rom.title) : "the game has no machine code";
 }

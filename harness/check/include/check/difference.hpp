@@ -31,6 +31,13 @@ struct Ending {
     std::vector<std::string> strays;
 };
 
+/// A frame on which the sides still agreed.
+struct LeadingFrame {
+    std::size_t frame;
+    std::vector<std::string> input;
+    std::vector<FieldValue> values;  ///< Of the fields that go on to differ.
+};
+
 struct Difference {
     std::optional<std::size_t> frame;  ///< Nothing for a single call.
     std::vector<FieldValue> start;
@@ -41,12 +48,7 @@ struct Difference {
     std::vector<std::string> hints;
     std::vector<PathStep> path;  ///< Marked only with what differs.
     std::string path_side;
-};
-
-/// What one side made of a call or a frame.
-struct Result {
-    Outcome outcome;
-    Values state;
+    std::vector<LeadingFrame> leading;
 };
 
 enum class Verdict {

@@ -12,8 +12,11 @@ public:
     Playback(const Scenario& scenario, Player& player);
 
     /// The inputs have run out, or the last frame took any exit but `return`.
-    bool over() const { return run_ == scenario_.inputs.end() || now_.outcome.exit != exits::returned; }
+    bool over() const { return out_of_inputs() || !now_.outcome.goes_on(); }
+    bool out_of_inputs() const { return run_ == scenario_.inputs.end(); }
     void step(std::vector<std::string>* why = nullptr);
+    /// Goes on with the same inputs from another state.
+    void restart(std::span<const Value> state);
 
     std::size_t frame() const { return frame_; }
     const Input& last_input() const { return input_; }
@@ -42,6 +45,10 @@ void play_rows(Playback& playback, const auto& on_row) {
         }
     }
 }
+
+/// Plays from row 0 to the end, handing over the trace a line at a time. It has those `columns` that the side reports.
+void write_trace(const Fields& fields, Playback& playback, std::vector<std::size_t> columns,
+                 const std::function<void(const std::string&)>& write);
 
 /// The trace as far as it goes.
 std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns);

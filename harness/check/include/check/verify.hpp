@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "check/difference.hpp"
+#include "check/leniency.hpp"
 #include "model/scenario.hpp"
 
 namespace lockstep {
@@ -15,6 +16,7 @@ struct VerifyOptions {
     std::uint64_t seed = 1;
     unsigned threads = 1;
     std::optional<World> world;  ///< Generated terrain if not given.
+    Leniency leniency;
 };
 
 struct Branches {
@@ -43,10 +45,11 @@ struct Check {
     const Side* port;
     std::uint64_t seed;
 
-    std::uint64_t compared = 0;                  ///< Calls or frames, the failing one included.
-    std::map<std::string, std::uint64_t> apart;  ///< By exit: those after which nothing could be compared.
-    bool exhaustive = false;                     ///< Every value of all that the routine reads was tried.
-    std::vector<std::string> not_compared;       ///< Fields.
+    std::uint64_t compared = 0;                    ///< Calls or frames, the failing one included.
+    std::map<std::string, std::uint64_t> apart;    ///< By exit: those after which nothing could be compared.
+    bool exhaustive = false;                       ///< Every value of all that the routine reads was tried.
+    std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
+    Allowances allowances;
     const cpu::Architecture* architecture = nullptr;
     std::optional<Branches> branches;
     std::optional<Failure> failure;

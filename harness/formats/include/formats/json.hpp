@@ -20,6 +20,7 @@ class JsonNode {
 public:
     bool is_null() const;
     bool is_text() const;
+    bool is_boolean() const;
     bool is_object() const;
 
     /// A member that must be there.
@@ -39,6 +40,8 @@ public:
     bool boolean() const;
     /// A number rounded to binary32, or a string of its bits: "0x80000000".
     float real() const;
+    /// The same, but too large a number rounds to infinity.
+    float any_real() const;
 
     template <std::integral T = std::int64_t>
     T integer(std::int64_t low = std::numeric_limits<T>::min(),
@@ -108,5 +111,6 @@ private:
 
 /// `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
+std::string valid_utf8(std::string_view text);
 
 }  // namespace lockstep

@@ -10,6 +10,8 @@
 
 namespace lockstep {
 
+inline constexpr int protocol_version = 1;
+
 /// A starting value must be in its field's range. A result is taken as it is, so that a missed wrap shows.
 enum class Bounds { checked, open };
 
@@ -22,9 +24,36 @@ std::vector<const Field*> read_state(const JsonNode& object, const Fields& field
 /// The object's other keys are the caller's business.
 Input read_input(const JsonNode& object, const Game& game);
 
-std::string value_json(Type type, Value value);
-std::string state_json(std::span<const Field* const> fields, std::span<const Value> state);
-std::string state_json(const Fields& fields, std::span<const Value> state);
+/// Reads `parent[key]`, which may be absent, and fills in the defaults and the derived fields.
+Values read_start(const Game& game, const World& world, const JsonNode& parent, std::string_view key);
+
+/// Refuses a state that the routine cannot be called with.
+Values read_call_state(const Routine& routine, const World& world, const JsonNode& object);
+
+/// NaN and infinity are written as bits either way.
+enum class Floats { as_numbers, as_bits };
+
+std::string value_json(Type type, Value value, Floats floats = Floats::as_numbers);
+
+/// Writes many states of the same fields.
+class StateWriter {
+public:
+    explicit StateWriter(std::span<const Field* const> fields, Floats floats = Floats::as_numbers);
+    explicit StateWriter(const Fields& fields, Floats floats = Floats::as_numbers);
+
+    std::string operator()(std::span<const Value> state) const;
+
+private:
+    std::vector<std::pair<const Field*, std::string>> keys_;
+    Floats floats_;
+};
+
+inline std::string state_json(const auto& fields, std::span<const Value> state) {
+    return StateWriter(fields)(state);
+}
+
+/// Every key, as a port gets it.
+std::string input_json(const Game& game, const Input& input);
 
 /// The members that are not at their defaults, each as `"key": value`.
 std::vector<std::string> input_members(const Game& game, const Input& input);

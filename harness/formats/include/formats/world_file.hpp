@@ -13,6 +13,8 @@ namespace lockstep {
 /// The version of scenarios, worlds and saved calls.
 inline constexpr int format_version = 1;
 
+void check_version(const JsonNode& root);
+
 /// Checks `format`, and finds the game that any of our JSON files names.
 const Game& game_of(const JsonNode& root, std::span<const Game> games);
 

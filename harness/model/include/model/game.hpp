@@ -51,6 +51,13 @@ struct Start {
     std::function<void(std::string_view field, const std::string& cause)> refuse;
 };
 
+/// Part of a world, as a C port gets it.
+struct WorldArray {
+    std::string name;
+    std::vector<std::size_t> shape;  ///< The length of each dimension; the last varies fastest.
+    std::vector<std::int32_t> values;
+};
+
 /// Any function here may be empty, unless it says otherwise.
 struct Game {
     std::string name;
@@ -88,6 +95,11 @@ struct Game {
     /// `level` chooses, if the file holds several.
     std::function<std::optional<World>(const std::filesystem::path&, std::string_view text, std::string_view level)>
         import_world;
+
+    std::function<std::vector<WorldArray>(const World&)> world_arrays;
+
+    /// Set for a game that a binding file describes. That has no reference and no `frame`, and its code is its `stub`.
+    std::filesystem::path binding_file;
 
     bool has_world() const { return static_cast<bool>(read_world); }
     const Routine& frame() const { return routines.back(); }

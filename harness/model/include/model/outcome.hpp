@@ -24,13 +24,17 @@ inline constexpr std::string_view returned = "return";
 inline constexpr std::string_view trap = "trap";                  ///< The console would crash.
 inline constexpr std::string_view budget = "budget";              ///< It does not end.
 inline constexpr std::string_view out_of_scope = "out_of_scope";  ///< The reference does not model what follows.
+inline constexpr std::string_view unstated = "unstated";          ///< A port need not say how it left.
 }  // namespace exits
 
 struct Outcome {
-    std::string_view exit = exits::returned;  ///< A literal, or text that the side owns.
-    std::string cause;                        ///< For people: why it trapped or left the model.
-    std::vector<std::string> strays;          ///< Each change that it had no right to make, in words.
+    std::string_view exit = exits::returned;            ///< A literal, or text that the side owns.
+    std::string cause;                                  ///< For people: why it trapped or left the model.
+    std::vector<std::string> strays;                    ///< Each change that it had no right to make, in words.
+    const std::vector<std::size_t>* omitted = nullptr;  ///< The slots that a port does not report; the side owns it.
 
+    /// It did not end the run.
+    bool goes_on() const { return exit == exits::returned || exit == exits::unstated; }
     /// Whether the fields mean anything afterwards.
     bool completed() const { return exit != exits::trap && exit != exits::budget && exit != exits::out_of_scope; }
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cpu/disassembly.hpp"
+#include "model/error.hpp"
 #include "model/field.hpp"
 #include "model/outcome.hpp"
 #include "model/world.hpp"
@@ -21,6 +22,18 @@ struct PathStep {
     std::string label;  ///< The symbol at that address, if any.
     std::string text;
     std::vector<std::string> last_wrote;  ///< The fields, stray bytes and registers that nothing wrote after it.
+};
+
+/// What one side made of a call or a frame.
+struct Result {
+    Outcome outcome;
+    Values state;
+};
+
+/// Thrown by a port that declines a world or a start. Such cases are counted and listed.
+class Skipped : public Error {
+public:
+    using Error::Error;
 };
 
 /// Sides that run machine code see which way each branch goes.
@@ -40,6 +53,13 @@ public:
 
     /// Turns the routine's fields before into its fields after. No call affects the next.
     virtual Outcome call(std::span<Value> state) = 0;
+
+    /// The same for many cases, each of which holds its state before. A distant port need not wait between them.
+    virtual void call_all(std::span<Result> cases) {
+        for (Result& one : cases) {
+            one.outcome = call(one.state);
+        }
+    }
 
     virtual std::vector<PathStep> path(std::span<const Value> /*state*/) { return {}; }
 

@@ -13,10 +13,17 @@ namespace lockstep::report {
 std::string difference_text(const Difference& difference, std::string_view original, std::string_view port);
 std::string difference_json(const Difference& difference);
 
+/// What was not compared, and what was let pass.
+std::string allowances_text(const Allowances& allowances, std::span<const Deviation> deviations);
+std::string deviations_json(const Allowances& allowances, std::span<const Deviation> deviations);
+
 struct Verification {
     std::vector<Check> checks;  ///< Not empty, and all between the same two sides.
     std::vector<SkippedRoutine> skipped;
     bool list_missed_branches = false;
+    std::vector<Deviation> deviations;
+
+    Allowances allowances() const;
 };
 
 std::string verify_text(const Verification& run);
@@ -24,6 +31,7 @@ std::string verify_json(const Verification& run);
 
 std::string test_text(const TestRun& run);
 std::string test_json(const TestRun& run);
+std::string test_junit(const TestRun& run);
 
 /// All the games if the target has none.
 std::string list_text(std::span<const Game> games, const Target& target);

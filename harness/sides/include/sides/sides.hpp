@@ -1,6 +1,7 @@
 // Turns what the user wrote after --on, --original or --port into something that runs.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -33,11 +34,18 @@ struct RecognisedRom {
 std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
                                            std::span<const Game> games);
 
+/// How long a port may take over one request.
+inline constexpr std::chrono::seconds default_deadline{10};
+
+/// Throws Skipped if the port says that it does not have the game.
+std::unique_ptr<Side> exec_side(const Game& game, const std::string& command, std::chrono::seconds deadline);
+
 /// A side as the user names it, which may serve several games. It may be shared between threads.
 class SideChoice {
 public:
     /// Throws Error for a name or a file that will not do.
-    SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget = cpu::default_budget);
+    SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget = cpu::default_budget,
+               std::chrono::seconds deadline = default_deadline);
 
     const std::string& name() const { return name_; }
     /// The game of a `rom:` side; otherwise null.
@@ -52,13 +60,15 @@ public:
     const Side& require(const Game& game, const Routine& routine);
 
 private:
-    std::unique_ptr<Side> make(const Game& game) const;
+    std::unique_ptr<Side> make(const Game& game);
 
     std::string name_;
     std::uint64_t budget_;
+    std::chrono::seconds deadline_;
     std::optional<RecognisedRom> rom_;
     std::mutex mutex_;
     std::map<const Game*, std::unique_ptr<Side>> opened_;
+    std::map<const Game*, std::string> declined_;  ///< What a port said of a game that it does not have.
 };
 
 }  // namespace lockstep

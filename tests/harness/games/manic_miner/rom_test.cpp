@@ -200,8 +200,8 @@ TEST_F(ManicMinerRom, ItDrawsGeneratedCavernsAsTheReferenceDoes) {
 TEST_F(ManicMinerRom, ItPlaysTheRecordings) {
     SideChoice side("rom:" + testing::environment(rom_variable), all_games());
     const std::vector<std::filesystem::path> folders{"tests/recordings/manic-miner"};
-    const TestRun run = replay_all(folders, all_games(), side, 1);
-    EXPECT_GT(run.passed, 100);
+    const TestRun run = replay_all(folders, all_games(), side);
+    EXPECT_GT(run.passed(), 100);
     EXPECT_TRUE(run.failures.empty());
 }
 

@@ -1,0 +1,43 @@
+// What the user has chosen to let pass: --ignore, --tolerance and --deviations.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "formats/deviations_file.hpp"
+
+namespace lockstep {
+
+/// A field is named as a whole: `attributes`, not `attributes[3]`.
+struct Leniency {
+    std::set<std::string, std::less<>> ignored;
+    std::map<std::string, double, std::less<>> tolerances;
+    std::vector<Deviation> deviations;
+
+    /// Throws Error, with the nearest name, for a field that an option names and that is not among these.
+    void require_known(const std::vector<std::string_view>& fields) const;
+};
+
+struct DeviationUse {
+    std::uint64_t applied = 0;  ///< Calls or frames of its case on which its condition held,
+    std::uint64_t needed = 0;   ///< and those of them on which it let a difference pass.
+
+    /// Such a deviation fails the run.
+    bool no_longer_needed() const { return applied != 0 && needed == 0; }
+};
+
+/// What was let pass, or never looked at. Every report lists it.
+struct Allowances {
+    std::set<std::string> not_compared;    ///< Fields, and `exit`.
+    std::set<std::string> close;           ///< Fields that differed within their tolerance.
+    std::vector<DeviationUse> deviations;  ///< As in Leniency; it may be shorter.
+
+    void add(const Allowances& other);
+    /// No tolerance or deviation was needed.
+    bool exact() const;
+    bool has_needless_deviation() const;
+};
+
+}  // namespace lockstep

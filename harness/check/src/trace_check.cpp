@@ -1,0 +1,305 @@
+#include "trace_check.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/format.h>
+
+#include "check/hints.hpp"
+#include "check/judge.hpp"
+#include "check/playback.hpp"
+#include "formats/state_json.hpp"
+#include "formats/trace_file.hpp"
+#include "frame_probe.hpp"
+#include "random_play.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t leading_frames = 3;
+
+/// A trace's rows as whole states: the reference plays along, and supplies what is no column.
+class Recording {
+public:
+    Recording(const Scenario& scenario, const std::filesystem::path& path)
+        : scenario_(scenario),
+          trace_(path, scenario.game->fields),
+          reference_(scenario.game->reference_player()),
+          row_(scenario.start) {
+        reference_->enter(scenario.world);
+        reference_->start(scenario.start);
+    }
+
+    std::span<const std::size_t> columns() const { return trace_.columns(); }
+    bool next_row() { return trace_.next(row_); }
+    /// Only its columns mean anything.
+    const Values& row() const { return row_; }
+
+    /// Whether the reference models the frame that leads to the present row.
+    bool play(const Input& input) { return reference_->step(input, nullptr).exit != exits::out_of_scope; }
+
+    /// The present row. `restart` is the same, unless a state with the recorded values cannot be run.
+    void complete(Values& whole, Values& restart) {
+        whole.resize(row_.size());
+        reference_->read(whole);
+        bool departs = false;
+        for (const std::size_t slot : columns()) {
+            departs = std::exchange(whole[slot], row_[slot]) != row_[slot] || departs;
+        }
+        restart = whole;
+        if (departs) {
+            make_valid(*scenario_.game, scenario_.world, restart);
+            reference_->start(restart);
+            reference_->read(restart);
+        }
+    }
+
+private:
+    const Scenario& scenario_;
+    TraceReader trace_;
+    std::unique_ptr<Player> reference_;
+    Values row_;
+};
+
+class TraceCheck {
+public:
+    TraceCheck(const Scenario& scenario, const std::filesystem::path& path, Player& player, const TestOptions& options)
+        : scenario_(scenario),
+          game_(*scenario.game),
+          path_(path),
+          player_(player),
+          options_(options),
+          recording_(scenario, trace_beside(path)),
+          judge_(game_.fields, options.leniency, path.generic_string(), false),
+          play_(scenario, player) {
+        const std::vector<std::size_t> shown = game_.columns(scenario.world);
+        std::vector<std::size_t> absent;
+        for (std::size_t slot = 0; slot < game_.fields.slots(); ++slot) {
+            if (std::ranges::count(recording_.columns(), slot) == 0) {
+                absent.push_back(slot);
+                if (std::ranges::binary_search(shown, slot)) {
+                    tally_.allowances.not_compared.insert(game_.fields.slot_name(slot));
+                }
+            }
+        }
+        judge_.leave_out(absent);
+    }
+
+    TestRun run() {
+        recording_.next_row();
+        bool going = compare_row();
+        while (going && recording_.next_row()) {
+            going = play_row();
+        }
+        if (going) {
+            check_that_the_side_ends_too();
+        }
+        // A damaged trace is no verdict on the side, wherever the damage is.
+        while (recording_.next_row()) {
+        }
+        const Allowances allowances = judge_.take_allowances();
+        tally_.allowances.add(allowances);
+        diagnose();
+        if (tally_.failures.empty()) {
+            tally_.passes.push_back(path_);
+            tally_.stopped = stopped_ ? 1 : 0;
+            tally_.close = allowances.exact() ? 0 : 1;
+        }
+        return std::move(tally_);
+    }
+
+private:
+    struct Row {
+        std::size_t frame;
+        Input input;
+        Values state;
+    };
+
+    /// A failing frame, kept until the replay is over and the player is free for experiments.
+    struct Suspect {
+        Values start;
+        Input input;
+    };
+
+    /// These three return whether to go on.
+    bool play_row() {
+        if (play_.over() && !note_early_end()) {
+            return false;
+        }
+        if (options_.each_frame || judge_.excused()) {
+            play_.restart(restart_);
+        }
+        play_.step();
+        modelled_ = recording_.play(play_.last_input());
+        return compare_row();
+    }
+
+    bool note_early_end() {
+        const std::string cause = play_.out_of_inputs()
+                                      ? "the scenario has no more inputs"
+                                      : fmt::format("the frame before took the exit {}", play_.now().outcome.exit);
+        if (play_.out_of_inputs() || (play_.now().outcome.completed() && !judge_.excused())) {
+            note({.frame = play_.frame() + 1, .port = {std::string(ended), cause}}, {});
+            return options_.each_frame && !play_.out_of_inputs();
+        }
+        return true;
+    }
+
+    bool compare_row() {
+        const Values start = restart_;
+        Result recorded;
+        recording_.complete(recorded.state, restart_);
+        Result played = play_.now();
+        if (played.outcome.completed()) {
+            recorded.outcome.exit = played.outcome.exit;  // A trace does not say how a frame ended.
+        }
+        const bool outside = game_.outside_model && game_.outside_model(StateView(game_.fields, recorded.state));
+        if (options_.each_frame && !modelled_ && (outside || !game_.outside_model)) {
+            ++tally_.outside;
+            stopped_ = true;
+            play_.restart(restart_);
+        } else if (played.outcome.exit == exits::out_of_scope && outside && !options_.each_frame &&
+                   !recording_.next_row()) {
+            stopped_ = true;
+            return false;
+        } else if (judge_(before(), recorded, played) == Verdict::agree) {
+            tally_.frames += play_.frame() == 0 ? 0 : 1;
+        } else {
+            note(describe(recorded, played), {start, play_.last_input()});
+            if (!options_.each_frame) {
+                look_for_a_shift(recorded, played);
+                return false;
+            }
+        }
+        history_.push_back({play_.frame(), play_.last_input(), std::move(recorded.state)});
+        if (history_.size() > leading_frames) {
+            history_.pop_front();
+        }
+        return true;
+    }
+
+    /// A side that stops where the trace does has printed that very trace.
+    void check_that_the_side_ends_too() {
+        if (play_.over()) {
+            return;
+        }
+        if (options_.each_frame) {
+            play_.restart(restart_);
+        }
+        play_.step();
+        stopped_ = !play_.now().outcome.completed();
+        if (!stopped_) {
+            note({.frame = play_.frame(), .original = {std::string(ended), "the trace has no more rows"}}, {});
+        }
+    }
+
+    std::span<const Value> before() const {
+        return history_.empty() ? std::span<const Value>() : history_.back().state;
+    }
+
+    Difference describe(const Result& recorded, const Result& played) const {
+        Difference difference = difference_between(game_.fields, before(), recorded, played);
+        difference.frame = play_.frame();
+        difference.input = input_members(game_, play_.last_input());
+        for (const Row& row : history_) {
+            LeadingFrame& leading =
+                difference.leading.emplace_back(LeadingFrame{row.frame, input_members(game_, row.input)});
+            for (std::size_t slot = 0; slot < row.state.size() && played.outcome.completed(); ++slot) {
+                if (recorded.state[slot] != played.state[slot]) {
+                    leading.values.push_back(
+                        {game_.fields.slot_name(slot), game_.fields.owner_of(slot).type, row.state[slot]});
+                }
+            }
+        }
+        if (!history_.empty()) {
+            difference.start = list_values(game_.fields, before(), scenario_.start);
+        }
+        return difference;
+    }
+
+    void note(Difference difference, Suspect suspect) {
+        std::vector<std::string> fields;
+        if (difference.original.exit != difference.port.exit) {
+            fields.emplace_back("exit");
+        }
+        std::ranges::transform(difference.fields, std::back_inserter(fields), &FieldDifference::name);
+        if (const auto group = std::ranges::find(tally_.groups, fields, &FaultGroup::fields);
+            group != tally_.groups.end()) {
+            ++group->rows;
+            return;
+        }
+        tally_.groups.push_back({std::move(fields), 1, 1, {path_, std::move(difference)}});
+        suspects_.push_back(std::move(suspect));
+    }
+
+    void look_for_a_shift(const Result& recorded, const Result& played) {
+        if (!played.outcome.completed()) {
+            return;
+        }
+        std::vector<Values> recorded_rows{recorded.state};
+        std::vector<Values> played_rows{play_.now().state};
+        while (played_rows.size() < rows_for_shift && !play_.over() && recording_.next_row()) {
+            play_.step();
+            recorded_rows.push_back(recording_.row());
+            played_rows.push_back(play_.now().state);
+        }
+        Judge aside = judge_;
+        aside.note_omissions(play_.now().outcome);
+        for (std::vector<Values>* rows : {&recorded_rows, &played_rows}) {
+            std::ranges::for_each(*rows, [&](Values& row) { aside.blank_unseen(row); });
+        }
+        if (std::string hint = shift_hint(recorded_rows, played_rows); !hint.empty()) {
+            tally_.groups.back().example.difference.hints.push_back(std::move(hint));
+        }
+    }
+
+    /// The reference stands in for the recording, which can say nothing of other states.
+    void diagnose() {
+        if (tally_.groups.empty()) {
+            return;
+        }
+        const auto reference = game_.reference_player();
+        reference->enter(scenario_.world);
+        for (std::size_t i = 0; i < suspects_.size(); ++i) {
+            Difference& difference = tally_.groups[i].example.difference;
+            if (!suspects_[i].start.empty() && !difference.fields.empty()) {
+                const Probe probe =
+                    frame_probe(game_, scenario_.world, {*reference, player_}, suspects_[i].input, judge_);
+                std::ranges::move(hints_from_probing(game_.fields, suspects_[i].start, probe),
+                                  std::back_inserter(difference.hints));
+            }
+        }
+        tally_.failures.push_back(tally_.groups.front().example);
+        if (!options_.each_frame) {
+            tally_.groups.clear();
+        }
+    }
+
+    const Scenario& scenario_;
+    const Game& game_;
+    const std::filesystem::path& path_;
+    Player& player_;
+    const TestOptions& options_;
+    Recording recording_;
+    Judge judge_;
+    Playback play_;
+    Values restart_;
+    bool modelled_ = true;
+    bool stopped_ = false;
+    std::deque<Row> history_;
+    std::vector<Suspect> suspects_;  ///< One for each of the tally's groups.
+    TestRun tally_;
+};
+
+}  // namespace
+
+std::filesystem::path trace_beside(std::filesystem::path scenario) {
+    return scenario.replace_extension(".csv");
+}
+
+TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, Player& player,
+                    const TestOptions& options) {
+    return TraceCheck(scenario, path, player, options).run();
+}
+
+}  // namespace lockstep

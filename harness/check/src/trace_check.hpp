@@ -1,0 +1,15 @@
+// Holds one side to one recorded trace.
+#pragma once
+
+#include "check/replay.hpp"
+#include "model/scenario.hpp"
+
+namespace lockstep {
+
+std::filesystem::path trace_beside(std::filesystem::path scenario);
+
+/// `path` is the scenario's. The player has entered its world.
+TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, Player& player,
+                    const TestOptions& options);
+
+}  // namespace lockstep

@@ -1,0 +1,90 @@
+#include "formats/deviations_file.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include "formats/json.hpp"
+#include "formats/world_file.hpp"
+
+namespace lockstep {
+namespace {
+
+std::vector<Comparison> read_condition(const JsonNode& node) {
+    constexpr std::size_t longest_condition = 1000;
+    static const std::regex comparison(
+        R"(\s*(\w+(?:\[\d+\])?)\s*(<=|>=|==|!=|<|>)\s*(-?(?:0x[0-9A-Fa-f]{1,8}|\d{1,40}(?:\.\d+)?))\s*(and\b|&&|$))");
+    std::vector<Comparison> all;
+    std::string rest(node.text());
+    std::smatch match;
+    while (rest.size() <= longest_condition &&
+           std::regex_search(rest, match, comparison, std::regex_constants::match_continuous)) {
+        all.push_back({match[1], match[2], std::stod(match[3])});
+        if (match[4].length() == 0) {
+            return all;
+        }
+        rest = match.suffix();
+    }
+    node.fail(
+        fmt::format(R"(expected comparisons of a field with a number, as in "x > 8191 and in_air == 1"; found {})",
+                    in_quotes(rest)));
+}
+
+Deviation read_deviation(const JsonNode& node) {
+    node.allow_only({"reason", "fields", "case", "when"});
+    Deviation deviation{.reason = std::string(node["reason"].text())};
+    if (deviation.reason.empty()) {
+        node["reason"].fail("say why the port may differ");
+    }
+    if (const auto fields = node.find("fields")) {
+        for (const JsonNode& field : fields->items(1, 1000)) {
+            deviation.fields.emplace_back(field.text());
+        }
+    }
+    if (const auto pattern = node.find("case")) {
+        deviation.case_pattern = pattern->text();
+    }
+    if (const auto when = node.find("when")) {
+        deviation.when = read_condition(*when);
+    }
+    if (deviation.fields.empty() && deviation.case_pattern.empty() && deviation.when.empty()) {
+        node.fail(R"(it would let everything pass; give it "fields", a "case" or a "when")");
+    }
+    return deviation;
+}
+
+}  // namespace
+
+bool Comparison::holds(double value) const {
+    if (relation == "!=") {
+        return value != number;
+    }
+    return (relation.front() == '<' && value < number) || (relation.front() == '>' && value > number) ||
+           (relation.back() == '=' && value == number);
+}
+
+bool Deviation::covers_case(std::string_view name) const {
+    const std::string whole = "/" + std::string(name);
+    const auto matches = [&](const char* ending) {
+        const std::string pattern = (case_pattern.starts_with('/') ? "*" : "*/") + case_pattern + ending;
+        return fnmatch(pattern.c_str(), whole.c_str(), 0) == 0;
+    };
+    return case_pattern.empty() || matches("") || matches(".json") || matches(".csv");
+}
+
+bool Deviation::covers_field(std::string_view name) const {
+    return fields.empty() || std::ranges::count(fields, name) != 0;
+}
+
+std::vector<Deviation> read_deviations(const std::filesystem::path& path) {
+    const JsonDocument document(path);
+    check_version(document.root());
+    document.root().allow_only({"format", "about", "deviations"});
+    std::vector<Deviation> deviations;
+    std::ranges::transform(document.root()["deviations"].items(), std::back_inserter(deviations), read_deviation);
+    return deviations;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,34 @@
+// Which fields a port reports. Its first reply for a routine fixes that, on every thread.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/game.hpp"
+
+namespace lockstep {
+
+class ReplyShape {
+public:
+    explicit ReplyShape(const Routine& routine) : routine_(routine) {}
+
+    /// Returns Outcome::omitted. Throws Error, with the cause alone, for a set of fields other than the first, or one
+    /// with nothing that the routine writes.
+    const std::vector<std::size_t>* accept(std::vector<const Field*> reported);
+
+private:
+    const Routine& routine_;
+    std::mutex mutex_;
+    std::optional<std::vector<const Field*>> fixed_;
+    std::vector<std::size_t> omitted_;
+};
+
+/// The routine's own text for an exit that a port names. Throws Error for one that it does not have.
+std::string_view known_exit(const Routine& routine, std::string_view name);
+
+/// Throws Error if a port says that it loaded a start as anything but what it was given.
+void require_loaded_as_given(const Fields& fields, std::span<const Value> given, std::span<const Value> loaded);
+
+}  // namespace lockstep

@@ -1,0 +1,167 @@
+#include "sides/serve.hpp"
+
+#include <algorithm>
+#include <istream>
+#include <ostream>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "formats/state_json.hpp"
+#include "formats/world_file.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t longest_line = std::size_t{16} << 20U;
+
+std::string result_json(const Fields& fields, std::span<const Value> state, const Outcome& outcome) {
+    // The protocol has no place for these, and to drop them would turn a difference into agreement.
+    if (!outcome.strays.empty()) {
+        throw Error(outcome.strays.front());
+    }
+    const auto reported = fields.where([&](const Field& field) {
+        return outcome.omitted == nullptr || !std::ranges::binary_search(*outcome.omitted, field.slot);
+    });
+    return fmt::format(R"({{"state": {}{}{}}})", state_json(reported, state),
+                       outcome.exit == exits::unstated ? "" : R"(, "exit": )" + json_string(outcome.exit),
+                       outcome.cause.empty() ? "" : R"(, "cause": )" + json_string(outcome.cause));
+}
+
+/// From one hello to the next.
+class Conversation {
+public:
+    Conversation(SideChoice& choice, const Game& game) : choice_(choice), game_(game) {}
+
+    std::string hello() {
+        std::vector<std::string> names;
+        for (const Routine& routine : game_.routines) {
+            if (choice_.lack(game_, routine).empty()) {
+                names.push_back(json_string(routine.name));
+            }
+        }
+        return fmt::format(R"({{"routines": [{}]}})", fmt::join(names, ", "));
+    }
+
+    std::string world(const JsonNode& request) {
+        world_ = read_world(game_, std::filesystem::path(request["path"].text()));
+        prepared_.clear();
+        entered_ = false;
+        state_.clear();
+        return "{}";
+    }
+
+    std::string call(const JsonNode& request) {
+        const Routine& routine = game_.routine(request["routine"].text());
+        if (routine.is_frame()) {
+            throw Error(R"(frames are played with "start" and "step", not "call")");
+        }
+        const World world = world_for(routine);
+        Values state = read_call_state(routine, world, request["state"]);
+        std::unique_ptr<Caller>& caller = callers_[&routine];
+        if (!caller) {
+            caller = choice_.require(game_, routine).caller(routine);
+        }
+        if (!prepared_.contains(&routine)) {
+            caller->prepare(world, 1);
+            prepared_.insert(&routine);
+        }
+        const Outcome outcome = caller->call(state);
+        return result_json(routine.fields, state, outcome);
+    }
+
+    std::string start(const JsonNode& request) {
+        state_.clear();
+        const World world = world_for(game_.frame());
+        Values state = read_start(game_, world, request, "state");
+        if (!player_) {
+            player_ = choice_.require(game_, game_.frame()).player();
+        }
+        if (!entered_) {
+            player_->enter(world);
+            entered_ = true;
+        }
+        player_->start(state);
+        player_->read(state);
+        state_ = std::move(state);
+        return fmt::format(R"({{"state": {}}})", state_json(game_.fields, state_));
+    }
+
+    std::string step(const JsonNode& request) {
+        if (state_.empty()) {
+            throw Error(R"("start" must come before "step")");
+        }
+        const Outcome outcome = player_->step(read_input(request["input"], game_), nullptr);
+        if (outcome.completed()) {
+            player_->read(state_);
+        }
+        return result_json(game_.fields, state_, outcome);
+    }
+
+private:
+    World world_for(const Routine& routine) const {
+        if (routine.needs_world && !world_.data) {
+            throw Error(routine.name + R"( needs a world: send "world" first)");
+        }
+        return routine.needs_world ? world_ : World();
+    }
+
+    SideChoice& choice_;
+    const Game& game_;
+    World world_;
+    std::map<const Routine*, std::unique_ptr<Caller>> callers_;
+    std::set<const Routine*> prepared_;
+    std::unique_ptr<Player> player_;
+    bool entered_ = false;
+    Values state_;  ///< Empty until a start has been taken.
+};
+
+std::string answer(const JsonNode& request, SideChoice& side, std::span<const Game> games,
+                   std::optional<Conversation>& talk) {
+    const std::string_view op = request["op"].text();
+    if (op == "hello") {
+        if (const JsonNode version = request["protocol"]; version.integer() != protocol_version) {
+            version.fail(fmt::format("this lockstep speaks protocol {}", protocol_version));
+        }
+        return talk.emplace(side, find_game(games, request["game"].text())).hello();
+    }
+    static const std::map<std::string_view, std::string (Conversation::*)(const JsonNode&)> operations{
+        {"world", &Conversation::world},
+        {"call", &Conversation::call},
+        {"start", &Conversation::start},
+        {"step", &Conversation::step}};
+    const auto operation = operations.find(op);
+    if (operation == operations.end()) {
+        throw Error(unknown_name("op", op, {"hello", "world", "call", "start", "step"}));
+    }
+    if (!talk) {
+        throw Error(R"("hello" must come first)");
+    }
+    return (*talk.*operation->second)(request);
+}
+
+}  // namespace
+
+void serve(SideChoice& side, std::span<const Game> games, std::istream& requests, std::ostream& replies) {
+    std::optional<Conversation> talk;
+    std::string buffer(longest_line + 1, '\0');
+    while (requests.getline(buffer.data(), static_cast<std::streamsize>(buffer.size())) && replies) {
+        const std::string_view line = buffer.c_str();
+        if (line.find_first_not_of(" \t\r") == std::string_view::npos) {
+            continue;
+        }
+        try {
+            replies << answer(JsonDocument(line, "the request").root(), side, games, talk);
+        } catch (const Skipped& skipped) {
+            replies << fmt::format(R"({{"skip": {}}})", json_string(skipped.what()));
+        } catch (const Error& error) {
+            replies << fmt::format(R"({{"error": {}}})", json_string(error.what()));
+        }
+        replies << std::endl;
+    }
+    if (replies && !requests.eof()) {
+        throw Error("a request is longer than the limit of 16 MiB a line");
+    }
+}
+
+}  // namespace lockstep
