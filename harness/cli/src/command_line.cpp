@@ -56,6 +56,7 @@ public:
         add_verify();
         add_run();
         add_test();
+        add_compare();
         add_serve();
         add_list();
         add_inspect();
@@ -206,6 +207,24 @@ private:
         add_verdict_options(app);
     }
 
+    void add_compare() {
+        const auto [app, command] = add_command<CompareCommand>("compare", "Find where two CSV traces first differ");
+        app.add_option("original", command.original)->required()->type_name("FILE");
+        app.add_option("port", command.port)->required()->type_name("FILE");
+        app.add_option("--game", command.game, "Whose types to use. Default: the one that fits the original's header")
+            ->type_name("GAME");
+        app.add_option("--map", command.maps, "Read a column, or one bit of it, under another name")
+            ->allow_extra_args(false)
+            ->delimiter(',')
+            ->type_name("COLUMN[:BIT]=FIELD");
+        app.add_option("--frames", command.frames, "Only these; either end may be left out")->type_name("A..B");
+        app.add_option("--offset", command.offset, "Pair the original's frame n with the port's n + N")->type_name("N");
+        app.add_flag(
+            "--hex{auto}", command.hex,
+            "Bare digits are hex in each file that looks it; or say which: --hex=original, port, both or none");
+        add_verdict_options(app);
+    }
+
     void add_serve() {
         const auto [app, command] =
             add_command<ServeCommand>("serve", "Answer the port protocol on standard input and output");
@@ -227,10 +246,13 @@ private:
     }
 
     void add_import() {
-        const auto [app, command] = add_command<ImportCommand>("import", "Make a world from a ROM or a mesh");
+        const auto [app, command] =
+            add_command<ImportCommand>("import", "Make a world from a ROM or a mesh, or a test from an OpenGGF trace");
         app.add_option("file", command.file)->required()->type_name("FILE");
         app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
-        app.add_option("-o,--output", command.output, "The world to write")->required()->type_name("FILE");
+        app.add_option("--world", command.world, "The terrain that a trace was recorded on")->type_name("FILE");
+        app.add_option("--rows", command.rows, "Only these rows of a trace, from 0")->type_name("A..B");
+        app.add_option("-o,--output", command.output, "The world or scenario to write")->required()->type_name("FILE");
     }
 
     void add_cpu_test() {

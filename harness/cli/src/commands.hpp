@@ -57,6 +57,16 @@ struct TestCommand {
     std::string junit;
 };
 
+struct CompareCommand {
+    std::string original;
+    std::string port;
+    std::string game;
+    std::vector<std::string> maps;
+    std::string frames;
+    std::string offset = "0";
+    std::string hex;
+};
+
 struct ServeCommand {
     std::string side = "reference";
 };
@@ -72,6 +82,8 @@ struct InspectCommand {
 struct ImportCommand {
     std::string file;
     std::string level;
+    std::string world;
+    std::string rows;
     std::string output;
 };
 
@@ -82,6 +94,7 @@ struct CpuTestCommand {
 Status execute(const VerifyCommand& command, const Context& context);
 Status execute(const RunCommand& command, const Context& context);
 Status execute(const TestCommand& command, const Context& context);
+Status execute(const CompareCommand& command, const Context& context);
 Status execute(const ServeCommand& command, const Context& context);
 Status execute(const ListCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);

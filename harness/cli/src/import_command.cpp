@@ -2,8 +2,10 @@
 
 #include "commands.hpp"
 #include "formats/file.hpp"
+#include "formats/openggf.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "import_recording.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -34,6 +36,14 @@ ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& fo
 }  // namespace
 
 Status execute(const ImportCommand& command, const Context& context) {
+    if (const auto folder = openggf::find_folder(command.file)) {
+        import_recording(*folder, command, context);
+        return Status::done;
+    }
+    if (std::filesystem::is_directory(command.file) || !command.world.empty() || !command.rows.empty()) {
+        throw Error(command.file +
+                    ": expected an OpenGGF trace: a folder with metadata.json and physics.csv or .csv.gz");
+    }
     std::error_code no_output_yet;
     if (std::filesystem::equivalent(command.file, command.output, no_output_yet)) {
         throw Error(command.output + ": the output would replace the file that it is made from");

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "describe_trace.hpp"
+#include "formats/csv.hpp"
 #include "formats/file.hpp"
+#include "formats/openggf.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
@@ -14,7 +17,7 @@ namespace {
 
 struct Description {
     std::string kind;
-    const Game* game;
+    const Game* game;  ///< Null for a trace of no known game.
     std::vector<Fact> facts;
     std::optional<std::size_t> frames;
     std::optional<bool> unmodified;
@@ -47,7 +50,27 @@ Description describe_json(const std::string& path, std::string_view text) {
     }
 }
 
+Description describe_trace(const TraceFacts& trace) {
+    return {
+        .kind = "trace", .game = trace.game, .facts = trace.facts, .frames = trace.rows, .warnings = trace.warnings};
+}
+
+/// Traces are known by name first, as they may be too large to hold.
+bool named_as_table(const std::filesystem::path& path) {
+    const std::string extension = column_name((path.extension() == ".gz" ? path.stem() : path).extension().string());
+    return extension == ".csv" || extension == ".tsv";
+}
+
 Description describe(const std::string& path) {
+    if (const auto folder = openggf::find_folder(path)) {
+        return describe_trace(describe_openggf(*folder));
+    }
+    if (std::filesystem::is_directory(path)) {
+        throw Error(path + ": a folder, and no OpenGGF trace, which has metadata.json and physics.csv");
+    }
+    if (named_as_table(path)) {
+        return describe_trace(describe_table(path));
+    }
     const std::string contents = read_file(path);
     if (std::filesystem::path(path).extension() != ".json") {
         if (auto rom = recognise_rom(path, contents, all_games())) {
@@ -57,7 +80,7 @@ Description describe(const std::string& path) {
             return {"mesh", imported->game};
         }
         if (contents.find("\"format\"") == std::string::npos) {
-            throw Error(path + ": not a ROM, mesh, world, scenario or saved call of a game that lockstep knows");
+            throw Error(path + ": not a ROM, mesh, world, scenario, trace or saved call of a game that lockstep knows");
         }
     }
     return describe_json(path, contents);
@@ -65,7 +88,7 @@ Description describe(const std::string& path) {
 
 std::string as_json(const Description& file) {
     report::JsonObject object;
-    object.text("kind", file.kind).text("game", file.game->name);
+    object.text("kind", file.kind).raw("game", file.game != nullptr ? json_string(file.game->name) : "null");
     for (const Fact& fact : file.facts) {
         object.text(fact.name, fact.value);
     }
@@ -81,7 +104,7 @@ std::string as_json(const Description& file) {
 }
 
 std::string as_text(const Description& file) {
-    std::vector<Fact> facts{{"kind", file.kind}, {"game", file.game->name}};
+    std::vector<Fact> facts{{"kind", file.kind}, {"game", file.game != nullptr ? file.game->name : ""}};
     facts.insert(facts.end(), file.facts.begin(), file.facts.end());
     if (file.frames) {
         facts.push_back({"frames", report::grouped(*file.frames)});

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -18,15 +19,79 @@ namespace {
 constexpr std::uintmax_t largest_trace = 1024 * mebibyte;
 constexpr std::size_t longest_line = mebibyte;
 constexpr std::size_t most_title_lines = 20;
+constexpr std::size_t most_columns = 4096;
+constexpr std::size_t lines_sampled = 300;
+constexpr std::size_t largest_sample = mebibyte;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view no_break_space = "\xC2\xA0";
+constexpr std::string_view delimiters = ",;\t";
 
-void to_snake_case(std::string& name) {
-    for (char& letter : name) {
-        letter = letter == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+/// Empty cells at the end, which spreadsheets add, are dropped as long as `fewest` are left.
+void split(std::string_view line, char delimiter, std::size_t fewest, std::vector<std::string>& cells) {
+    const auto add_cell = [](void* text, std::size_t size, void* to) {
+        static_cast<std::vector<std::string>*>(to)->emplace_back(std::string_view(static_cast<char*>(text), size));
+    };
+    cells.clear();
+    csv_parser parser{};
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, static_cast<unsigned char>(delimiter));
+    csv_parse(&parser, line.data(), line.size(), add_cell, nullptr, &cells);
+    csv_fini(&parser, add_cell, nullptr, &cells);
+    csv_free(&parser);
+    while (cells.size() > fewest && cells.back().empty()) {
+        cells.pop_back();
+    }
+    for (std::string& cell : cells) {
+        for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;) {
+            cell.replace(at, no_break_space.size(), 1, ' ');
+        }
+        cell.erase(cell.find_last_not_of(' ') + 1).erase(0, cell.find_first_not_of(' '));
     }
 }
 
+std::vector<std::string> split(std::string_view line, char delimiter) {
+    std::vector<std::string> cells;
+    split(line, delimiter, 0, cells);
+    return cells;
+}
+
+/// A Markdown fence counts: tables get pasted from bug reports.
+bool is_empty_row(std::string_view line) {
+    return line.find_first_not_of(",;\t \"") == std::string_view::npos || line.starts_with("```");
+}
+
+bool looks_like_number(std::string_view cell) {
+    const std::size_t first = cell.find_first_not_of("+-.");
+    return first != std::string_view::npos && (cell[first] == '$' || (cell[first] >= '0' && cell[first] <= '9')) &&
+           cell.find_first_not_of("0123456789abcdefABCDEFxX$+-.,") == std::string_view::npos;
+}
+
+bool looks_like_name(std::string_view cell) {
+    return !looks_like_number(cell) && cell.find_first_of(";\t") == std::string_view::npos;
+}
+
 }  // namespace
+
+std::string column_name(std::string_view written) {
+    std::string name;
+    for (const char letter : written.substr(std::min(written.find_first_not_of("# "), written.size()))) {
+        if (letter != ' ' && letter != '-') {
+            name += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        } else if (!name.ends_with('_')) {
+            name += '_';
+        }
+    }
+    return name;
+}
+
+bool same_column(std::string_view one, std::string_view other) {
+    const auto letters = [](std::string_view name) {
+        std::string kept(name);
+        std::erase(kept, '_');
+        return kept;
+    };
+    return letters(one) == letters(other);
+}
 
 class CsvReader::Lines {
 public:
@@ -38,8 +103,23 @@ public:
         keep_within_limit(std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0);
     }
 
+    /// The next that is no empty row.
+    bool next(Line& line) {
+        while (read(line.text)) {
+            if (line.text.starts_with(byte_order_mark)) {
+                line.text.erase(0, byte_order_mark.size());
+            }
+            if (!is_empty_row(line.text)) {
+                line.number = number_;
+                return true;
+            }
+        }
+        return false;
+    }
+
+private:
     /// Ends at LF, CRLF or CR.
-    bool next(std::string& line) {
+    bool read(std::string& line) {
         line.clear();
         ++number_;
         gzFile file = file_.get();
@@ -49,7 +129,7 @@ public:
         }
         for (; letter >= 0 && letter != '\n' && letter != '\r'; letter = gzgetc(file)) {
             if (line.size() == longest_line) {
-                fail("longer than the limit of 1 MiB a line");
+                throw Error(fmt::format("{}: line {}: longer than the limit of 1 MiB a line", name_, number_));
             }
             line.push_back(static_cast<char>(letter));
         }
@@ -62,11 +142,6 @@ public:
         return letter >= 0 || !line.empty();
     }
 
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw Error(fmt::format("{}: line {}: {}", name_, number_, cause));
-    }
-
-private:
     void keep_within_limit(std::uintmax_t size) const {
         if (size > largest_trace) {
             throw Error(name_ + ": larger than the limit of 1 GiB a trace");
@@ -80,60 +155,94 @@ private:
     int ended_by_ = 0;
 };
 
-CsvReader::CsvReader(const std::filesystem::path& path, std::string_view key_column)
-    : lines_(std::make_unique<Lines>(path)) {
-    std::string line;
-    for (std::size_t passed = 0; passed <= most_title_lines && lines_->next(line); ++passed) {
-        if (line.starts_with(byte_order_mark)) {
-            line.erase(0, byte_order_mark.size());
-        }
-        for (const char delimiter : {',', ';', '\t'}) {
-            delimiter_ = delimiter;
-            split(line, header_);
-            std::ranges::for_each(header_, to_snake_case);
-            if (std::ranges::find(header_, key_column) != header_.end()) {
-                return;
-            }
+CsvReader::CsvReader(const std::filesystem::path& path) : name_(path.string()), lines_(std::make_unique<Lines>(path)) {
+    std::size_t size = 0;
+    for (Line line; ahead_.size() < lines_sampled && size < largest_sample && lines_->next(line);) {
+        size += line.text.size();
+        ahead_.push_back(line);
+    }
+    find_header();
+    for (const Line& line : ahead_) {
+        std::vector<std::string> cells;
+        split(line.text, delimiter_, header_.size(), cells);
+        if (cells.size() == header_.size()) {
+            sample_.push_back(std::move(cells));
         }
     }
-    throw Error(fmt::format("{}: expected UTF-8 text with a header line that has the column \"{}\"", path.string(),
-                            key_column));
 }
 
 CsvReader::~CsvReader() = default;
 
-/// Empty cells at the end, which spreadsheets add, are dropped.
-void CsvReader::split(std::string_view line, std::vector<std::string>& cells) const {
-    const auto add_cell = [](void* text, std::size_t size, void* to) {
-        static_cast<std::vector<std::string>*>(to)->emplace_back(std::string_view(static_cast<char*>(text), size));
+void CsvReader::find_header() {
+    struct Candidate {
+        std::size_t index = 0;
+        char delimiter = ',';
+        std::pair<bool, std::size_t> merit;  ///< It has `frame`; its width.
     };
-    cells.clear();
-    csv_parser parser{};
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, static_cast<unsigned char>(delimiter_));
-    csv_parse(&parser, line.data(), line.size(), add_cell, nullptr, &cells);
-    csv_fini(&parser, add_cell, nullptr, &cells);
-    csv_free(&parser);
-    while (!cells.empty() && cells.back().empty()) {
-        cells.pop_back();
+    Candidate best;
+    for (std::size_t index = 0; index < std::min(ahead_.size(), most_title_lines + 1); ++index) {
+        for (const char delimiter : delimiters) {
+            const std::vector<std::string> names = split(ahead_[index].text, delimiter);
+            const bool has_frame =
+                std::ranges::any_of(names, [](const std::string& name) { return column_name(name) == frame_column; });
+            const bool heads_numbers = index + 1 < ahead_.size() && std::ranges::all_of(names, looks_like_name) &&
+                                       std::ranges::any_of(split(ahead_[index + 1].text, delimiter), looks_like_number);
+            if (const std::pair merit(has_frame, names.size()); (has_frame || heads_numbers) && merit > best.merit) {
+                best = {index, delimiter, merit};
+            }
+        }
     }
+    if (best.merit.second == 0) {
+        const bool wide = !ahead_.empty() && ahead_.front().text.find('\0') != std::string::npos;
+        throw Error(fmt::format("{}: expected a header line of column names, and rows of numbers below it{}", name_,
+                                wide ? "; this is UTF-16 or no text at all, and must be saved as UTF-8" : ""));
+    }
+    take_header(best.index, best.delimiter);
+}
+
+void CsvReader::take_header(std::size_t index, char delimiter) {
+    ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(index));
+    next_line(latest_);
+    delimiter_ = delimiter;
+    std::ranges::transform(split(latest_.text, delimiter), std::back_inserter(header_), column_name);
+    if (header_.size() > most_columns) {
+        fail(fmt::format("more than the limit of {} columns", most_columns));
+    }
+}
+
+std::optional<std::size_t> CsvReader::find(std::string_view column) const {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+        if (same_column(header_[i], column) && std::exchange(found, i)) {
+            fail(fmt::format("two columns are named {}", in_quotes(column)));
+        }
+    }
+    return found;
+}
+
+bool CsvReader::next_line(Line& line) {
+    if (ahead_.empty()) {
+        return lines_->next(line);
+    }
+    line = std::move(ahead_.front());
+    ahead_.pop_front();
+    return true;
 }
 
 bool CsvReader::next(std::vector<std::string>& cells) {
-    for (std::string line; lines_->next(line);) {
-        split(line, cells);
-        if (cells.size() == header_.size()) {
-            return true;
-        }
-        if (!cells.empty()) {
-            fail(fmt::format("{} cells, but the header has {}", cells.size(), header_.size()));
-        }
+    if (!next_line(latest_)) {
+        return false;
     }
-    return false;
+    split(latest_.text, delimiter_, header_.size(), cells);
+    if (cells.size() != header_.size()) {
+        fail(fmt::format("{} cell{}, but the header has {}", cells.size(), cells.size() == 1 ? "" : "s",
+                         header_.size()));
+    }
+    return true;
 }
 
 void CsvReader::fail(std::string_view cause) const {
-    lines_->fail(cause);
+    throw Error(fmt::format("{}: line {}: {}", name_, latest_.number, cause));
 }
 
 }  // namespace lockstep

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "formats/number.hpp"
 #include "model/error.hpp"
 
 namespace lockstep {
@@ -29,20 +28,21 @@ std::string trace_row(const Fields& fields, std::span<const std::size_t> columns
 }
 
 TraceReader::TraceReader(const std::filesystem::path& path, const Fields& fields)
-    : table_(path, "frame"), fields_(fields) {
+    : table_(path), numbers_(table_, "write hex with 0x or $, and decimals without leading zeros"), fields_(fields) {
+    const auto frame_cell = table_.find(frame_column);
+    if (!frame_cell) {
+        table_.fail("expected a header line that has the column \"frame\"");
+    }
+    frame_cell_ = *frame_cell;
     std::vector<std::string> names;
     for (std::size_t slot = 0; slot < fields.slots(); ++slot) {
         names.push_back(fields.slot_name(slot));
     }
     for (const std::string& name : table_.header()) {
-        if (std::ranges::count(table_.header(), name) > 1) {
-            table_.fail(fmt::format("two columns are named {}", in_quotes(name)));
-        }
-        if (name == "frame") {
-            frame_cell_ = columns_.size();
-        } else if (const auto known = std::ranges::find(names, name); known != names.end()) {
+        if (const auto known = std::ranges::find(names, name); known != names.end()) {
             columns_.push_back(static_cast<std::size_t>(known - names.begin()));
-        } else {
+            places_.push_back(*table_.find(name));
+        } else if (name != frame_column) {
             table_.fail(unknown_name("column", name, names_of(fields)));
         }
     }
@@ -52,29 +52,13 @@ TraceReader::TraceReader(const std::filesystem::path& path, const Fields& fields
 }
 
 Value TraceReader::parse(const std::string& cell, std::size_t slot) const {
-    const Type type = fields_.owner_of(slot).type;
-    const auto refuse = [&](std::string_view expected) {
-        table_.fail(fmt::format("{}: expected {}, found {}", fields_.slot_name(slot), expected, in_quotes(cell)));
-    };
-    if (type != Type::f32 && (cell.ends_with(".000") || cell.ends_with(",000"))) {
-        refuse("a whole number with no mark that could separate either thousands or decimals");
+    const Field& field = fields_.owner_of(slot);
+    const Number number = numbers_.read(cell, field.name, &field, Radix::unstated);
+    if (!number.other.empty()) {
+        table_.fail(
+            fmt::format("{}: expected {}, found {}", fields_.slot_name(slot), expected_of(&field), in_quotes(cell)));
     }
-    std::string text = cell;
-    if (!table_.comma_separated()) {
-        std::ranges::replace(text, ',', '.');
-    }
-    if (type == Type::f32) {
-        const auto number = parse_float(text);
-        if (!number) {
-            refuse("a number that a 32-bit float can hold, or its bits as in 0x3F800000");
-        }
-        return from_float(*number);
-    }
-    const auto number = parse_integer(text);
-    if (!number) {
-        refuse("a whole decimal number");
-    }
-    return *number;
+    return number.value;
 }
 
 bool TraceReader::next(std::span<Value> state) {
@@ -84,13 +68,13 @@ bool TraceReader::next(std::span<Value> state) {
         }
         return false;
     }
-    if (parse_integer(cells_[frame_cell_]) != frame_) {
+    if (numbers_.read(cells_[frame_cell_], frame_column, nullptr, Radix::unstated) != Number{frame_}) {
         table_.fail(fmt::format("expected frame {}, found {}; a trace has every frame from 0, in order", frame_,
                                 in_quotes(cells_[frame_cell_])));
     }
     ++frame_;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-        state[columns_[i]] = parse(cells_[i < frame_cell_ ? i : i + 1], columns_[i]);
+        state[columns_[i]] = parse(cells_[places_[i]], columns_[i]);
     }
     return true;
 }

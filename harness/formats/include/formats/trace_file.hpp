@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/csv.hpp"
+#include "formats/cell.hpp"
 #include "model/field.hpp"
 
 namespace lockstep {
@@ -30,8 +30,10 @@ private:
     Value parse(const std::string& cell, std::size_t slot) const;
 
     CsvReader table_;
+    CellReader numbers_;
     const Fields& fields_;
     std::vector<std::size_t> columns_;
+    std::vector<std::size_t> places_;  ///< Of the columns, in a row.
     std::size_t frame_cell_ = 0;
     std::int64_t frame_ = 0;
     std::vector<std::string> cells_;

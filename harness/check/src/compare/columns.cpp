@@ -1,0 +1,156 @@
+#include "compare/columns.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lockstep {
+namespace {
+
+std::string_view without_index(std::string_view column) {
+    return column.substr(0, column.find('['));
+}
+
+std::vector<std::string_view> both(const std::vector<std::string>& some, const std::vector<std::string>& others) {
+    std::set<std::string_view> names(some.begin(), some.end());
+    names.insert(others.begin(), others.end());
+    return {names.begin(), names.end()};
+}
+
+/// A map is for whichever file has its column. If both do, one that has the field already is left alone.
+void apply_map(const ColumnMap& map, LoggedTrace& original, LoggedTrace& port) {
+    const auto needs = [&](const LoggedTrace& file) {
+        return file.has_written(map.column) && !file.has_written(map.field);
+    };
+    if (!original.has_written(map.column) && !port.has_written(map.column)) {
+        throw Error("--map: " + unknown_name("column", map.column, both(original.header(), port.header())));
+    }
+    const bool either_needs = needs(original) || needs(port);
+    for (LoggedTrace* file : {&original, &port}) {
+        if (either_needs ? needs(*file) : file->has_written(map.column)) {
+            file->apply(map);
+        }
+    }
+}
+
+void apply_maps(const std::vector<ColumnMap>& maps, LoggedTrace& original, LoggedTrace& port) {
+    for (const ColumnMap& map : maps) {
+        apply_map(map, original, port);
+    }
+    for (const ColumnMap& map : maps) {
+        if (map.field != frame_column && !(original.has(map.field) && port.has(map.field))) {
+            const std::vector<std::string> names = (original.has(map.field) ? port : original).names();
+            throw Error(fmt::format("--map {}={}: the {} has no such column to compare it with: {}", map.column,
+                                    map.field, original.has(map.field) ? "port" : "original",
+                                    unknown_name("column", map.field, {names.begin(), names.end()})));
+        }
+    }
+}
+
+void require_known(std::string_view option, std::string_view given, const std::vector<std::string_view>& names,
+                   const Game* game) {
+    if (field_for(game, column_name(given)) == nullptr &&
+        std::ranges::none_of(names, [&](std::string_view name) { return names_column(given, name); })) {
+        throw Error(fmt::format("{}: {}", option, unknown_name("column", given, names)));
+    }
+}
+
+void choose_radix(HexFiles hex, LoggedTrace& original, LoggedTrace& port, TraceComparison& result) {
+    const bool by_looks = hex == HexFiles::whichever;
+    result.original.hex =
+        hex == HexFiles::both || hex == HexFiles::original || (by_looks && (original.looks_hex() || !port.looks_hex()));
+    result.port.hex =
+        hex == HexFiles::both || hex == HexFiles::port || (by_looks && (port.looks_hex() || !original.looks_hex()));
+    const Radix otherwise = by_looks || hex == HexFiles::unstated ? Radix::unstated : Radix::decimal;
+    original.set_radix(result.original.hex ? Radix::hex : otherwise);
+    port.set_radix(result.port.hex ? Radix::hex : otherwise);
+}
+
+/// The original's first, and then any whose bits are mapped in the original but that the port has whole.
+std::vector<std::string> shared_names(const LoggedTrace& original, const LoggedTrace& port) {
+    std::vector<std::string> shared;
+    for (const std::vector<std::string>& names : {original.names(), original.header()}) {
+        for (const std::string& name : names) {
+            const auto same = [&](const std::string& other) { return same_column(name, other); };
+            if (name != frame_column && original.has(name) && port.has(name) && std::ranges::none_of(shared, same)) {
+                shared.push_back(name);
+            }
+        }
+    }
+    return shared;
+}
+
+}  // namespace
+
+const Field* field_for(const Game* game, std::string_view column) {
+    if (game == nullptr) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find_if(
+        game->fields, [&](const Field& field) { return same_column(field.name, without_index(column)); });
+    return found == game->fields.end() ? nullptr : &*found;
+}
+
+bool names_column(std::string_view given, std::string_view column) {
+    return same_column(column_name(given), without_index(column));
+}
+
+const Game* game_that_fits(const std::vector<std::string>& columns, std::span<const Game> games) {
+    const auto fits = [&](const Game& game) {
+        return std::ranges::all_of(columns, [&](const std::string& column) {
+            return column.empty() || column == frame_column || field_for(&game, column) != nullptr;
+        });
+    };
+    return std::ranges::count_if(games, fits) == 1 ? &*std::ranges::find_if(games, fits) : nullptr;
+}
+
+void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Game> games,
+                    const CompareOptions& options, TraceComparison& result) {
+    const Leniency& leniency = options.leniency;
+    const auto ignored = [&](std::string_view name) {
+        return std::ranges::any_of(leniency.ignored,
+                                   [&](const std::string& given) { return names_column(given, name); });
+    };
+    apply_maps(options.maps, original, port);
+    const std::vector<std::string> original_names = original.names();
+    const std::vector<std::string> port_names = port.names();
+    result.game = options.game != nullptr ? options.game : game_that_fits(original_names, games);
+    for (const std::string& name : leniency.ignored) {
+        require_known("--ignore", name, both(original_names, port_names), result.game);
+    }
+    for (const auto& tolerance : leniency.tolerances) {
+        require_known("--tolerance", tolerance.first, both(original_names, port_names), result.game);
+    }
+
+    const std::vector<std::string> shared = shared_names(original, port);
+    for (const std::string& name : shared) {
+        if (!ignored(name)) {
+            const Field* field = field_for(result.game, name);
+            result.columns.push_back({field != nullptr && field->count == 1 ? field->name : name, field});
+            original.select(name, field);
+            port.select(name, field);
+        }
+    }
+    if (result.columns.empty()) {
+        throw Error(shared.empty() ? fmt::format("nothing was compared: the traces share no column. {} has {}; {} has "
+                                                 "{}. --map COLUMN=FIELD pairs two",
+                                                 result.original.name, fmt::join(original_names, ", "),
+                                                 result.port.name, fmt::join(port_names, ", "))
+                                   : "nothing was compared: every column that the traces share is ignored");
+    }
+    if (!ignored(frame_column) && original.has(frame_column)) {
+        original.select_frame();
+        result.paired_by_frame = port.has(frame_column);
+    }
+    if (result.paired_by_frame) {
+        port.select_frame();
+    }
+    result.original.own_columns = original.unselected();
+    result.port.own_columns = port.unselected();
+    for (const std::string_view name : both(result.original.own_columns, result.port.own_columns)) {
+        result.allowances.not_compared.emplace(name);
+    }
+    choose_radix(options.hex, original, port, result);
+}
+
+}  // namespace lockstep

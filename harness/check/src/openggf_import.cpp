@@ -1,0 +1,135 @@
+#include "check/openggf_import.hpp"
+
+#include <algorithm>
+
+#include "formats/trace_file.hpp"
+
+namespace lockstep {
+namespace {
+
+using openggf::jump_bit;
+using openggf::Row;
+
+constexpr std::uint32_t other_jump_bit = jump_bit << 1U;
+
+/// Keeps the reference in step with the recording, row by row.
+class Follower {
+public:
+    Follower(const Game& game, const World& world, const Row& first)
+        : fields_(game.fields), player_(game.reference_player()), state_(game.default_start(world)) {
+        for (const std::string_view name : openggf::fields) {
+            columns_.push_back(fields_.at(name).slot);
+        }
+        player_->enter(world);
+        adopt(first);
+        StateView(fields_, state_)["held"] = first.input;
+        guess_the_rest();
+    }
+
+    const Values& state() const { return state_; }
+    std::span<const std::size_t> columns() const { return columns_; }
+
+    bool is_lag(const Row& row) const {
+        return row.lag ? *row.lag : shows(state_, row) && !shows(after(input_of(row, jump_button_)), row);
+    }
+
+    /// The recording has one bit for three buttons, and a demo presses a held button anew on every frame.
+    bool needs_new_press(const Row& row) const {
+        return (row.input & jump_bit) != 0 && !shows(after(input_of(row, jump_button_)), row) &&
+               shows(after(input_of(row, other_button())), row);
+    }
+
+    void change_jump_button() { jump_button_ = other_button(); }
+
+    Input follow(const Row& row) {
+        const Input input = input_of(row, jump_button_);
+        state_ = after(input);
+        if (!shows(state_, row)) {
+            adopt(row);
+            guess_the_rest();
+        }
+        return input;
+    }
+
+private:
+    static Input input_of(const Row& row, std::uint32_t jump_button) {
+        return {(row.input & ~jump_bit) | ((row.input & jump_bit) != 0 ? jump_button : 0)};
+    }
+
+    std::uint32_t other_button() const { return jump_button_ == jump_bit ? other_jump_bit : jump_bit; }
+
+    Values after(const Input& input) const {
+        Values state = state_;
+        player_->start(state);
+        player_->step(input, nullptr);
+        player_->read(state);
+        return state;
+    }
+
+    bool shows(const Values& state, const Row& row) const {
+        return std::ranges::equal(columns_, row.values, {}, [&](std::size_t slot) { return state[slot]; });
+    }
+
+    void adopt(const Row& row) {
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            state_[columns_[i]] = row.values[i];
+        }
+    }
+
+    /// What the absent fields nearly always are, given the status bits.
+    void guess_the_rest() {
+        const StateView sonic(fields_, state_);
+        const bool curled = sonic["rolling"] != 0;
+        sonic["x_radius"] = curled ? 7 : 9;
+        sonic["y_radius"] = curled ? 14 : 19;
+        sonic["jumping"] = curled && sonic["in_air"] != 0 ? 1 : 0;
+        for (const char* name : {"top_speed", "acceleration", "deceleration"}) {
+            sonic[name] = fields_.at(name).initial / (sonic["underwater"] != 0 ? 2 : 1);
+        }
+    }
+
+    const Fields& fields_;
+    std::unique_ptr<Player> player_;
+    Values state_;
+    std::vector<std::size_t> columns_;
+    std::uint32_t jump_button_ = jump_bit;
+};
+
+}  // namespace
+
+ImportedPlay import_play(const openggf::Recording& recording, Range rows, const Game& game, const World& world) {
+    Follower follower(game, world, recording.rows.front());
+    ImportedPlay play{{.game = &game, .world = world}, trace_header(game.fields, follower.columns())};
+    std::size_t frame = 0;
+    for (std::size_t index = 0; index < recording.rows.size() && static_cast<Value>(index) <= rows.high; ++index) {
+        const Row& row = recording.rows[index];
+        const bool lag = index != 0 && follower.is_lag(row);
+        const bool plays = index != 0 && !lag;
+        const bool pressed = plays && follower.needs_new_press(row);
+        if (pressed) {
+            follower.change_jump_button();
+        }
+        const Input input = plays ? follower.follow(row) : Input{};
+        if (static_cast<Value>(index) < rows.low) {
+            continue;
+        }
+        if (static_cast<Value>(index) == rows.low) {
+            play.scenario.start = follower.state();
+        } else if (lag) {
+            play.lag_rows.push_back(index);
+            continue;
+        } else {
+            play.scenario.append(input);
+            if (pressed) {
+                play.pressed_rows.push_back(index);
+            }
+        }
+        if (row.outside_model && play.frames_outside_model++ == 0) {
+            play.first_frame_outside_model = frame;
+        }
+        play.trace += trace_row(game.fields, follower.columns(), frame++, follower.state());
+    }
+    return play;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,28 @@
+#include "frame_range.hpp"
+
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "formats/number.hpp"
+#include "model/error.hpp"
+
+namespace lockstep::cli {
+
+Range parse_frame_range(std::string_view option, const std::string& text) {
+    constexpr Range all{0, std::numeric_limits<Value>::max()};
+    if (text.empty()) {
+        return all;
+    }
+    if (const std::size_t dots = text.find(".."); dots != std::string::npos) {
+        const auto first = dots == 0 ? all.low : parse_integer(text.substr(0, dots));
+        const auto last = dots + 2 == text.size() ? all.high : parse_integer(text.substr(dots + 2));
+        if (first && last && *first >= 0 && *first <= *last) {
+            return {*first, *last};
+        }
+    }
+    throw Error(
+        fmt::format("{}: expected FIRST..LAST, as in 10..200, 10.. or ..200; found {}", option, in_quotes(text)));
+}
+
+}  // namespace lockstep::cli

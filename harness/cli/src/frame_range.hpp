@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/field.hpp"
+
+namespace lockstep::cli {
+
+/// `10..200`, `10..` or `..200`; empty text is every frame. Throws Error, naming the option.
+Range parse_frame_range(std::string_view option, const std::string& text);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,92 @@
+#include "import_recording.hpp"
+
+#include <fmt/format.h>
+
+#include "check/openggf_import.hpp"
+#include "formats/file.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+#include "frame_range.hpp"
+#include "games/games.hpp"
+#include "report/text.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_rows_listed = 8;
+
+/// `2 lag rows (497, 513)`
+std::string listed(const std::vector<std::size_t>& rows, std::string_view noun) {
+    const auto shown = std::span(rows).first(std::min(rows.size(), most_rows_listed));
+    return fmt::format("{} ({}{})", report::counted(rows.size(), noun), fmt::join(shown, ", "),
+                       shown.size() < rows.size() ? ", ..." : "");
+}
+
+void keep_inputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
+    for (const fs::path& output : outputs) {
+        for (const fs::path& input : inputs) {
+            if (fs::weakly_canonical(fs::absolute(output)) == fs::weakly_canonical(fs::absolute(input))) {
+                throw Error(output.string() + ": the output would replace a file that it is made from");
+            }
+        }
+    }
+}
+
+void describe(const ImportedPlay& play, const Context& context) {
+    if (!play.lag_rows.empty()) {
+        context.say("dropped " + listed(play.lag_rows, "lag row"));
+    }
+    if (!play.pressed_rows.empty()) {
+        context.say(fmt::format("he jumps with jump already held on {}; the scenario presses another button there",
+                                listed(play.pressed_rows, "row")));
+    }
+    if (play.frames_outside_model != 0) {
+        context.say(fmt::format(
+            "warning: he stands on an object or is hurt on {}, first on frame {}; no model of terrain alone matches "
+            "those, and --rows takes a stretch without them",
+            report::counted(play.frames_outside_model, "frame"), play.first_frame_outside_model));
+    }
+}
+
+}  // namespace
+
+void import_recording(const fs::path& folder, const ImportCommand& command, const Context& context) {
+    const Game& game = find_game(all_games(), openggf::game);
+    const Range rows = parse_frame_range("--rows", command.rows);
+    const openggf::Recording recording = openggf::read(folder, game.fields);
+    if (command.world.empty()) {
+        throw Error(
+            fmt::format("{}: a trace holds no terrain, so give it with --world; `lockstep import ROM --level {}"
+                        " -o WORLD.json` makes that",
+                        command.file, recording.level.empty() ? "NAME" : recording.level));
+    }
+    const fs::path scenario = command.output;
+    if (scenario.extension() != ".json") {
+        throw Error(command.output + ": a scenario's name must end in .json, as its trace goes beside it as .csv");
+    }
+    const fs::path trace = fs::path(scenario).replace_extension(".csv");
+    keep_inputs({scenario, trace}, {folder / "metadata.json", folder / "physics.csv", command.world});
+    const World world = read_world(game, fs::path(command.world));
+    if (!world.level.empty() && !recording.level.empty() && world.level != recording.level) {
+        context.say(fmt::format("warning: the trace is of {}, but the world is {}", recording.level, world.level));
+    }
+
+    ImportedPlay play = import_play(recording, rows, game, world);
+    if (play.scenario.frames() == 0) {
+        throw Error(fmt::format("{}: no frame is left to play: it has {}, and {} of those asked for were lag",
+                                command.file, report::counted(recording.rows.size(), "row"), play.lag_rows.size()));
+    }
+    play.scenario.about = fmt::format("An OpenGGF trace{}{}, from its row {}, without lag",
+                                      recording.level.empty() ? "" : " of ", recording.level, rows.low);
+    // The scenario comes last, so that `test` never finds one without its trace.
+    write_file(trace, play.trace);
+    const fs::path world_path = fs::proximate(fs::absolute(command.world), fs::absolute(scenario).parent_path());
+    write_file(scenario, scenario_text(play.scenario, world_path.generic_string()));
+    describe(play, context);
+    context.say(fmt::format("wrote {} and {}, {} of {}", command.output, trace.string(),
+                            report::counted(play.scenario.frames(), "frame"), game.name));
+}
+
+}  // namespace lockstep::cli

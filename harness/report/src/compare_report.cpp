@@ -1,0 +1,241 @@
+#include "report/compare_report.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "formats/state_json.hpp"
+#include "report/json_text.hpp"
+#include "report/reports.hpp"
+#include "report/text.hpp"
+
+namespace lockstep::report {
+namespace {
+
+constexpr std::size_t most_fields_shown = 24;
+constexpr std::size_t most_columns_over_time = 3;
+
+std::string_view status_of(const TraceComparison& comparison) {
+    if (comparison.difference) {
+        return "differ";
+    }
+    return comparison.allowances.exact() ? "agree" : "close";
+}
+
+std::string number_text(const Number& number, const Field* field) {
+    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
+}
+
+std::string both_ways(const Number& number, const Field* field) {
+    return field != nullptr && number.other.empty()
+               ? fmt::format("{} ({})", number_text(number, field), to_hex(field->type, number.value))
+               : number_text(number, field);
+}
+
+std::string number_json(const Number& number, const Field* field) {
+    if (number.other.empty()) {
+        return value_json(field != nullptr ? field->type : Type::i32, number.value);
+    }
+    return std::isdigit(static_cast<unsigned char>(number.other.back())) != 0 ? number.other
+                                                                              : json_string(number.other);
+}
+
+/// The original's value a row earlier; null if there is none.
+const Number* before(const TraceDifference& difference, std::size_t column) {
+    return difference.leading.empty() ? nullptr : &difference.leading.back().original[column];
+}
+
+std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
+    const bool in_port = at.port.empty();
+    const ComparedFile& file = in_port ? comparison.port : comparison.original;
+    const std::uint64_t lacking = (in_port ? comparison.original : comparison.port).unpaired;
+    return fmt::format("  the {} has no row for it: {} lacks {} that the other has\n", in_port ? "port" : "original",
+                       file.name, counted(lacking, "row"));
+}
+
+std::string over_time_text(const TraceComparison& comparison, const TraceDifference& difference) {
+    const auto columns =
+        std::span(difference.columns).first(std::min(difference.columns.size(), most_columns_over_time));
+    std::vector<Row> rows{{"", "frame"}};
+    for (const std::size_t index : columns) {
+        rows[0].insert(rows[0].end(), {"original " + comparison.columns[index].name, "port"});
+    }
+    const auto add = [&](const RowPair& pair) {
+        Row& row = rows.emplace_back(Row{&pair == &difference.at ? ">" : "", fmt::to_string(pair.frame)});
+        for (const std::size_t index : columns) {
+            for (const std::vector<Number>* side : {&pair.original, &pair.port}) {
+                row.push_back(side->empty() ? "-" : number_text((*side)[index], comparison.columns[index].field));
+            }
+        }
+    };
+    std::ranges::for_each(difference.leading, add);
+    add(difference.at);
+    std::ranges::for_each(difference.following, add);
+    return table(rows, std::string(rows[0].size(), '>'), "  ");
+}
+
+std::string fields_text(const TraceComparison& comparison, const TraceDifference& difference) {
+    std::vector<Row> rows{{"field", "before", "original", "port"}};
+    for (const std::size_t index : difference.columns) {
+        if (rows.size() > most_fields_shown) {
+            rows.push_back({fmt::format("({} in all)", difference.columns.size())});
+            break;
+        }
+        const ComparedColumn& column = comparison.columns[index];
+        const Number* earlier = before(difference, index);
+        rows.push_back({column.name, earlier != nullptr ? both_ways(*earlier, column.field) : "",
+                        both_ways(difference.at.original[index], column.field),
+                        both_ways(difference.at.port[index], column.field)});
+    }
+    return table(rows, "<>>>", "  ");
+}
+
+/// In the order in which they go wrong, which tends to be that of cause and effect.
+std::vector<ComparedColumn> differing_columns(const TraceComparison& comparison) {
+    std::vector<ComparedColumn> columns = comparison.columns;
+    std::erase_if(columns, [](const ComparedColumn& column) { return column.differing == 0; });
+    std::ranges::stable_sort(columns, {}, &ComparedColumn::first_differing);
+    return columns;
+}
+
+std::string first_difference_text(const TraceComparison& comparison, const TraceDifference& difference) {
+    std::string text = fmt::format("first difference on frame {}\n", difference.at.frame);
+    text += difference.at.whole() ? fields_text(comparison, difference) + '\n' + over_time_text(comparison, difference)
+                                  : missing_row_text(comparison, difference.at);
+    for (const std::string& hint : difference.hints) {
+        text += fmt::format("  hint: {}\n", hint);
+    }
+    std::vector<Row> rows{{"column", "first differs on", "frames that differ"}};
+    for (const ComparedColumn& column : differing_columns(comparison)) {
+        rows.push_back({column.name, fmt::to_string(column.first_differing), grouped(column.differing)});
+    }
+    return text + (rows.size() == 1 ? "\n" : '\n' + table(rows, "<>>", "  ") + '\n');
+}
+
+/// How the files were read.
+std::vector<std::string> notes_of(const TraceComparison& comparison) {
+    std::vector<std::string> notes;
+    std::vector<std::string> untyped;
+    for (const ComparedColumn& column : comparison.columns) {
+        if (column.field == nullptr) {
+            untyped.push_back(column.name);
+        }
+    }
+    if (comparison.game == nullptr) {
+        notes.emplace_back("values are compared as exact decimals: no one game fits the header, and --game names none");
+    } else {
+        notes.push_back(
+            fmt::format("types are those of {}{}", comparison.game->name,
+                        untyped.empty() ? "" : fmt::format("; exact decimals: {}", fmt::join(untyped, ", "))));
+    }
+    if (!comparison.paired_by_frame) {
+        notes.emplace_back("rows are paired in order, not by frame");
+    }
+    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
+        if (file->hex) {
+            notes.push_back(fmt::format("the {} is read as hex", role));
+        }
+        if (file->left_by_offset != 0) {
+            notes.push_back(
+                fmt::format("the offset leaves out {} of the {}", counted(file->left_by_offset, "row"), role));
+        }
+    }
+    return notes;
+}
+
+std::string summary(const TraceComparison& comparison) {
+    std::string text = fmt::format("{}: {} compared on {}", status_of(comparison), counted(comparison.frames, "frame"),
+                                   counted(comparison.columns.size(), "column"));
+    if (comparison.differing != 0) {
+        text += fmt::format(", {} with a difference", grouped(comparison.differing));
+    }
+    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
+        if (file->unpaired != 0) {
+            text += fmt::format("; {} more only in the {}", grouped(file->unpaired), role);
+        }
+    }
+    return text + '\n';
+}
+
+std::string row_json(const TraceComparison& comparison, const std::vector<std::size_t>& columns,
+                     const std::vector<Number>& row) {
+    JsonObject values;
+    for (const std::size_t index : columns) {
+        values.raw(comparison.columns[index].name, number_json(row[index], comparison.columns[index].field));
+    }
+    return values.str();
+}
+
+std::string first_difference_json(const TraceComparison& comparison, const TraceDifference& difference) {
+    const RowPair& at = difference.at;
+    std::vector<std::string> fields;
+    if (!at.whole()) {
+        const auto frame_in = [&](const std::vector<Number>& row) {
+            return row.empty() ? "null" : fmt::to_string(at.frame);
+        };
+        fields.push_back(JsonObject()
+                             .text("name", frame_column)
+                             .raw("before", "null")
+                             .raw("original", frame_in(at.original))
+                             .raw("port", frame_in(at.port))
+                             .str());
+    }
+    for (const std::size_t index : difference.columns) {
+        const ComparedColumn& column = comparison.columns[index];
+        const Number* earlier = before(difference, index);
+        fields.push_back(JsonObject()
+                             .text("name", column.name)
+                             .raw("before", earlier != nullptr ? number_json(*earlier, column.field) : "null")
+                             .raw("original", number_json(at.original[index], column.field))
+                             .raw("port", number_json(at.port[index], column.field))
+                             .str());
+    }
+    const auto leading_json = [&](const RowPair& pair) {
+        return JsonObject()
+            .plain("frame", pair.frame)
+            .raw("state", row_json(comparison, difference.columns, pair.original))
+            .str();
+    };
+    return JsonObject()
+        .plain("frame", at.frame)
+        .raw("fields", json_array(fields, std::identity()))
+        .raw("hints", json_strings(difference.hints))
+        .raw("leading", json_array(difference.leading, leading_json))
+        .str();
+}
+
+}  // namespace
+
+std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations) {
+    std::string text = comparison.difference ? first_difference_text(comparison, *comparison.difference) : "";
+    text += allowances_text(comparison.allowances, deviations);
+    for (const std::string& note : notes_of(comparison)) {
+        text += note + '\n';
+    }
+    return printable(text + summary(comparison));
+}
+
+std::string compare_json(const TraceComparison& comparison, std::span<const Deviation> deviations) {
+    const auto column_json = [](const ComparedColumn& column) {
+        return JsonObject()
+            .text("name", column.name)
+            .plain("first_frame", column.first_differing)
+            .plain("frames", column.differing)
+            .str();
+    };
+    return JsonObject()
+               .text("status", status_of(comparison))
+               .plain("frames", comparison.frames)
+               .raw("not_compared", json_strings(comparison.allowances.not_compared))
+               .raw("difference",
+                    comparison.difference ? first_difference_json(comparison, *comparison.difference) : "null")
+               .raw("game", comparison.game != nullptr ? json_string(comparison.game->name) : "null")
+               .raw("compared", json_strings(names_of(comparison.columns)))
+               .raw("differing", json_array(differing_columns(comparison), column_json))
+               .raw("within_tolerance", json_strings(comparison.allowances.close))
+               .raw("deviations", deviations_json(comparison.allowances, deviations))
+               .raw("notes", json_strings(notes_of(comparison)))
+               .str() +
+           '\n';
+}
+
+}  // namespace lockstep::report
