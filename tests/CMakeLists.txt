@@ -22,5 +22,11 @@ set_source_files_properties(harness/cli/ports_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
 
+# Whole ports in other languages, against the built program.
+foreach(name sonic_js strength)
+    add_test(NAME ports.${name}
+        COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
+endforeach()
+
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)

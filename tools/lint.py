@@ -34,6 +34,8 @@ def main() -> int:
         passes(['clang-format', '--dry-run', '--Werror'], ending('.cpp', '.hpp', '.h')),
         passes(['shellcheck'], [ROOT / name for name in SHELL_SCRIPTS if ROOT / name in files]),
         passes(['flake8'], ending('.py')),
+        # Only Debian's own node looks for Debian's modules unasked.
+        passes(['env', 'NODE_PATH=/usr/share/nodejs', 'eslint', '--format=unix'], ending('.js')),
         # One at a time: scripts in different folders may share a name.
         *(passes(['mypy', '--strict', '--no-error-summary'], [script])
           for script in ending('.py') if ROOT / 'tests' not in script.parents),
