@@ -12,7 +12,7 @@ class Fault(NamedTuple):
 
 
 def edge(place):
-    return f'only at exactly {place},'
+    return f"only at exactly {place},.* a comparison's edge"
 
 
 def wrap(field, bits):
@@ -20,7 +20,7 @@ def wrap(field, bits):
 
 
 def division(field):
-    return f'^{field} is off by one on negative values of (it|{field}) only'
+    return f'^{field} is off by one on negative values of {field} only'
 
 
 LAST_PLACE = 'one unit in the last place'
@@ -47,6 +47,7 @@ SONIC = [
     Fault('drag_divides', 'jump_direction', 'sonic.xSpeed >> 5', 'Math.trunc(sonic.xSpeed / 32)', 'x_speed',
           division('x_speed')),
     Fault('pixel_divides', 'speed_to_pos', 'x: sonic.x >> 16', 'x: Math.trunc(sonic.x / 65536)', 'x', division('x')),
+    Fault('sides_swapped', 'frame', '? level.left : level.right', '? level.right : level.left', 'x'),
     Fault('a_frame_late', 'frame', 'return engine.update(player, pad, level) ? {state: save(player),',
           'const state = save(player);\n        return engine.update(player, pad, level) ? {state,', 'y_speed',
           'shifted by 1 frame: the port is late'),
@@ -74,13 +75,15 @@ MARIO = [
     Fault('no_drift_is_not_added', 'update_air_without_turn', '(wave) => add(',
           '(wave) => !m.stick_tilted ? mul(speed, wave(m.face_yaw)) : add(', 'vel_[xz]', ZERO),
     Fault('yaw_does_not_wrap', 'update_air_without_turn', 'short(x < 0', '(x < 0', 'slide_yaw', wrap('slide_yaw', 16)),
+    Fault('axes_swapped', 'update_air_without_turn', 'along(sine), along(cosine)', 'along(cosine), along(sine)',
+          'vel_x', "vel_[xz] and (slide_)?vel_[xz] have each other's values"),
     Fault('denormals_do_not_trap', 'apply_gravity', 'isDenormal(value) ? NaN : value', 'value', 'exit'),
 ]
 
 MINER = [
     Fault('fall_off_by_one', 'move_willy', 'willy.y + 4', 'willy.y + 3', 'y'),
     Fault('fall_after_a_jump_off_by_one', 'move_willy', 'airborne = 6', 'airborne = 5', 'airborne',
-          edge('jump_counter = 17')),
+          'only at exactly airborne = 1 and jump_counter = 17,.* that one case'),
     Fault('survives_twelve', 'move_willy', 'airborne >= 12', 'airborne > 12', 'exit', edge('airborne = 12')),
     Fault('fall_count_does_not_wrap', 'move_willy', 'byte(willy.airborne + 1)', 'willy.airborne + 1', 'airborne',
           wrap('airborne', 8)),

@@ -121,10 +121,8 @@ private:
 
     std::optional<Experiment> probe(Values& start, const World& world) {
         make_valid(routine_, world, start);
-        run_both(start);
-        return original_result_.outcome.completed() && port_result_.outcome.completed()
-                   ? std::optional(Experiment{original_result_.state, port_result_.state})
-                   : std::nullopt;
+        return run_both(start) == Verdict::apart ? std::nullopt
+                                                 : std::optional(Experiment{original_result_, port_result_});
     }
 
     Failure investigate(Values start, const Shard& shard) {

@@ -18,15 +18,16 @@ inline Probe frame_probe(const Game& game, const World& world, Players players, 
         players.original.start(start);
         players.original.read(start);
         players.port.start(start);
-        Result original{players.original.step(input, nullptr), start};
-        Result port{players.port.step(input, nullptr), start};
-        if (!original.outcome.completed() || !port.outcome.completed()) {
-            return std::nullopt;
-        }
-        players.original.read(original.state);
-        players.port.read(port.state);
-        judge(start, original, port);
-        return Experiment{std::move(original.state), std::move(port.state)};
+        const auto play = [&](Player& player) {
+            Result result{player.step(input, nullptr), start};
+            if (result.outcome.completed()) {
+                player.read(result.state);
+            }
+            return result;
+        };
+        Experiment tried{play(players.original), play(players.port)};
+        return judge(start, tried.original, tried.port) == Verdict::apart ? std::nullopt
+                                                                          : std::optional(std::move(tried));
     };
 }
 

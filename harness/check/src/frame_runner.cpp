@@ -177,14 +177,44 @@ private:
         }
     }
 
+    bool both_completed() const { return original_now_.outcome.completed() && port_now_.outcome.completed(); }
+
+    std::vector<std::size_t> differing_slots() const {
+        std::vector<std::size_t> slots;
+        for (std::size_t slot = 0; slot < port_now_.state.size() && both_completed(); ++slot) {
+            if (original_now_.state[slot] != port_now_.state[slot]) {
+                slots.push_back(slot);
+            }
+        }
+        return slots;
+    }
+
+    /// Plays on past the difference, with the last input held.
+    std::string look_for_a_shift(const Play& play) {
+        begin(play.start);
+        std::ranges::for_each(play.inputs, [&](const Input& input) { step(input); });
+        std::vector<Values> original_rows;
+        std::vector<Values> port_rows;
+        while (port_rows.size() < rows_for_shift && original_now_.outcome.exit == exits::returned &&
+               port_now_.outcome.exit == exits::returned) {
+            judge_.blank_unseen(original_rows.emplace_back(original_now_.state));
+            judge_.blank_unseen(port_rows.emplace_back(port_now_.state));
+            step(play.inputs.back());
+        }
+        return shift_hint(original_rows, port_rows);
+    }
+
     Failure investigate(Play play) {
         shorten(play);
         simplify_inputs(play);
         const Values plain = game_.default_start(world_);
+        fails(play);
+        const std::vector<std::size_t> symptom = differing_slots();
+        // A start on which the fault sets off something else is simpler only to look at.
         const auto still_fails = [&](Values& start) {
             make_valid(game_, world_, start);
             Play candidate{start, play.inputs};
-            return fails(candidate);
+            return fails(candidate) && std::ranges::includes(symptom, differing_slots());
         };
         shrink_state(game_.fields, play.start, plain, still_fails, most_shrink_tries / (play.inputs.size() + 1));
         if (!fails(play)) {
@@ -200,6 +230,9 @@ private:
         if (!play.inputs.empty()) {
             const Probe probe = frame_probe(game_, world_, {*original_, *port_}, play.inputs.back(), judge_);
             std::ranges::move(hints_from_probing(game_.fields, before_, probe), std::back_inserter(difference.hints));
+            if (std::string shift = look_for_a_shift(play); !shift.empty()) {
+                difference.hints = {std::move(shift)};  // It accounts for every value.
+            }
         }
         return {std::move(difference), std::move(saved)};
     }

@@ -20,18 +20,47 @@ std::string float_hint(const FieldDifference& field) {
     return {};
 }
 
-std::string integer_hint(const FieldDifference& field) {
-    const std::uint64_t gap = static_cast<std::uint64_t>(field.original) - static_cast<std::uint64_t>(field.port);
+std::uint64_t gap_of(const FieldDifference& field) {
+    return static_cast<std::uint64_t>(field.original) - static_cast<std::uint64_t>(field.port);
+}
+
+bool is_off_by_one(const FieldDifference& field) {
+    return field.type != Type::f32 && (gap_of(field) == 1 || -gap_of(field) == 1);
+}
+
+/// A speed that is off by one moves a finer position by a power of two, and that is no wrap.
+std::string integer_hint(const FieldDifference& field, bool beside_off_by_one) {
+    const std::uint64_t gap = gap_of(field);
     const unsigned bits = 8 * size_of(field.type);
     if (gap % (std::uint64_t{1} << bits) == 0) {
         return fmt::format("is off by a multiple of 2^{}: look for a missed wrap", bits);
     }
     for (const unsigned narrower : {8U, 16U}) {
-        if (gap == std::uint64_t{1} << narrower || -gap == std::uint64_t{1} << narrower) {
+        if (!beside_off_by_one && (gap == std::uint64_t{1} << narrower || -gap == std::uint64_t{1} << narrower)) {
             return fmt::format("is off by 2^{}: look for a missed wrap or carry", narrower);
         }
     }
     return {};
+}
+
+/// Two fields that slip in opposite ways look swapped by chance.
+bool is_small_slip(const FieldDifference& field) {
+    return field.type == Type::f32 ? !float_hint(field).empty() : is_off_by_one(field);
+}
+
+void add_swaps(std::span<const FieldDifference> fields, std::vector<std::string>& hints) {
+    constexpr std::size_t most_fields_paired = 32;
+    fields = fields.first(std::min(fields.size(), most_fields_paired));
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        const FieldDifference& one = fields[i];
+        for (const FieldDifference& other : fields.subspan(i + 1)) {
+            if (one.type == other.type && one.original == other.port && one.port == other.original &&
+                !is_small_slip(one) && hints.size() < most_fields_hinted) {
+                hints.push_back(
+                    fmt::format("{} and {} have each other's values: look for a swap", one.name, other.name));
+            }
+        }
+    }
 }
 
 /// Rows that all stand still would match at any shift.
@@ -59,12 +88,14 @@ std::string shift_hint(std::span<const Values> original, std::span<const Values>
 
 std::vector<std::string> hints_from_values(std::span<const FieldDifference> fields) {
     std::vector<std::string> hints;
+    const bool off_by_one = std::ranges::any_of(fields, is_off_by_one);
     for (const FieldDifference& field : fields) {
-        const std::string hint = field.type == Type::f32 ? float_hint(field) : integer_hint(field);
+        const std::string hint = field.type == Type::f32 ? float_hint(field) : integer_hint(field, off_by_one);
         if (!hint.empty() && hints.size() < most_fields_hinted) {
             hints.push_back(fmt::format("{} {}", field.name, hint));
         }
     }
+    add_swaps(fields, hints);
     return hints;
 }
 

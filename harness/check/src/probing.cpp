@@ -13,42 +13,171 @@ namespace {
 constexpr std::size_t most_edges = 3;
 constexpr std::size_t fewest_witnesses = 5;
 
+bool has_more_values_than(const Field& field, Value count) {
+    return field.limits().high - field.limits().low >= count;
+}
+
 bool is_quantity(const Field& field) {
     return field.read && field.count == 1 && field.role != Role::derived && field.names.empty() &&
-           field.limits().high - field.limits().low > 8;
+           has_more_values_than(field, 9);
+}
+
+/// A row of a small map, or a counter at rest, is a case of its own whatever the fault.
+bool is_always_special(const Field& field, Value value) {
+    return !has_more_values_than(field, 32) || (field.type != Type::f32 && value == 0 && field.limits().low == 0);
+}
+
+bool exits_differ(const Experiment& tried) {
+    return tried.original.outcome.exit != tried.port.outcome.exit;
+}
+
+bool agrees(const Experiment& tried) {
+    return !exits_differ(tried) && tried.original.state == tried.port.state;
+}
+
+/// The value that lies some steps from another. A float's step is wide, since the code may compare a sum, which absorbs
+/// its last bits.
+Value beside(const Field& field, Value value, int steps) {
+    constexpr Value float_step = 256;
+    if (field.type != Type::f32) {
+        return value + steps;
+    }
+    return to_float(value) == 0 ? from_float(0x1p-20F * static_cast<float>(steps)) : value + steps * float_step;
 }
 
 class Prober {
 public:
-    Prober(const Fields& fields, const Values& start, const Probe& probe)
-        : fields_(fields), start_(start), probe_(probe), quantities_(fields.where(is_quantity)) {}
+    Prober(const Fields& fields, const Values& start, const Probe& probe, Experiment failing)
+        : fields_(fields),
+          start_(start),
+          probe_(probe),
+          failing_(std::move(failing)),
+          quantities_(fields.where(is_quantity)) {}
 
-    std::vector<std::string> edges() {
-        std::vector<std::string> hints;
+    std::vector<std::string> hints() {
+        std::vector<std::string> edges;
+        std::vector<std::string> lone_values;
         for (const Field* field : quantities_) {
-            if (hints.size() < most_edges && is_on_edge(*field)) {
-                hints.push_back(
-                    fmt::format("it differs only at exactly {} = {}, not beside it or at other values tried: look at a "
-                                "comparison's edge",
-                                field->name, to_text(field->type, start_[field->slot])));
+            if (edges.size() == most_edges || !differs_only_here(*field)) {
+                continue;
+            }
+            std::string place = fmt::format("{} = {}", field->name, to_text(field->type, start_[field->slot]));
+            if (is_between_two_paths(*field)) {
+                edges.push_back(only_at(place, "a comparison's edge"));
+            } else if (!is_always_special(*field, start_[field->slot])) {
+                lone_values.push_back(std::move(place));
             }
         }
-        return hints;
+        if (!edges.empty()) {
+            return edges;
+        }
+        const Difference difference = difference_between(fields_, start_, failing_.original, failing_.port);
+        if (!lone_values.empty() && difference.hints.empty()) {
+            return {only_at(fmt::to_string(fmt::join(lone_values, " and ")), "what is done in that one case")};
+        }
+        for (std::size_t slot = 0; slot < start_.size() && !exits_differ(failing_); ++slot) {
+            if (fields_.owner_of(slot).type != Type::f32 && is_one(gap(failing_, slot))) {
+                if (std::string hint = rounding(slot); !hint.empty()) {
+                    return {std::move(hint)};
+                }
+            }
+        }
+        return {};
+    }
+
+private:
+    struct Sample {
+        const Field* varied;
+        Values start;
+        Value result;
+        Value gap;
+    };
+
+    static std::string only_at(const std::string& place, std::string_view suspect) {
+        return fmt::format("it differs only at exactly {}, not beside it or at other values tried: look at {}", place,
+                           suspect);
+    }
+
+    static bool is_one(Value gap) { return gap == 1 || gap == -1; }
+
+    static Value gap(const Experiment& tried, std::size_t slot) {
+        return static_cast<Value>(static_cast<std::uint64_t>(tried.port.state[slot]) -
+                                  static_cast<std::uint64_t>(tried.original.state[slot]));
+    }
+
+    /// Nothing if that value cannot be tried.
+    std::optional<Experiment> try_with(const Field& field, Value value) const {
+        const Value here = start_[field.slot];
+        if ((field.type == Type::f32 ? to_float(value) == to_float(here) : value == here) ||
+            !field.limits().contains(value)) {
+            return std::nullopt;
+        }
+        Values state = start_;
+        state[field.slot] = value;
+        auto tried = probe_(state);
+        return state[field.slot] == value ? std::move(tried) : std::nullopt;
+    }
+
+    bool differs_only_here(const Field& field) {
+        constexpr int far_values = 16;
+        const Value here = start_[field.slot];
+        int near_agreeing = 0;
+        for (const int steps : {1, -1, 2, -2, 3, -3}) {
+            const auto tried = try_with(field, beside(field, here, steps));
+            if (tried && !agrees(*tried)) {
+                return false;
+            }
+            near_agreeing += tried ? 1 : 0;
+        }
+        for (int i = 0; i < far_values; ++i) {
+            // Rounding makes a float's faults come and go, so one of those has its far values close by too.
+            const auto tried = try_with(field, field.type == Type::f32 && to_float(here) != 0
+                                                   ? here + random_.between(-100'000, 100'000)
+                                                   : values_.draw(field, random_, false));
+            if (tried && !agrees(*tried)) {
+                return false;
+            }
+        }
+        return near_agreeing >= 3;
+    }
+
+    /// On a comparison's edge, one side goes the way of the values below, and the other the way of those above.
+    bool is_between_two_paths(const Field& field) const {
+        const auto below = try_with(field, beside(field, start_[field.slot], -1));
+        const auto above = try_with(field, beside(field, start_[field.slot], 1));
+        if (exits_differ(failing_)) {
+            return !below || !above || below->original.outcome.exit != above->original.outcome.exit;
+        }
+        for (std::size_t slot = 0; slot < start_.size() && below && above; ++slot) {
+            const auto number = [&](const Result& result) {
+                const Value value = result.state[slot];
+                return fields_.owner_of(slot).type == Type::f32 ? double{to_float(value)} : static_cast<double>(value);
+            };
+            const double middle = (number(failing_.original) + number(failing_.port)) / 2;
+            if (number(failing_.original) != number(failing_.port) &&
+                (number(below->original) < middle) != (number(above->original) < middle)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// A shift rounds down and a division toward zero, so they part by one, below zero, unless nothing is cut off.
     std::string rounding(std::size_t slot) {
         const std::vector<Sample> samples = sample(slot);
-        std::set<Value> results;
-        for (const Sample& one : samples) {
-            if (one.gap != 0) {
-                results.insert(one.result);
-            }
-        }
-        if (results.size() < 3 ||
-            std::ranges::any_of(samples, [](const Sample& one) { return one.gap < -1 || one.gap > 1; })) {
+        if (std::ranges::any_of(samples, [](const Sample& one) { return one.gap != 0 && !is_one(one.gap); })) {
             return {};
         }
+        // A field that only opens the way to the fault gives the same result at all its values.
+        const auto spreads = [&](const Field* varied) {
+            std::set<Value> results;
+            for (const Sample& one : samples) {
+                if (one.gap != 0 && (varied == nullptr || one.varied == varied)) {
+                    results.insert(one.result);
+                }
+            }
+            return results.size() >= 3;
+        };
         const auto only_below_zero = [&](const auto& quantity) {
             const auto positive = std::ranges::count_if(samples, [&](const Sample& one) { return quantity(one) > 0; });
             return std::cmp_greater_equal(positive, fewest_witnesses) &&
@@ -60,70 +189,31 @@ public:
                 "{} is off by one on negative values of {} only: look for a division in place of a shift",
                 fields_.slot_name(slot), negative);
         };
-        if (only_below_zero([](const Sample& one) { return one.result; })) {
-            return hint("it");
+        if (spreads(nullptr) && only_below_zero([](const Sample& one) { return one.result; })) {
+            return hint(fields_.slot_name(slot));
         }
         for (const Field* field : quantities_) {
-            if (is_signed(field->type) && only_below_zero([&](const Sample& one) { return one.start[field->slot]; })) {
+            if (is_signed(field->type) && spreads(field) &&
+                only_below_zero([&](const Sample& one) { return one.start[field->slot]; })) {
                 return hint(field->name);
             }
         }
         return {};
     }
 
-private:
-    struct Sample {
-        Values start;
-        Value result;
-        Value gap;
-    };
-
-    /// Whether the sides agree with this value instead; nothing if it cannot be tried.
-    std::optional<bool> agrees_with(const Field& field, Value value) const {
-        Values state = start_;
-        state[field.slot] = value;
-        if (value == start_[field.slot] || !field.limits().contains(value)) {
-            return std::nullopt;
-        }
-        const auto tried = probe_(state);
-        return tried && state[field.slot] == value ? std::optional(tried->original == tried->port) : std::nullopt;
-    }
-
-    bool is_on_edge(const Field& field) {
-        constexpr int far_values = 16;
-        const Value here = start_[field.slot];
-        std::vector<Value> others{here + 1, here - 1, here + 2, here - 2, here + 3, here - 3};
-        if (field.type == Type::f32 && to_float(here) == 0) {
-            others = {from_float(0x1p-20F), from_float(-0x1p-20F), from_float(1), from_float(-1)};
-        }
-        const std::size_t near = others.size();
-        for (int i = 0; i < far_values; ++i) {
-            // Rounding makes a float's faults come and go, so one of those has its far values close by too.
-            others.push_back(field.type == Type::f32 && to_float(here) != 0 ? here + random_.between(-100'000, 100'000)
-                                                                            : values_.draw(field, random_, false));
-        }
-        std::size_t near_agreeing = 0;
-        for (std::size_t i = 0; i < others.size(); ++i) {
-            const std::optional<bool> agrees = agrees_with(field, others[i]);
-            if (agrees == false) {
-                return false;
-            }
-            near_agreeing += agrees && i < near ? 1 : 0;
-        }
-        return near_agreeing >= 3;
-    }
-
     std::vector<Sample> sample(std::size_t slot) {
-        constexpr std::size_t tries_a_field = 24;
+        constexpr int tries_a_field = 24;
         std::vector<Sample> samples;
         for (const Field* field : quantities_) {
-            for (std::size_t i = 0; i < tries_a_field; ++i) {
+            // A multiple of any likely divisor, below zero: nothing is cut off there.
+            std::vector<Value> values{fit(*field, -256)};
+            std::generate_n(std::back_inserter(values), tries_a_field,
+                            [&] { return values_.draw(*field, random_, false); });
+            for (const Value value : std::span(values).subspan(field->type == Type::f32 ? 1 : 0)) {
                 Values state = start_;
-                state[field->slot] = values_.draw(*field, random_, false);
-                if (const auto tried = probe_(state)) {
-                    const auto gap = static_cast<std::uint64_t>(tried->port[slot]) -
-                                     static_cast<std::uint64_t>(tried->original[slot]);
-                    samples.push_back({std::move(state), tried->original[slot], static_cast<Value>(gap)});
+                state[field->slot] = value;
+                if (const auto tried = probe_(state); tried && !exits_differ(*tried)) {
+                    samples.push_back({field, std::move(state), tried->original.state[slot], gap(*tried, slot)});
                 }
             }
         }
@@ -133,6 +223,7 @@ private:
     const Fields& fields_;
     const Values& start_;
     const Probe& probe_;
+    Experiment failing_;
     std::vector<const Field*> quantities_;
     ValueSource values_{{}};
     Random random_{1};
@@ -141,30 +232,18 @@ private:
 }  // namespace
 
 std::vector<std::string> hints_from_probing(const Fields& fields, const Values& start, const Probe& probe) {
-    std::vector<std::string> hints;
     try {
         Values state = start;
-        const auto failing = probe(state);
-        if (!failing || failing->original == failing->port) {
-            return hints;
-        }
-        Prober prober(fields, state, probe);
-        hints = prober.edges();
-        for (std::size_t slot = 0; slot < start.size() && hints.empty(); ++slot) {
-            const Value original = failing->original[slot];
-            if (fields.owner_of(slot).type != Type::f32 &&
-                (failing->port[slot] == original + 1 || failing->port[slot] == original - 1)) {
-                if (std::string hint = prober.rounding(slot); !hint.empty()) {
-                    hints.push_back(std::move(hint));
-                }
-            }
+        auto failing = probe(state);
+        if (failing && !agrees(*failing)) {
+            return Prober(fields, state, probe, std::move(*failing)).hints();
         }
     } catch (const Skipped&) {
         // The port takes only some starts, so there is no more to learn.
     } catch (const Error& error) {
-        hints.push_back(std::string("a side failed on a state near this one: ") + error.what());
+        return {std::string("a side failed on a state near this one: ") + error.what()};
     }
-    return hints;
+    return {};
 }
 
 }  // namespace lockstep

@@ -249,7 +249,7 @@ private:
             std::ranges::for_each(*rows, [&](Values& row) { aside.blank_unseen(row); });
         }
         if (std::string hint = shift_hint(recorded_rows, played_rows); !hint.empty()) {
-            tally_.groups.back().example.difference.hints.push_back(std::move(hint));
+            tally_.groups.back().example.difference.hints = {std::move(hint)};  // It accounts for every value.
         }
     }
 
@@ -262,7 +262,7 @@ private:
         reference->enter(scenario_.world);
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
             Difference& difference = tally_.groups[i].example.difference;
-            if (!suspects_[i].start.empty() && !difference.fields.empty()) {
+            if (!suspects_[i].start.empty()) {
                 const Probe probe =
                     frame_probe(game_, scenario_.world, {*reference, player_}, suspects_[i].input, judge_);
                 std::ranges::move(hints_from_probing(game_.fields, suspects_[i].start, probe),

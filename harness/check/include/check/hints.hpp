@@ -15,9 +15,10 @@ inline constexpr std::size_t rows_for_shift = 48;
 /// Takes each trace's rows from the first that differs. Empty unless one is the other, some frames late.
 std::string shift_hint(std::span<const Values> original, std::span<const Values> port);
 
+/// Two results, as a Judge has left them.
 struct Experiment {
-    Values original;
-    Values port;
+    Result original;
+    Result port;
 };
 
 /// Runs both sides from a state, which it may first mend. Nothing if they cannot be compared there.

@@ -70,6 +70,10 @@ void choose_size(Random& random, StateView state) {
 
 /// Often next to a figure that the code compares speeds with, or a frame's friction away from there.
 Value some_speed(Random& random, Value acceleration) {
+    if (random.one_in(16)) {  // About to overflow.
+        const Value fast = 0x7FFF - random.between(0, 96);
+        return random.pick({-fast, fast});
+    }
     if (random.one_in(2)) {
         const Value threshold = random.pick({0x80, 0x280, 0x400, 0x480, 0x600, 0xFC0, 0x1000});
         const Value near = threshold + random.pick<Value>({0, acceleration, acceleration / 2}) + random.between(-1, 1);
