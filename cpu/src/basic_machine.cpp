@@ -167,9 +167,8 @@ void BasicMachine::drop_repeated_writes() {
 }
 
 void BasicMachine::undo_writes() {
-    for (auto entry = written_.rbegin(); entry != written_.rend(); ++entry) {
-        bytes_[entry->address] = entry->before;
-    }
+    std::for_each(written_.rbegin(), written_.rend(),
+                  [&](const WrittenByte& entry) { bytes_[entry.address] = entry.before; });
     forget_writes();
 }
 

@@ -100,6 +100,13 @@ TEST_P(EveryMachine, StopsAtAnExitOnlyInTheCallThatNamesIt) {
     }
 }
 
+TEST_P(EveryMachine, PassesExitsThatAreNoInstruction) {
+    EXPECT_THAT(guest->call({.entry = code, .exits = std::array{code + 1}}), is_return());
+    if (subject.layout.kind == Kind::vr4300) {
+        EXPECT_THAT(guest->call({.entry = code, .exits = std::array{code & 0x1FFFFFFF}}), is_return());
+    }
+}
+
 TEST_P(EveryMachine, CountsItsBudgetInInstructions) {
     EXPECT_THAT(guest->call({.entry = code, .budget = subject.steps}), is_return());
     EXPECT_EQ(guest->call({.entry = code, .budget = subject.steps - 2}).stop, Stop::budget);

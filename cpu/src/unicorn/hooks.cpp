@@ -7,7 +7,7 @@ namespace lockstep::cpu {
 namespace {
 
 /// Unicorn never frees a translation, and hangs once it has a gigabyte of them.
-constexpr std::size_t translated_words_allowed = 200'000;
+constexpr std::size_t translated_words_allowed = 600'000;
 
 template <class Callback>
 void add_hook(uc_engine* engine, int type, Callback* callback, void* machine) {

@@ -9,6 +9,8 @@ namespace {
 
 /// Each costs a new engine: about a millisecond.
 constexpr int rewrites_allowed = 100;
+/// The engine may pause before its first instruction: for a mirror, a new engine or a repair.
+constexpr int stalls_allowed = 8;
 constexpr Address longest_instruction = 10;
 
 }  // namespace
@@ -46,14 +48,19 @@ Result UnicornMachine::run(Address& pc, const Call& call, bool single) {
         split_at(pc + vet(pc).flow.size);
         remove_disguises();
     }
+    const Address segment_bits = architecture().address_mask & ~physical_mask(architecture().address_mask);
     for (const Address exit : call.exits) {
-        split_at(exit);
-        marks_[exit] |= is_exit;
+        // Marks are kept by physical word, which an address that can hold no instruction may share with one that does.
+        if (exit % traits_.word_size == 0 && ((exit ^ traits_.stub) & segment_bits) == 0) {
+            split_at(exit);
+            marks_[exit] |= is_exit;
+        }
     }
     for (const WrittenByte& entry : borrowed_) {
         outdated_ = outdated_ || byte(entry.address) != entry.before;
     }
     pc_ = pc;
+    stalls_ = 0;
     Result result = run_to_end(pc, call, single);
     for (const Address exit : call.exits) {
         marks_[exit] &= static_cast<std::uint16_t>(~is_exit);
@@ -80,6 +87,7 @@ Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
         std::optional<Result> end;
         if ((marks_[pc] & on_host) != 0) {
             --budget;
+            stalls_ = 0;
             pc_ = pc;
             if (tracing()) {
                 begin_step(pc);
@@ -145,6 +153,10 @@ std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) 
     remove_disguises();
     if (state_ == State::abandoned) {
         return std::move(verdict_);
+    }
+    stalls_ = budget_ == slice ? stalls_ + 1 : 0;
+    if (stalls_ > stalls_allowed) {
+        return refusal(pc, "Unicorn makes no progress");
     }
     budget -= slice - budget_;
     pc = paused_at_;

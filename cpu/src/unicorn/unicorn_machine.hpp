@@ -153,6 +153,7 @@ private:
     State state_ = State::paused;
     std::uint16_t alert_ = 0;  ///< Joined to every mark, to call for attention at each instruction.
     std::int64_t budget_ = 0;
+    int stalls_ = 0;
     Address pc_ = 0;  ///< The latest instruction to start.
     Address block_ = 0;
     Address paused_at_ = 0;
