@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cpu/disassembly.hpp"
+#include "cpu/listing.hpp"
 #include "m68000/decode.hpp"
 #include "vr4300/decode.hpp"
 #include "vr4300/registers.hpp"
@@ -40,6 +41,8 @@ public:
                 {floats_.begin(), floats_.end()}};
     }
 
+    std::vector<Listed> take_listing() { return std::move(listing_); }
+
 private:
     /// MIPS builds constants and addresses in registers, over several instructions.
     using Known = std::array<std::optional<std::uint32_t>, 32>;
@@ -57,8 +60,18 @@ private:
         bool jumps = false;
     };
 
+    /// Zeros decode on all three CPUs, so a call into empty RAM would walk through the whole of it.
+    bool may_be_code(Address address) const {
+        constexpr std::size_t most_instructions = 200'000;
+        constexpr std::size_t emptiness = 256;
+        const auto is_zero = [](std::uint8_t byte) { return byte == 0; };
+        return listing_.size() < most_instructions && memory_.contains(address, 1) &&
+               !(memory_.contains(address, emptiness) &&
+                 std::ranges::all_of(memory_.bytes(address, emptiness), is_zero));
+    }
+
     void follow(Address address) {
-        while (memory_.contains(address, 1) && visited_.insert(address & architecture_.address_mask).second) {
+        while (may_be_code(address) && visited_.insert(address & architecture_.address_mask).second) {
             const Flow flow = inspect(address);
             follow_jump_table();
             if (flow.conditional) {
@@ -110,6 +123,7 @@ private:
     }
 
     Flow inspect(Address address) {
+        listing_.push_back({address});
         switch (architecture_.kind) {
             case Kind::m68000: return with_constant(m68000::decode(memory_, address));
             case Kind::z80: return with_constant(z80::decode(memory_, address));
@@ -125,6 +139,8 @@ private:
     template <class Decoded>
     Flow with_constant(const Decoded& decoded) {
         if (decoded.constant) {
+            listing_.back().constant = decoded.constant->value;
+            listing_.back().constant_bits = decoded.constant->bits;
             integers_.insert(decoded.constant->value);
             add_signed(sign_extend(decoded.constant->value, decoded.constant->bits));
         }
@@ -220,6 +236,7 @@ private:
     const Architecture& architecture_;
     std::vector<Start> pending_;
     std::set<Address> visited_;
+    std::vector<Listed> listing_;
     Known known_{};
     Switch switch_;
     std::set<Address> branches_;
@@ -231,6 +248,17 @@ private:
 
 Survey survey(const Machine& machine, std::span<const Address> entries, std::span<const Address> exits) {
     return Surveyor(machine, exits).run(entries);
+}
+
+std::vector<Listed> reachable_code(const Machine& machine, std::span<const Address> entries,
+                                   std::span<const Address> exits) {
+    Surveyor surveyor(machine, exits);
+    surveyor.run(entries);
+    std::vector<Listed> listing = surveyor.take_listing();
+    std::ranges::sort(listing, {}, &Listed::address);
+    // A delay slot may also be a branch's target.
+    listing.erase(std::ranges::unique(listing, {}, &Listed::address).begin(), listing.end());
+    return listing;
 }
 
 }  // namespace lockstep::cpu

@@ -6,3 +6,6 @@ find_package(ZLIB REQUIRED)
 
 lockstep_layer(formats PUBLIC lockstep_model
     PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB)
+
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(lockstep_formats PRIVATE tomlplusplus::tomlplusplus)

@@ -47,6 +47,8 @@ public:
                 tally.count(verdict, original_results_[i], port_results_[i]);
                 if (verdict == Verdict::differ) {
                     failing = starts_[i];
+                } else if (original_results_[i].outcome.exit == exits::budget) {
+                    limit_runaways(tally, starts_[i]);
                 }
             }
         }
@@ -61,6 +63,17 @@ public:
 
 private:
     Caller& leader() const { return original_leads_ ? *original_ : *port_; }
+
+    /// Each costs a whole budget, so a run with many would take hours.
+    void limit_runaways(const Tally& tally, const Values& start) const {
+        if (const auto count = tally.apart.find(exits::budget);
+            count != tally.apart.end() && count->second > plan_.most_runaways) {
+            throw Error(
+                fmt::format("{}/{}: {} uses up its budget of instructions on too many cases, such as {}. Narrow a "
+                            "field's range, name the loop's address under exits, or change --budget",
+                            plan_.game.name, routine_.name, plan_.original.name(), state_json(routine_.fields, start)));
+        }
+    }
 
     /// One side runs each case as it is made, so that its coverage can steer the next. The other gets them together.
     void run_batch(CaseSource& source, std::size_t size) {

@@ -88,10 +88,36 @@ void CaseSource::walk(Values& state) {
     }
 }
 
+/// On every other case of the run, steps each 16-bit field to a value that it has not had, in an order of its own.
+/// Returns whether it made a case.
+bool CaseSource::sweep(Values& state) {
+    constexpr std::uint64_t period = cases_to_sweep / 2;
+    const auto is_word = [](const Field& field) {
+        return field.read && count_of(field) > 256 && count_of(field) <= period;
+    };
+    const std::uint64_t step = index_ / 2;
+    if (index_++ % 2 == 0 || std::ranges::none_of(plan_.routine.fields, is_word)) {
+        return false;
+    }
+    draw_fresh(state, false);
+    for (const Field& field : plan_.routine.fields) {
+        for (std::size_t slot = field.slot; is_word(field) && slot < field.slot + field.count; ++slot) {
+            const std::uint64_t order = Random::derive(step / period, slot);
+            const std::uint64_t place = (step * (order | 1U) + (order >> 32U)) % period;
+            state[slot] = field.limits().low + static_cast<Value>(place % count_of(field));
+        }
+    }
+    make_valid(plan_.routine, world_, state);
+    return true;
+}
+
 void CaseSource::next(Values& state) {
     const Routine& routine = plan_.routine;
     if (plan_.exhaustive) {
         walk(state);
+        return;
+    }
+    if (plan_.sweeps && sweep(state)) {
         return;
     }
     if (!corpus_.empty() && random_.one_in(3)) {

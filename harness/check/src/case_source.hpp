@@ -18,6 +18,8 @@ void take_game_fields(const Game& game, std::span<const Value> whole, const Rout
 
 class CaseSource {
 public:
+    static constexpr std::uint64_t cases_to_sweep = 1U << 17U;
+
     CaseSource(const Plan& plan, const Shard& shard);
 
     void next(Values& state);
@@ -29,6 +31,7 @@ private:
     void draw_fresh(Values& state, bool from_play);
     void mutate(Values& state);
     void walk(Values& state);
+    bool sweep(Values& state);
 
     const Plan& plan_;
     const World& world_;

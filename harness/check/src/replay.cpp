@@ -154,7 +154,7 @@ private:
             call.after = played.state;
             call.exit = played.outcome.exit;
             call.expected = fields.where([&](const Field&) { return played.outcome.completed(); });
-            write_file(path, saved_call_text(call, world));
+            write_file(path, saved_call_text(call, world, path));
             tally.updated = {path};
         } else {
             tally.failures = {{path, difference_between(fields, call.before, expected, played)}};

@@ -42,7 +42,7 @@ fs::path save_failure(const Check& check, const fs::path& folder) {
     fs::path path = folder / (name + ".json");
     // The case comes last, so that `test` never finds one without its other files.
     if (const auto* call = std::get_if<SavedCall>(&check.failure->shrunk)) {
-        write_file(path, saved_call_text(*call, save_world(*check.game, call->world, folder, name)));
+        write_file(path, saved_call_text(*call, save_world(*check.game, call->world, folder, name), path));
     } else {
         const auto& play = std::get<FailingPlay>(check.failure->shrunk);
         write_file(folder / (name + ".csv"), play.trace);

@@ -24,20 +24,42 @@ bool select_game(const Game& game, SideChoice& original, SideChoice& port, Selec
     return selection.checked.size() > before;
 }
 
-}  // namespace
-
-Target parse_target(std::string_view text, std::span<const Game> games) {
-    const std::size_t slash = text.find('/');
-    const Game& game = find_game(games, text.substr(0, slash));
+Target target_in(const Game& game, std::string_view text, std::size_t slash) {
     const bool whole = slash == std::string_view::npos || slash + 1 == text.size();
     return {&game, whole ? nullptr : &game.routine(text.substr(slash + 1))};
 }
 
-Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, SideChoice& original,
-                          SideChoice& port) {
+bool is_binding_file(std::string_view text, std::span<const Game> games) {
+    std::error_code ignored;
+    return text.ends_with(".toml") ||
+           (std::ranges::count(games, text, &Game::name) == 0 && std::filesystem::is_regular_file(text, ignored));
+}
+
+}  // namespace
+
+Target parse_target(std::string_view text, std::span<const Game> games) {
+    const std::size_t slash = text.find('/');
+    return target_in(find_game(games, text.substr(0, slash)), text, slash);
+}
+
+Target parse_target(std::string_view text, std::span<const Game> games, BindingFiles& bindings) {
+    for (const std::size_t slash : {std::string_view::npos, text.rfind('/')}) {
+        if (is_binding_file(text.substr(0, slash), games)) {
+            return target_in(bindings.game(text.substr(0, slash)), text, slash);
+        }
+    }
+    return parse_target(text, games);
+}
+
+Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, BindingFiles& bindings,
+                          SideChoice& original, SideChoice& port) {
     Selection selection;
     for (const std::string& text : targets) {
-        const Target target = parse_target(text, games);
+        const Target target = parse_target(text, games, bindings);
+        if (!target.game->binding_file.empty() && port.name() == "reference") {
+            throw Error(
+                fmt::format("{}: a binding file has no reference: name your port, as in --port exec:COMMAND", text));
+        }
         if (target.routine != nullptr) {
             original.require(*target.game, *target.routine);
             port.require(*target.game, *target.routine);

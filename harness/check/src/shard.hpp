@@ -16,6 +16,8 @@ struct Plan {
     ValueSource values;
     bool exhaustive;
     const Leniency& leniency;
+    bool sweeps = false;                              ///< Every other case walks each 16-bit field through its values.
+    std::uint64_t most_runaways = ~std::uint64_t{0};  ///< Calls of a shard on which the original may use up its budget.
 
     Judge judge() const { return {routine.fields, leniency, game.name + '/' + routine.name, port.is_reference()}; }
 };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "case_source.hpp"
+#include "check/observe.hpp"
 #include "in_order.hpp"
 #include "shard.hpp"
 #include "sides/sides.hpp"
@@ -17,6 +18,7 @@ constexpr std::uint64_t largest_shard = 2048;
 // A stray write of the byte that the noise already has goes unseen, so even a short run gets several noises.
 constexpr std::uint64_t fewest_shards = 8;
 constexpr std::uint64_t largest_default_domain = 1U << 17U;
+constexpr std::uint64_t most_wasted_instructions = 1U << 24U;  ///< In a shard.
 
 /// By name, so that a routine gets the same cases whatever else is checked.
 std::uint64_t seed_for(std::uint64_t seed, const Game& game, const Routine& routine) {
@@ -96,15 +98,22 @@ std::uint64_t Check::cases() const {
 Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
              const VerifyOptions& options) {
     const Side& machine = original.architecture() != nullptr ? original : port;
-    const cpu::Survey survey = machine.survey(routine);
+    // A built-in game aims its cases by hand, and its routines are known to end.
+    const bool unknown_code = !game.binding_file.empty() && machine.architecture() != nullptr;
+    const cpu::Survey survey =
+        unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
         domain && *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
     const ValueSource values(machine.architecture() != nullptr ? survey : constants_of_stub(game, routine),
                              original.is_recompiled() || port.is_recompiled());
-    const Plan plan{game, routine, original, port, values, exhaustive, options.leniency};
-
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
+    Plan plan{game, routine, original, port, values, exhaustive, options.leniency};
+    if (unknown_code) {
+        plan.sweeps = cases >= CaseSource::cases_to_sweep;
+        plan.most_runaways = most_wasted_instructions / options.budget;
+    }
+
     const std::uint64_t shard_size = std::clamp<std::uint64_t>(cases / fewest_shards, 1, largest_shard);
     const std::uint64_t seed = seed_for(options.seed, game, routine);
     const auto make_worker = [&] {

@@ -59,6 +59,7 @@ public:
         add_compare();
         add_serve();
         add_list();
+        add_disasm();
         add_inspect();
         add_import();
         add_cpu_test();
@@ -166,7 +167,8 @@ private:
         const auto added = add_command<VerifyCommand>("verify", "Run generated cases on two sides and compare them");
         CLI::App& app = added.first;
         VerifyCommand& command = added.second;
-        app.add_option("targets", command.targets, "GAME or GAME/ROUTINE. Default: all")->type_name("TARGET");
+        app.add_option("targets", command.targets, "GAME or GAME/ROUTINE; GAME may be a binding file. Default: all")
+            ->type_name("TARGET");
         app.add_option("--original", command.original, "Default: stub, or reference for any other port")
             ->type_name("SIDE");
         app.add_option("--port", command.port, sides + std::string(". Default: reference"))->type_name("SIDE");
@@ -236,6 +238,20 @@ private:
         const auto [app, command] =
             add_command<ListCommand>("list", "Show the games, their routines, and a routine's fields");
         app.add_option("target", command.target, "GAME or GAME/ROUTINE")->type_name("TARGET");
+        add_json(app);
+    }
+
+    void add_disasm() {
+        const auto added = add_command<DisasmCommand>("disasm", "Show a routine's code, and what it reads and writes");
+        CLI::App& app = added.first;
+        DisasmCommand& command = added.second;
+        app.add_option("target", command.target, "GAME/ROUTINE, FILE.toml or FILE.toml/ROUTINE")
+            ->required()
+            ->type_name("TARGET");
+        app.add_option("--on", command.side, "stub or rom:FILE. Default: stub, or a binding file's own code")
+            ->type_name("SIDE");
+        add_number(app, "--seed", 0, std::numeric_limits<std::int64_t>::max(), "Default: 1",
+                   [&command](std::uint64_t seed) { command.seed = seed; });
         add_json(app);
     }
 

@@ -75,6 +75,12 @@ struct ListCommand {
     std::string target;
 };
 
+struct DisasmCommand {
+    std::string target;
+    std::string side = "stub";
+    std::uint64_t seed = 1;
+};
+
 struct InspectCommand {
     std::string file;
 };
@@ -97,6 +103,7 @@ Status execute(const TestCommand& command, const Context& context);
 Status execute(const CompareCommand& command, const Context& context);
 Status execute(const ServeCommand& command, const Context& context);
 Status execute(const ListCommand& command, const Context& context);
+Status execute(const DisasmCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);
 Status execute(const CpuTestCommand& command, const Context& context);

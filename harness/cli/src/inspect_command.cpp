@@ -32,13 +32,15 @@ Description describe_rom(RecognisedRom found) {
     return {rom.kind, found.game, rom.facts, {}, rom.unmodified, rom.levels, rom.binding->stubbed_out, rom.warnings};
 }
 
-Description describe_json(const std::string& path, std::string_view text) {
+Description describe_json(const std::string& path, std::string_view text, CaseReader& reader) {
     const JsonDocument document(text, path);
     const JsonNode root = document.root();
+    if (kind_of(root) == JsonKind::saved_call) {
+        const SavedCall call = reader.saved_call(path, root);
+        return {"call", call.game, {{"routine", call.routine->name}}};
+    }
     const Game& game = game_of(root, all_games());
-    CaseReader reader(all_games());
     switch (kind_of(root)) {
-        case JsonKind::saved_call: return {"call", &game, {{"routine", reader.saved_call(path, root).routine->name}}};
         case JsonKind::scenario: {
             const Scenario scenario = reader.scenario(path, root);
             return {"scenario", &game, {{"about", scenario.about}}, scenario.frames()};
@@ -61,7 +63,7 @@ bool named_as_table(const std::filesystem::path& path) {
     return extension == ".csv" || extension == ".tsv";
 }
 
-Description describe(const std::string& path) {
+Description describe(const std::string& path, CaseReader& reader, BindingFiles& bindings) {
     if (const auto folder = openggf::find_folder(path)) {
         return describe_trace(describe_openggf(*folder));
     }
@@ -70,6 +72,10 @@ Description describe(const std::string& path) {
     }
     if (named_as_table(path)) {
         return describe_trace(describe_table(path));
+    }
+    if (path.ends_with(".toml")) {
+        const Game& game = bindings.game(path);
+        return {"binding", &game, {{"routines", fmt::to_string(fmt::join(names_of(game.routines), ", "))}}};
     }
     const std::string contents = read_file(path);
     if (std::filesystem::path(path).extension() != ".json") {
@@ -83,7 +89,7 @@ Description describe(const std::string& path) {
             throw Error(path + ": not a ROM, mesh, world, scenario, trace or saved call of a game that lockstep knows");
         }
     }
-    return describe_json(path, contents);
+    return describe_json(path, contents, reader);
 }
 
 std::string as_json(const Description& file) {
@@ -127,7 +133,9 @@ std::string as_text(const Description& file) {
 }  // namespace
 
 Status execute(const InspectCommand& command, const Context& context) {
-    const Description file = describe(command.file);
+    CaseReader reader(all_games());
+    BindingFiles bindings;
+    const Description file = describe(command.file, reader, bindings);
     context.warn(file.warnings);
     context.out << (context.json ? as_json(file) : as_text(file));
     return Status::done;

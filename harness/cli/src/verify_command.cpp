@@ -9,17 +9,18 @@
 namespace lockstep::cli {
 
 Status execute(const VerifyCommand& command, const Context& context) {
+    BindingFiles bindings;
     const std::string usual_original = command.port == "reference" ? "stub" : "reference";
     const auto original_choice = context.side(command.original.empty() ? usual_original : command.original);
     const auto port_choice = context.side(command.port);
     SideChoice& original = *original_choice;
     SideChoice& port = *port_choice;
-    if (original.name() == port.name()) {
-        context.say(fmt::format("warning: both sides are {}, so agreement shows nothing", port.name()));
-    }
 
-    VerifyOptions options{
-        .cases = command.cases, .seed = command.seed, .threads = context.threads, .leniency = context.leniency};
+    VerifyOptions options{.cases = command.cases,
+                          .seed = command.seed,
+                          .threads = context.threads,
+                          .leniency = context.leniency,
+                          .budget = context.budget};
     std::vector<std::string> targets = command.targets;
     const Game* world_game = nullptr;
     if (!command.world.empty()) {
@@ -29,7 +30,11 @@ Status execute(const VerifyCommand& command, const Context& context) {
             targets = {world_game->name};
         }
     }
-    Selection selection = select_routines(targets, all_games(), original, port);
+    Selection selection = select_routines(targets, all_games(), bindings, original, port);
+    const Game& first = *selection.checked.front().game;
+    if (const std::string name = port.open(first)->name(); original.open(first)->name() == name) {
+        context.say(fmt::format("warning: both sides are {}, so agreement shows nothing", name));
+    }
     std::set<std::string_view> fields;
     for (const Target& target : selection.checked) {
         for (const Routine& routine : target.game->routines) {

@@ -33,6 +33,15 @@ std::string header(const Game& game, const std::string& about, const std::string
     return world.empty() ? text : text + fmt::format("  \"world\": {},\n", json_string(world));
 }
 
+std::string binding_header(const Game& game, const std::filesystem::path& beside) {
+    namespace fs = std::filesystem;
+    // A link to the binding file stays a link, since the file's own paths are relative to where it was found.
+    const fs::path folder =
+        fs::proximate(fs::absolute(game.binding_file).parent_path(), fs::absolute(beside).parent_path());
+    return fmt::format("{{\n  \"format\": {},\n  \"binding\": {},\n", format_version,
+                       json_string((folder / game.binding_file.filename()).lexically_normal().generic_string()));
+}
+
 }  // namespace
 
 World CaseReader::world(const Game& game, const std::filesystem::path& beside, const JsonNode& name) {
@@ -67,9 +76,19 @@ Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode&
     return scenario;
 }
 
+const Game& CaseReader::bound_game(const std::filesystem::path& beside, const JsonNode& root) {
+    check_version(root);
+    root.allow_only({"format", "binding", "about", "routine", "state", "expect"});
+    const std::filesystem::path path = beside.parent_path() / root["binding"].text();
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        root["binding"].fail(fmt::format("there is no file {} (the path is relative to this file)", path.string()));
+    }
+    return bindings_.game(path);
+}
+
 SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNode& root) {
-    const Game& game = game_of(root, games_);
-    root.allow_only({"format", "game", "about", "routine", "world", "state", "expect"});
+    const Game& game = root.is_object() && root.find("binding") ? bound_game(path, root) : game_of(root, games_);
+    root.allow_only({"format", "game", "binding", "about", "routine", "world", "state", "expect"});
     const JsonNode name = root["routine"];
     const auto routine = std::ranges::find(game.routines, name.text(), &Routine::name);
     if (routine == game.routines.end()) {
@@ -100,6 +119,9 @@ SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNo
 }
 
 JsonKind kind_of(const JsonNode& root) {
+    if (root.is_object() && root.find("format") && root.find("binding")) {
+        return JsonKind::saved_call;
+    }
     if (!root.is_object() || !root.find("game") || !root.find("format")) {
         return JsonKind::foreign;
     }
@@ -128,11 +150,12 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
                        state_json(given, scenario.start), fmt::join(runs, ","));
 }
 
-std::string saved_call_text(const SavedCall& call, const std::string& world) {
+std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path) {
+    const Game& game = *call.game;
+    const std::string head = game.binding_file.empty() ? header(game, "", world) : binding_header(game, path);
     return fmt::format("{}  \"routine\": {},\n  \"state\": {},\n  \"expect\": {{\"state\": {}, \"exit\": {}}}\n}}\n",
-                       header(*call.game, "", world), json_string(call.routine->name),
-                       state_json(call.routine->fields, call.before), state_json(call.expected, call.after),
-                       json_string(call.exit));
+                       head, json_string(call.routine->name), state_json(call.routine->fields, call.before),
+                       state_json(call.expected, call.after), json_string(call.exit));
 }
 
 }  // namespace lockstep

@@ -47,14 +47,15 @@ std::string routine_text(const Game& game, const Routine& routine) {
 }
 
 std::string game_text(const Game& game) {
-    std::string text = fmt::format("{}: {}\n  follows: {}\n  buttons: {}\n", game.name, game.title, game.follows,
-                                   fmt::join(game.buttons, ", "));
+    std::string text = fmt::format("{}: {}\n  follows: {}\n", game.name, game.title, game.follows);
+    text += game.buttons.empty() ? "" : fmt::format("  buttons: {}\n", fmt::join(game.buttons, ", "));
+    const std::string target = game.binding_file.empty() ? game.name : game.binding_file.string();
     for (const Field& axis : game.axes) {
         text += fmt::format("  {} ({}): {}\n", axis.name, type_text(axis), axis.about);
     }
     std::vector<Row> rows;
     for (const Routine& routine : game.routines) {
-        rows.push_back({fmt::format("{}/{}", game.name, routine.name), routine.about});
+        rows.push_back({fmt::format("{}/{}", target, routine.name), routine.about});
     }
     return text + table(rows, "<<", "  ");
 }

@@ -22,6 +22,8 @@ public:
     std::string unbound_input(std::span<const Value> state, std::uint64_t other_seed) override;
 
 private:
+    friend class CallWatcher;
+
     struct WatchedByte {
         cpu::Address address;
         std::uint8_t foreign_bits;  ///< Those that belong to no field.

@@ -73,6 +73,9 @@ std::unique_ptr<Side> SideChoice::make(const Game& game) {
         return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_})
                                    : nullptr;
     }
+    if (!game.binding_file.empty() && (name_ == "stub" || name_ == "reference")) {
+        return machine_side(game, {game.binding_file.filename().string(), game.stub(), {game.follows}, budget_});
+    }
     if (name_ == "stub") {
         return game.stub ? machine_side(game, {name_, game.stub(), {}, budget_}) : nullptr;
     }

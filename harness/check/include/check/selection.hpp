@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/binding_file.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -16,6 +17,8 @@ struct Target {
 
 /// `GAME` or `GAME/ROUTINE`. Throws Error, with the nearest name.
 Target parse_target(std::string_view text, std::span<const Game> games);
+/// Here GAME may also be a binding file.
+Target parse_target(std::string_view text, std::span<const Game> games, BindingFiles& bindings);
 
 struct SkippedRoutine {
     std::string game;
@@ -29,7 +32,7 @@ struct Selection {
 };
 
 /// Those that both sides have. Throws Error if that leaves out a routine that was named, or all of a named game.
-Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, SideChoice& original,
-                          SideChoice& port);
+Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, BindingFiles& bindings,
+                          SideChoice& original, SideChoice& port);
 
 }  // namespace lockstep

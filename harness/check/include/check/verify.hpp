@@ -17,6 +17,7 @@ struct VerifyOptions {
     unsigned threads = 1;
     std::optional<World> world;  ///< Generated terrain if not given.
     Leniency leniency;
+    std::uint64_t budget = cpu::default_budget;  ///< The one that the sides were given.
 };
 
 struct Branches {

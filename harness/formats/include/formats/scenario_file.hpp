@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "formats/binding_file.hpp"
 #include "formats/json.hpp"
 #include "model/scenario.hpp"
 
@@ -22,9 +23,11 @@ public:
     SavedCall saved_call(const std::filesystem::path& path, const JsonNode& root);
 
 private:
+    const Game& bound_game(const std::filesystem::path& beside, const JsonNode& root);
     World world(const Game& game, const std::filesystem::path& beside, const JsonNode& name);
 
     std::span<const Game> games_;
+    BindingFiles bindings_;
     std::mutex mutex_;
     std::map<std::pair<const Game*, std::filesystem::path>, World> worlds_;
 };
@@ -36,6 +39,7 @@ JsonKind kind_of(const JsonNode& root);
 
 /// `world` is the path as the file will have it: relative to the file, or empty for none.
 std::string scenario_text(const Scenario& scenario, const std::string& world);
-std::string saved_call_text(const SavedCall& call, const std::string& world);
+/// `path` is where the text will go: it names a binding file relative to that.
+std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path);
 
 }  // namespace lockstep

@@ -1,0 +1,14 @@
+// Watches a routine's machine code over generated cases. The side must run machine code, and the routine is no `frame`.
+#pragma once
+
+#include "sides/watcher.hpp"
+
+namespace lockstep {
+
+/// `lockstep disasm`
+Observation observe(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
+
+/// For code that nobody has written aims for: Watcher::survey, after a short run.
+cpu::Survey survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
+
+}  // namespace lockstep

@@ -1,0 +1,54 @@
+// The [[memory]] tables of a binding file, and the addresses and registers that the rest of it names.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "formats/elf.hpp"
+#include "formats/toml.hpp"
+#include "model/binding.hpp"
+
+namespace lockstep::binding_file {
+
+class Program {
+public:
+    /// Fills in the binding's CPU, memory and labels. Files are found relative to `folder`.
+    Program(const TomlNode& root, std::filesystem::path folder, Binding& binding);
+
+    const cpu::Architecture& architecture() const { return architecture_; }
+    const std::vector<std::string>& files() const { return files_; }
+
+    /// A number, or a symbol of an ELF file. It need not be in memory.
+    cpu::Address address(const TomlNode& node) const;
+    cpu::Address symbol(const TomlNode& node) const;
+    std::string text(cpu::Address address) const { return address_text(address, architecture_); }
+
+    /// Fails at `blamed` unless one region holds all of the bytes.
+    const cpu::Region& region_of(const TomlNode& blamed, cpu::Address at, std::uint32_t size) const;
+    const cpu::Region* find_region(cpu::Address at, std::uint32_t size) const;
+    bool is_loaded(cpu::Address at) const;
+
+    /// In either letter case.
+    cpu::RegisterPart named_register(const TomlNode& blamed, const std::string& name) const;
+    cpu::RegisterPart named_flag(const TomlNode& name) const;
+
+private:
+    void read_memory(const TomlNode& table);
+    std::string contents_of(const TomlNode& file);
+    void read_image(const TomlNode& table, std::span<const std::uint8_t> bytes);
+    void read_program(const TomlNode& table, std::span<const std::uint8_t> bytes);
+    void read_symbols(const ElfFile& elf);
+    void add_region(const TomlNode& table, const cpu::Region& region, std::string_view what);
+    void add_fill(const TomlNode& table, const cpu::Region& region);
+    std::string text(const cpu::Region& region) const;
+
+    const cpu::Architecture& architecture_;
+    std::filesystem::path folder_;
+    Binding& binding_;
+    std::vector<std::size_t> region_lines_;
+    std::vector<std::string> files_;
+    std::uint64_t bytes_read_ = 0;
+    std::map<std::string, std::set<cpu::Address>> symbols_;
+};
+
+}  // namespace lockstep::binding_file
