@@ -15,10 +15,10 @@ endfunction()
 
 lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
-lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs)
+lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
-set_source_files_properties(harness/cli/ports_test.cpp PROPERTIES
+set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
 
@@ -28,5 +28,6 @@ foreach(name sonic_js strength)
         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
 endforeach()
 
+add_subdirectory(libraries)
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)

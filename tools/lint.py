@@ -31,7 +31,7 @@ def main() -> int:
         return [path for path in files if path.suffix in suffixes]
 
     results = [
-        passes(['clang-format', '--dry-run', '--Werror'], ending('.cpp', '.hpp', '.h')),
+        passes(['clang-format', '--dry-run', '--Werror'], ending('.cpp', '.hpp', '.c', '.h')),
         passes(['shellcheck'], [ROOT / name for name in SHELL_SCRIPTS if ROOT / name in files]),
         passes(['flake8'], ending('.py')),
         # Only Debian's own node looks for Debian's modules unasked.
@@ -40,7 +40,7 @@ def main() -> int:
         *(passes(['mypy', '--strict', '--no-error-summary'], [script])
           for script in ending('.py') if ROOT / 'tests' not in script.parents),
     ]
-    results += tidy.check(ending('.cpp'), arguments.jobs)
+    results += tidy.check(ending('.cpp', '.c'), arguments.jobs)
     print('lint: clean' if all(results) else f'lint: {results.count(False)} checks failed')
     return 0 if all(results) else 1
 

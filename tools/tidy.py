@@ -70,6 +70,8 @@ def check_together(sources: list[Path], flags: Flags, stamps: dict[Path, Path]) 
             return all([check_together(part, flags, stamps) for part in (sources[:half], sources[half:])])
     # One file's local name may shadow another's private one. The build checks each file for that.
     command = ['clang-tidy', '--quiet', unit, '--', *flags[1:], '-Wno-shadow', *ANALYSER]
+    if unit.endswith('.c'):
+        command.insert(1, r'--header-filter=.*\.h$')  # A C header is held to C's rules, not to those of C++.
     run = subprocess.run(command, capture_output=True, text=True)
     blamed = {Path(name) for name in FINDING.findall(run.stdout)}
     if run.returncode == 0 or (blamed and blamed <= set(sources) and 'clang-diagnostic' not in run.stdout):
@@ -92,5 +94,5 @@ def check(sources: list[Path], jobs: int) -> list[bool]:
         groups: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
         for source in sources:
             if not stamps[source].exists():
-                groups[source.parent, flags[source]].append(source)
+                groups[source if source.suffix == '.c' else source.parent, flags[source]].append(source)
         return list(pool.map(lambda key: check_together(groups[key], key[1], stamps), groups))

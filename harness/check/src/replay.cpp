@@ -69,6 +69,13 @@ public:
             done.tally = run_case(file, done);
         } catch (const Skipped& skipped) {
             done.tally.skipped.push_back({file.path, skipped.what()});
+        } catch (const Error& error) {
+            // A port that fails does not know which file it was playing.
+            if (std::string_view(error.what()).find(fs::path(file.path).replace_extension().string()) !=
+                std::string::npos) {
+                throw;
+            }
+            throw Error(fmt::format("{}\n  case: {}", error.what(), file.path.string()));
         }
         if (done.side != nullptr) {
             const std::vector<std::string> notes = done.side->notes();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "library/library_side.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -8,6 +9,7 @@ namespace {
 
 constexpr std::string_view rom_prefix = "rom:";
 constexpr std::string_view exec_prefix = "exec:";
+constexpr std::string_view lib_prefix = "lib:";
 
 RecognisedRom require_rom(const std::filesystem::path& path, std::span<const Game> games) {
     const std::string contents = read_file(path);
@@ -56,8 +58,9 @@ SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint6
     : name_(std::move(name)), budget_(budget), deadline_(deadline) {
     if (name_.starts_with(rom_prefix) && name_ != rom_prefix) {
         rom_ = require_rom(name_.substr(rom_prefix.size()), games);
-    } else if (name_ != "reference" && name_ != "stub" && !name_.starts_with(exec_prefix)) {
-        throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE", "exec:COMMAND"}));
+    } else if (name_ != "reference" && name_ != "stub" && !name_.starts_with(exec_prefix) &&
+               (!name_.starts_with(lib_prefix) || name_ == lib_prefix)) {
+        throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE", "exec:COMMAND", "lib:FILE"}));
     }
 }
 
@@ -68,6 +71,9 @@ std::span<const std::string> SideChoice::warnings() const {
 std::unique_ptr<Side> SideChoice::make(const Game& game) {
     if (name_.starts_with(exec_prefix)) {
         return exec_side(game, name_.substr(exec_prefix.size()), deadline_);
+    }
+    if (name_.starts_with(lib_prefix)) {
+        return library_side(game, name_.substr(lib_prefix.size()), deadline_);
     }
     if (rom_) {
         return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_})

@@ -9,6 +9,7 @@
 #include "manic_miner/binding.hpp"
 #include "manic_miner/screen_fields.hpp"
 #include "manic_miner/starts.hpp"
+#include "manic_miner/world_arrays.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
@@ -168,7 +169,8 @@ Game describe() {
                       .place = place_willy,
                       .constrain = constrain_start,
                       .stub = stub_binding,
-                      .recognise = recognise});
+                      .recognise = recognise,
+                      .world_arrays = world_arrays});
     add_terrain_columns(game);
     game.game().has_column = [terrain_slots = game.game().fields.slots()](const World& world, const Field& field) {
         return field.slot < terrain_slots || !world.as<Cavern>().terrain_only;

@@ -8,6 +8,7 @@
 #include "fields.hpp"
 #include "machine_code.hpp"
 #include "starts.hpp"
+#include "world_arrays.hpp"
 #include "world_file.hpp"
 
 namespace lockstep::games::sm64 {
@@ -57,6 +58,7 @@ Game describe() {
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,
         .constrain = constrain_start,
+        .world_arrays = world_arrays,
     });
     add_fields(core);
     add_machine_code(core);

@@ -7,6 +7,7 @@
 #include "sonic1/port.hpp"
 #include "sonic1/rom.hpp"
 #include "sonic1/terrain_generator.hpp"
+#include "sonic1/world_arrays.hpp"
 #include "sonic1/world_file.hpp"
 
 namespace lockstep::games::sonic1 {
@@ -170,6 +171,7 @@ Game describe() {
         .place = place_on_floor,
         .stub = stub_binding,
         .recognise = recognise_rom,
+        .world_arrays = world_arrays,
     });
     add_fields(core);
     add_trigonometry(core);

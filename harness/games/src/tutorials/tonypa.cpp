@@ -39,6 +39,17 @@ std::string write_map(const World& world) {
     return fmt::format("\"rows\": [\n  \"{}\"\n]", fmt::join(world.as<tonypa::World>().rows, "\",\n  \""));
 }
 
+std::vector<WorldArray> map_arrays(const World& world) {
+    const auto& rows = world.as<tonypa::World>().rows;
+    WorldArray solid{.name = "solid", .shape = {rows.size(), rows.front().size()}};
+    for (const std::string& row : rows) {
+        for (const char tile : row) {
+            solid.values.push_back(tile == tonypa::solid_tile ? 1 : 0);
+        }
+    }
+    return {solid};
+}
+
 World generate_map(Random& random) {
     const auto width = random.between<std::size_t>(4, 16);
     const auto one_solid_in = random.between<std::size_t>(3, 12);
@@ -81,7 +92,8 @@ Game describe_tonypa() {
                                          .write_world = write_map,
                                          .generate_world = generate_map,
                                          .complete_start = complete_start,
-                                         .place = place_hero});
+                                         .place = place_hero,
+                                         .world_arrays = map_arrays});
     game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, &State::x);
     game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, &State::y);
     game.field({.name = "half_width", .about = "px", .range = half_sizes, .initial = at_first.half_width},

@@ -1,0 +1,30 @@
+#include "sonic1/world_arrays.hpp"
+
+#include "sonic1/port.hpp"
+#include "world_array.hpp"
+
+namespace lockstep::games::sonic1 {
+
+std::vector<WorldArray> world_arrays(const World& world) {
+    const auto& terrain = world.as<Terrain>();
+    const port::Bounds& bounds = terrain.bounds;
+    std::vector<i16> water_level;
+    if (terrain.water_level) {
+        water_level = {*terrain.water_level};
+    }
+    std::vector<u8> special_chunks;
+    if (const auto& special = terrain.special_chunks) {
+        special_chunks = {special->loop, special->loop_air_reset, special->tunnels[0], special->tunnels[1]};
+    }
+    return {world_array("bounds", row_of(bounds.left, bounds.right, bounds.bottom, bounds.screen_locked)),
+            world_array("water_level", water_level),
+            world_array("special_chunks", special_chunks),
+            world_array("layout", terrain.layout),
+            world_array("chunks", terrain.chunks),
+            world_array("block_shapes", terrain.block_shapes),
+            world_array("angles", terrain.shapes, &port::Shape::angle),
+            world_array("heights", terrain.shapes, &port::Shape::heights),
+            world_array("widths", terrain.shapes, &port::Shape::widths)};
+}
+
+}  // namespace lockstep::games::sonic1
