@@ -23,6 +23,5 @@ void compare(const std::string& work, const Contender& subject, const Contender&
 void add_verify_benchmarks();
 void add_frame_benchmarks();
 void add_port_benchmarks();
-void add_library_benchmarks();
 
 }  // namespace lockstep::benchmarks

@@ -77,7 +77,6 @@ int main(int argc, char** argv) {
     lockstep::benchmarks::add_verify_benchmarks();
     lockstep::benchmarks::add_frame_benchmarks();
     lockstep::benchmarks::add_port_benchmarks();
-    lockstep::benchmarks::add_library_benchmarks();
     lockstep::benchmarks::RatioReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::Shutdown();

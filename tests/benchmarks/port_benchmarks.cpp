@@ -1,4 +1,4 @@
-// How fast a port in another language is checked.
+// What it costs to check someone's port, beside checking the reference.
 #include <stdexcept>
 
 #include <sys/resource.h>
@@ -11,8 +11,8 @@
 namespace lockstep::benchmarks {
 namespace {
 
-/// Of this process, and of the ports that have ended.
-double cpu_seconds() {
+/// A port runs in a child process, which Google Benchmark's clock leaves out.
+double cpu_seconds_with_children() {
     double seconds = 0;
     for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
         rusage usage{};
@@ -24,34 +24,37 @@ double cpu_seconds() {
     return seconds;
 }
 
-void check_object_fall(const std::string& side, std::uint64_t cases) {
-    const Game& game = find_game("sonic1");
-    const Routine& routine = game.routine("object_fall");
-    SideChoice port(side, {&game, 1});
-    if (verify(game, routine, *reference_side(game), port.require(game, routine), {.cases = cases}).failure) {
-        throw std::runtime_error("object_fall differs on " + side);
-    }
+/// Against the reference, the cheapest original, so that the port's share of the time is greatest. Its start counts.
+Measure verifying(const std::string& game_name, const std::string& routine_name, const std::string& side) {
+    return [=](benchmark::State& state) {
+        constexpr std::int64_t cases = 200'000;
+        const Game& game = find_game(game_name);
+        const Routine& routine = game.routine(routine_name);
+        const double began = cpu_seconds_with_children();
+        while (state.KeepRunningBatch(cases)) {
+            SideChoice port(side, {&game, 1});
+            if (verify(game, routine, *reference_side(game), port.require(game, routine), {.cases = cases}).failure) {
+                throw std::runtime_error(routine_name + " differs on " + side);
+            }
+        }
+        state.counters["items_per_second"] =
+            static_cast<double>(state.iterations()) / (cpu_seconds_with_children() - began);
+    };
 }
 
-/// The time includes the port's start.
-Measure checking(const std::string& side) {
-    return [side](benchmark::State& state) {
-        constexpr std::int64_t cases = 200'000;
-        const double before = cpu_seconds();
-        while (state.KeepRunningBatch(cases)) {
-            check_object_fall(side, cases);
-        }
-        // SetItemsProcessed would divide by the time of this process alone.
-        state.counters["items_per_second"] = static_cast<double>(state.iterations()) / (cpu_seconds() - before);
-    };
+void add(const std::string& game, const std::string& routine, const std::string& name, const std::string& side) {
+    compare(game + '_' + routine, {name, verifying(game, routine, side)},
+            {"reference_port", verifying(game, routine, "reference")});
 }
 
 }  // namespace
 
 void add_port_benchmarks() {
-    const Contender baseline{"reference", checking("reference")};
-    compare("exec_port", {"node", checking("exec:node docs/examples/sonic-js/adapter.js")}, baseline);
-    compare("exec_port", {"python", checking("exec:python3 tests/benchmarks/object_fall.py")}, baseline);
+    add("sonic1", "object_fall", "node", "exec:node docs/examples/sonic-js/adapter.js");
+    add("sonic1", "object_fall", "python", "exec:python3 tests/benchmarks/object_fall.py");
+    add("sonic1", "object_fall", "lib", "lib:" PORT_LIBRARIES "/fall.so");
+    add("sm64", "apply_gravity", "lib", "lib:" PORT_LIBRARIES "/mario.so");
+    add("tonypa", "frame", "lib", "lib:" PORT_LIBRARIES "/tiles.so");
 }
 
 }  // namespace lockstep::benchmarks
