@@ -27,14 +27,17 @@ public:
 
     Survey run(std::span<const Address> entries) {
         for (const Address entry : entries) {
-            pending_.push_back({entry});
+            pending_.push_back({.address = entry, .is_entry = true});
         }
         while (!pending_.empty()) {
             const Start start = pending_.back();
             pending_.pop_back();
             known_ = start.known;
             switch_ = {};
-            follow(start.address);
+            // That a delay slot ran does not mean that what follows it is code.
+            if (!start.is_entry || !slots_.contains(start.address)) {
+                follow(start.address);
+            }
         }
         return {{branches_.begin(), branches_.end()},
                 {integers_.begin(), integers_.end()},
@@ -50,6 +53,7 @@ private:
     struct Start {
         Address address;
         Known known{};
+        bool is_entry = false;
     };
 
     struct Switch {
@@ -79,6 +83,7 @@ private:
             }
             address += flow.size;
             if (flow.delayed) {
+                slots_.insert(address);
                 address += inspect(address).size;
             }
             if (flow.target) {
@@ -236,6 +241,7 @@ private:
     const Architecture& architecture_;
     std::vector<Start> pending_;
     std::set<Address> visited_;
+    std::set<Address> slots_;
     std::vector<Listed> listing_;
     Known known_{};
     Switch switch_;

@@ -15,14 +15,14 @@ def move_ball(state: dict[str, int]) -> dict[str, int]:
     speed = min(signed_word(state['speed'] + state['gravity']), FASTEST)
     y = (state['y'] + speed) % 0x10000
     if y < FLOOR:
-        return {'y': y, 'speed': speed, 'bounces': state['bounces'], 'bounced': 0}
+        return {'y': y, 'speed': speed, 'bounced': 0}
     return {'y': FLOOR, 'speed': -(speed >> 1), 'bounces': (state['bounces'] + 1) % 256, 'bounced': 1}
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     if request['op'] == 'hello':
         return {'routines': ['move_ball']}
-    return {'state': move_ball(request['state']), 'exit': 'return'}
+    return {'state': request['state'] | move_ball(request['state']), 'exit': 'return'}
 
 
 if __name__ == '__main__':

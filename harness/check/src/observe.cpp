@@ -39,7 +39,7 @@ void run_round(Watcher& watcher, const Plan& plan, std::uint64_t seed, bool with
         }
         source.next(state);
         const bool is_new = watcher.watch(state);
-        if (is_new && !state.empty()) {
+        if (is_new) {
             source.keep(state);
         }
         if (with_registers && (is_new || i % 128 == 0) && kept.size() < most_kept) {

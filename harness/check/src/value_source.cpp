@@ -127,6 +127,9 @@ Value ValueSource::draw(const Field& field, Random& random, bool wild) const {
 }
 
 void ValueSource::mutate(const Fields& fields, std::span<Value> state, Random& random) const {
+    if (state.empty()) {  // A draft of a binding.
+        return;
+    }
     const Field& field = fields[random.below(fields.size())];
     const Field& other = fields[random.below(fields.size())];
     const bool is_float = field.type == Type::f32;

@@ -54,15 +54,11 @@ public:
         memory_.add(path, machine_);
         machine_.undo_writes();
         constants_.add(caller_.before_, path, machine_, memory_);
-        cpu::Address next = call_.entry;
         for (const cpu::Step& step : path.steps) {
             if (!ran_.contains(step.address)) {
                 ran_.emplace(step.address, cpu::disassemble(machine_, step.address));
-                if (step.address != next) {
-                    jumped_to_.push_back(step.address);
-                }
+                in_order_met_.push_back(step.address);
             }
-            next = step.address + ran_.at(step.address).size;
         }
         outcomes_.insert(machine_.coverage().begin(), machine_.coverage().end());
         steps_ += path.steps.size();
@@ -146,9 +142,9 @@ private:
         return a.ending != b.ending || a.written != b.written;
     }
 
-    /// The entry comes last, so that it is surveyed first.
+    /// Anything that ran may have been reached by a computed jump. The last of these is surveyed first.
     std::vector<cpu::Address> entries() const {
-        std::vector<cpu::Address> all = jumped_to_;
+        std::vector<cpu::Address> all(in_order_met_.rbegin(), in_order_met_.rend());
         all.insert(all.end(), routine_.bound.other_entries.begin(), routine_.bound.other_entries.end());
         all.push_back(routine_.bound.entry);
         return all;
@@ -183,7 +179,7 @@ private:
     RegisterUse registers_;
     ConstantFinder constants_;
     std::map<cpu::Address, cpu::Instruction> ran_;
-    std::vector<cpu::Address> jumped_to_;
+    std::vector<cpu::Address> in_order_met_;
     std::set<cpu::BranchOutcome> outcomes_;
     std::map<std::string, std::uint64_t> endings_;
     std::map<std::string, std::string> causes_;
