@@ -2,10 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(elf_library elf REQUIRED)
-find_package(ZLIB REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 lockstep_layer(formats PUBLIC lockstep_model
-    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB)
-
-find_package(tomlplusplus REQUIRED)
-target_link_libraries(lockstep_formats PRIVATE tomlplusplus::tomlplusplus)
+    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus)

@@ -64,6 +64,7 @@ Selection select_routines(std::span<const std::string> targets, std::span<const 
             original.require(*target.game, *target.routine);
             port.require(*target.game, *target.routine);
             selection.checked.push_back(target);
+            selection.named.insert(target.routine);
         } else if (!select_game(*target.game, original, port, selection)) {
             const std::size_t first = selection.skipped.size() - target.game->routines.size();
             throw Error(fmt::format("nothing of {} can be compared: {}", text, selection.skipped[first].reason));

@@ -140,11 +140,12 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         check.failure = std::move(tally.failure);
         return !check.failure;
     });
+    if (check.compared == 0 && !check.skipped.empty()) {
+        throw Skipped("the port skipped every case: " + check.skipped.begin()->first);
+    }
     if (check.compared == 0) {
-        const std::string cause = check.skipped.empty()
-                                      ? fmt::format("all {} cases trapped, ran on or were out of scope", check.cases())
-                                      : "the port skipped the cases: " + check.skipped.begin()->first;
-        throw Error(fmt::format("{}/{}: nothing was compared: {}", game.name, routine.name, cause));
+        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                game.name, routine.name, check.cases()));
     }
     check.exhaustive = exhaustive && !check.failure && check.skipped.empty();
     check.architecture = machine.architecture();

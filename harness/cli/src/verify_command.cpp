@@ -52,7 +52,15 @@ Status execute(const VerifyCommand& command, const Context& context) {
                              .list_missed_branches = selection.checked.size() == 1,
                              .deviations = context.leniency.deviations};
     for (const auto& [game, routine] : selection.checked) {
-        run.checks.push_back(verify(*game, *routine, *original.open(*game), *port.open(*game), options));
+        try {
+            run.checks.push_back(verify(*game, *routine, *original.open(*game), *port.open(*game), options));
+        } catch (const Skipped& skipped) {
+            const bool was_last_hope = run.checks.empty() && routine == selection.checked.back().routine;
+            if (was_last_hope || selection.named.contains(routine)) {
+                throw Error(fmt::format("{}/{}: nothing was compared: {}", game->name, routine->name, skipped.what()));
+            }
+            run.skipped.push_back({game->name, routine->name, skipped.what()});
+        }
     }
     context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
 

@@ -122,6 +122,16 @@ TEST_F(Port, ComparingNothingIsNoPass) {
         {"nothing was compared", "not there"});
 }
 
+TEST_F(Port, ARoutineWhoseCasesItAllSkipsIsListedBesideTheOthers) {
+    const std::string declines = "def world(r): return {'skip': 'retail only'}\n";
+    const Ran ran = run_lockstep({"verify", "sonic1", "--cases=50", "--port", port(declines), "--json"});
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    EXPECT_THAT(ran.out, ContainsRegex(R"("routine": "frame", "reason": "[^"]*skipped every case: retail only")"));
+    expect_refusal(
+        {"verify", "sonic1", "--cases=50", "--port", port(declines + "def hello(r): return {'routines': ['frame']}")},
+        {"nothing was compared", "retail only"});
+}
+
 TEST_F(Port, ABadReplyIsShownWithItsRequest) {
     const auto expect = [&](std::string_view lines, const std::string& cause, const std::string& came_back) {
         expect_refusal(verifying(lines),
@@ -192,7 +202,7 @@ TEST_F(Port, HintsFollowFromExperiments) {
     EXPECT_THAT(verify("def gravity(s): return word(s['y_speed'] + 57)").out, Not(HasSubstr("hint")));
     EXPECT_THAT(verify("def gravity(s): n = s['y_speed']; return word(n + 56 + int(n / 4) - (n >> 2))").out,
                 HasSubstr("look for a division in place of a shift"));
-    EXPECT_THAT(test("def gravity(s): return s['y_speed'] + 56 + (s['y_speed'] == -56)").out,
+    EXPECT_THAT(test("def gravity(s): n = s['y_speed']; return word(max(n, -4032) + 56 + (n == -56))").out,
                 HasSubstr("only at exactly y_speed = -56"));
     const Ran late =
         test("rests = iter([0])\ndef gravity(s): return s['y_speed'] + (next(rests, 56) if s['y_speed'] == 0 else 56)");

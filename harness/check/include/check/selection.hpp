@@ -1,6 +1,7 @@
 // Which routines a `verify` command line means.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct SkippedRoutine {
 struct Selection {
     std::vector<Target> checked;
     std::vector<SkippedRoutine> skipped;
+    std::set<const Routine*> named;  ///< Those that the user asked for one by one.
 };
 
 /// Those that both sides have. Throws Error if that leaves out a routine that was named, or all of a named game.

@@ -59,7 +59,8 @@ struct Check {
 };
 
 /// Stops at the first difference, which it shrinks. The result does not depend on the number of threads.
-/// Throws Error if no case could be compared, or if the original's result depends on noise.
+/// Throws Skipped if a port declined the cases, and Error if none could be compared for another cause, or if the
+/// original's result depends on noise.
 Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
              const VerifyOptions& options);
 
