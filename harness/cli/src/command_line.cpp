@@ -10,6 +10,7 @@
 
 #include "commands.hpp"
 #include "formats/number.hpp"
+#include "formats/part.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::cli {
@@ -33,6 +34,13 @@ void add_number(CLI::App& app, const std::string& name, std::int64_t low, std::i
         store(static_cast<std::uint64_t>(*number));
     };
     app.add_option_function<std::string>(name, parse, about)->type_name("N");
+}
+
+[[maybe_unused]] void add_shard(CLI::App& app, Part& part) {
+    app.add_option_function<std::string>(
+           "--shard", [&part](const std::string& text) { part = parse_part(text); },
+           "Do only part I of N independent parts, counted from 1")
+        ->type_name("I/N");
 }
 
 std::pair<std::string, double> parse_tolerance(const std::string& text) {
