@@ -15,6 +15,10 @@ def edge(place):
     return f"only at exactly {place},.* a comparison's edge"
 
 
+def limit(field, low, high):
+    return f'differs only for {field} from {low} to {high}:.* a wrong limit'
+
+
 def wrap(field, bits):
     return rf'^{field} is off by (a multiple of )?2\^{bits}:'
 
@@ -36,6 +40,8 @@ SONIC = [
           'sonic.ySpeed = word(sonic.ySpeed + GRAVITY);\n    move(sonic);', 'y_sub'),
     Fault('c_does_not_jump', 'jump_height', 'held & 0x70', 'held & 0x50', 'y_speed'),
     Fault('drag_starts_late', 'jump_direction', '>= -0x400', '> -0x400', 'x_speed', edge('y_speed = -1024')),
+    Fault('drag_has_another_limit', 'jump_direction', '>= -0x400', '>= -0x3C0', 'x_speed',
+          limit('y_speed', -1024, -961)),
     Fault('drag_ends_late', 'jump_direction', 'ySpeed < 0', 'ySpeed <= 0', 'x_speed', edge('y_speed = 0')),
     Fault('half_turn_goes_back', 'frame', 'angle < 128', 'angle <= 128', 'angle', edge('angle = 128')),
     Fault('falls_out_early', 'frame', '> level.bottom', '>= level.bottom', 'exit', edge('y = 32224')),
@@ -85,6 +91,7 @@ MINER = [
     Fault('fall_after_a_jump_off_by_one', 'move_willy', 'airborne = 6', 'airborne = 5', 'airborne',
           'only at exactly airborne = 1 and jump_counter = 17,.* that one case'),
     Fault('survives_twelve', 'move_willy', 'airborne >= 12', 'airborne > 12', 'exit', edge('airborne = 12')),
+    Fault('survives_fourteen', 'move_willy', 'airborne >= 12', 'airborne >= 15', 'exit', limit('airborne', 12, 14)),
     Fault('fall_count_does_not_wrap', 'move_willy', 'byte(willy.airborne + 1)', 'willy.airborne + 1', 'airborne',
           wrap('airborne', 8)),
     Fault('jump_count_does_not_wrap', 'move_willy', 'byte(willy.jump_counter + 1)', 'willy.jump_counter + 1',

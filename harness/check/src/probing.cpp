@@ -6,12 +6,14 @@
 
 #include "check/hints.hpp"
 #include "value_source.hpp"
+#include "wrong_limit.hpp"
 
 namespace lockstep {
 namespace {
 
 constexpr std::size_t most_edges = 3;
 constexpr std::size_t fewest_witnesses = 5;
+constexpr int far_values = 16;
 
 bool has_more_values_than(const Field& field, Value count) {
     return field.limits().high - field.limits().low >= count;
@@ -82,7 +84,7 @@ public:
                 }
             }
         }
-        return {};
+        return difference.hints.empty() ? wrong_limits() : std::vector<std::string>();
     }
 
 private:
@@ -119,7 +121,6 @@ private:
     }
 
     bool differs_only_here(const Field& field) {
-        constexpr int far_values = 16;
         const Value here = start_[field.slot];
         int near_agreeing = 0;
         for (const int steps : {1, -1, 2, -2, 3, -3}) {
@@ -160,6 +161,22 @@ private:
             }
         }
         return false;
+    }
+
+    std::vector<std::string> wrong_limits() {
+        std::vector<std::string> limits;
+        for (const Field* field : quantities_) {
+            if (field->type == Type::f32 || limits.size() == most_edges) {
+                continue;
+            }
+            Variation variation{*field, start_[field->slot], [&](Value value) { return try_with(*field, value); }};
+            std::generate_n(std::back_inserter(variation.far_values), far_values,
+                            [&] { return values_.draw(*field, random_, false); });
+            if (std::string hint = wrong_limit_hint(fields_, failing_, variation); !hint.empty()) {
+                limits.push_back(std::move(hint));
+            }
+        }
+        return limits;
     }
 
     /// A shift rounds down and a division toward zero, so they part by one, below zero, unless nothing is cut off.
@@ -229,21 +246,47 @@ private:
     Random random_{1};
 };
 
+/// A crash on a nearby state is another fault, so it gets only a line: what was changed, and how the side failed.
+std::string failure_hint(const Fields& fields, const Values& start, const Values& tried, std::string_view message) {
+    const auto slot = static_cast<std::size_t>(std::ranges::mismatch(start, tried).in1 - start.begin());
+    const std::string place = slot == start.size() ? "when started from this state"
+                                                   : fmt::format("with {} = {} instead", fields.slot_name(slot),
+                                                                 to_text(fields.owner_of(slot).type, tried[slot]));
+    return fmt::format("a side fails {}: {}", place, message.substr(0, message.find('\n')));
+}
+
 }  // namespace
 
 std::vector<std::string> hints_from_probing(const Fields& fields, const Values& start, const Probe& probe) {
-    try {
-        Values state = start;
-        auto failing = probe(state);
-        if (failing && !agrees(*failing)) {
-            return Prober(fields, state, probe, std::move(*failing)).hints();
+    constexpr std::size_t most_failures = 3;  // Each may cost a whole timeout.
+    Values state = start;
+    std::vector<std::string> failures;
+    const Probe surviving = [&](Values& nearby) -> std::optional<Experiment> {
+        const Values asked = nearby;
+        try {
+            return probe(nearby);
+        } catch (const Skipped&) {
+            throw;
+        } catch (const Error& error) {
+            failures.push_back(failure_hint(fields, state, asked, error.what()));
+            if (failures.size() == most_failures) {
+                throw;
+            }
+            return std::nullopt;
         }
-    } catch (const Skipped&) {
-        // The port takes only some starts, so there is no more to learn.
-    } catch (const Error& error) {
-        return {std::string("a side failed on a state near this one: ") + error.what()};
+    };
+    std::vector<std::string> hints;
+    try {
+        if (auto failing = surviving(state); failing && !agrees(*failing)) {
+            hints = Prober(fields, state, surviving, std::move(*failing)).hints();
+        }
+    } catch (const Error&) {
+        // The port takes only some starts, or fails on too many, so there is no more to learn.
     }
-    return {};
+    if (!failures.empty()) {
+        hints.push_back(std::move(failures.front()));
+    }
+    return hints;
 }
 
 }  // namespace lockstep
