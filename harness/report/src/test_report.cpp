@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
@@ -25,15 +27,63 @@ std::string failure_text(const FailedCase& failed, const std::string& side) {
                        difference_text(difference, "recording", side));
 }
 
+std::string failure_line(const FailedCase& failed) {
+    const Difference& difference = failed.difference;
+    std::vector<std::string> fields;
+    if (difference.original.exit != difference.port.exit) {
+        fields.emplace_back("exit");
+    }
+    std::ranges::transform(difference.fields, std::back_inserter(fields), &FieldDifference::name);
+    return fmt::format("{}{}{}{:.200}\n", failed.path.string(),
+                       difference.frame ? fmt::format(" on frame {}", *difference.frame) : "",
+                       fields.empty() ? "" : ": ", fmt::to_string(fmt::join(fields, ", ")));
+}
+
+/// One fault makes several groups, and a hint that they share tells which.
+std::string hints_text(const std::vector<FaultGroup>& groups) {
+    std::vector<std::string> hints;
+    std::map<std::string, std::vector<std::size_t>> numbers;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        for (const std::string& hint : groups[i].example.difference.hints) {
+            if (!numbers.contains(hint)) {
+                hints.push_back(hint);
+            }
+            numbers[hint].push_back(i + 1);
+        }
+    }
+    std::string text;
+    for (const std::string& hint : hints) {
+        text += fmt::format("hint for group{} {}: {}\n", numbers[hint].size() == 1 ? "" : "s",
+                            fmt::join(numbers[hint], ", "), hint);
+    }
+    return text.empty() ? text : text + '\n';
+}
+
+/// The table comes after the examples, where a terminal still shows it.
 std::string groups_text(const TestRun& run) {
     std::vector<Row> rows{{"group", "rows", "cases", "fields that differ"}};
     std::string examples;
+    std::size_t differing = 0;
     for (const FaultGroup& group : run.groups) {
+        differing += group.rows;
         examples += fmt::format("group {}, for example {}", rows.size(), failure_text(group.example, run.side));
         rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases),
                         fmt::format("{:.200}", fmt::to_string(fmt::join(group.fields, ", ")))});
     }
-    return run.groups.empty() ? "" : table(rows, ">>><") + '\n' + examples;
+    return run.groups.empty()
+               ? ""
+               : fmt::format("{}{} in {}:\n{}\n{}", examples, counted(differing, "differing row"),
+                             counted(run.groups.size(), "group"), table(rows, ">>><"), hints_text(run.groups));
+}
+
+std::string advice(const TestRun& run) {
+    if (!run.groups.empty()) {
+        return "To see all that a frame changes, with what does not differ: lockstep run CASE --explain FRAME\n";
+    }
+    const auto on_a_frame = [](const FailedCase& failed) { return failed.difference.frame.has_value(); };
+    return std::ranges::count_if(run.failures, on_a_frame) > 1
+               ? "Each case stopped at its first difference. --each-frame finds them all, and groups them.\n"
+               : "";
 }
 
 std::string summary(const TestRun& run) {
@@ -53,14 +103,11 @@ std::string test_text(const TestRun& run) {
     std::string text = groups_text(run);
     std::size_t detailed = 0;
     for (const FailedCase& failed : run.failures) {
-        const std::optional<std::size_t> frame = failed.difference.frame;
-        if (frame && !run.groups.empty()) {
+        if (failed.difference.frame && !run.groups.empty()) {
             continue;
         }
-        text += "FAILED " +
-                (detailed++ < most_failures_detailed
-                     ? failure_text(failed, run.side)
-                     : fmt::format("{}{}\n", failed.path.string(), frame ? fmt::format(" on frame {}", *frame) : ""));
+        text +=
+            "FAILED " + (detailed++ < most_failures_detailed ? failure_text(failed, run.side) : failure_line(failed));
     }
     for (const std::filesystem::path& path : run.updated) {
         text += fmt::format("updated {}\n", path.string());
@@ -69,7 +116,7 @@ std::string test_text(const TestRun& run) {
     for (const std::string& note : run.notes) {
         text += fmt::format("{}: {}\n", run.side, note);
     }
-    return printable(text + allowances_text(run.allowances, run.deviations) + summary(run));
+    return printable(text + allowances_text(run.allowances, run.deviations) + advice(run) + summary(run));
 }
 
 std::string test_json(const TestRun& run) {

@@ -83,12 +83,38 @@ std::string skipped_text(const std::vector<SkippedRoutine>& skipped) {
     return text.empty() ? text : '\n' + text;
 }
 
+/// Shrinking leaves at its default whatever the difference does not need, so the rest is where to look.
+std::string needs_text(const Check& check, const Failure& failure) {
+    constexpr std::size_t fewest_hidden_among = 8;
+    const Fields& fields = check.routine->fields;
+    const auto* call = std::get_if<SavedCall>(&failure.shrunk);
+    const auto* play = std::get_if<FailingPlay>(&failure.shrunk);
+    const Values& start = call != nullptr ? call->before : play->scenario.start;
+    const World& world = call != nullptr ? call->world : play->scenario.world;
+    const Values defaults = fields.initial_values();
+    std::vector<std::string> needed;
+    std::size_t others = 0;
+    for (const Field* field : fields.where([](const Field& one) { return one.count == 1 && one.read; })) {
+        if (start[field->slot] == defaults[field->slot]) {
+            ++others;
+        } else if (field->role != Role::derived) {
+            needed.push_back(fmt::format("{}={}", field->name, to_text(field->type, start[field->slot])));
+        }
+    }
+    const std::string terrain = check.routine->needs_world && world.data && world.path.empty()
+                                    ? "  in a generated world, which --save keeps\n"
+                                    : "";
+    return terrain + (needed.empty() || others < fewest_hidden_among
+                          ? ""
+                          : "  not at their defaults:\n" + wrapped(needed, "    "));
+}
+
 std::string details(const Check& check, bool list_missed_branches) {
     if (check.failure) {
         const Difference& difference = check.failure->difference;
-        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}", name_of(check),
+        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}{}", name_of(check),
                            difference.frame ? fmt::format(" on frame {}", *difference.frame) : "", check.seed,
-                           grouped(check.cases()),
+                           grouped(check.cases()), needs_text(check, *check.failure),
                            difference_text(difference, check.original->name(), check.port->name()));
     }
     if (list_missed_branches && check.branches && !check.branches->missed.empty()) {

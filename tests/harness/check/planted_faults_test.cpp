@@ -279,6 +279,8 @@ TEST(Verify, FailingPlayShrinksToOneFrameAtAnyThreadCount) {
     EXPECT_EQ(trial.difference().frame, 1U);
     EXPECT_EQ(trial.start("y_speed"), -1001);
     EXPECT_EQ(trial.start("x_speed"), 301);
+    EXPECT_THAT(trial.text(), HasSubstr("  in a generated world, which --save keeps\n  not at their defaults:\n"
+                                        "    x_speed=301, y_speed=-1001, in_air=1\n"));
     EXPECT_EQ(trial.text(), on(5).text());
 }
 

@@ -222,6 +222,30 @@ TEST_F(Port, EachFrameShowsIndependentFaultsLargestFirst) {
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.out, ContainsRegex(" 1 +4 +1 +angle\n +2 +1 +1 +y_speed\n"));
     EXPECT_THAT(ran.out, HasSubstr("15 frames matched"));
+    EXPECT_THAT(ran.out, ContainsRegex("group 2, for example .*5 differing rows in 2 groups:\n"));
+    EXPECT_THAT(ran.out, HasSubstr("--explain"));
+    EXPECT_THAT(test("def gravity(s): return s['y_speed'] + 56 + 65536", {"--each-frame"}).out,
+                HasSubstr("hint for group 1: y_speed is off by a multiple of 2^16"));
+}
+
+TEST_F(Port, ManyFailuresNameTheirFieldsAndPointToEachFrame) {
+    EXPECT_THAT(test(two_faults).out, Not(HasSubstr("--each-frame")));
+    for (char name = 'g'; name <= 'p'; ++name) {
+        fall(std::string(1, name));
+    }
+    const Ran ran = run_lockstep({"test", folder.path(), "--on", port(two_faults), "--threads", "1"});
+    EXPECT_THAT(ran.out, HasSubstr("p.json on frame 4: y_speed\n"));
+    EXPECT_THAT(ran.out, HasSubstr("--each-frame finds them all"));
+}
+
+TEST_F(Port, ACrashInAnExperimentCostsNoOtherHint) {
+    const Ran ran = test(R"(
+def gravity(s):
+    if s['x'] == 257: sys.exit(3)
+    return word(max(s['y_speed'], -4032) + 56 + (s['y_speed'] == -56)))");
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.out, ContainsRegex("hint: it differs only at exactly y_speed = -56[^\n]*\n"
+                                       "  hint: a side fails with x = 257 instead: [^\n]*\n\n"));
 }
 
 TEST_F(Port, WithinAToleranceTheVerdictIsCloseNeverAgree) {
