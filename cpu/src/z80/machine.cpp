@@ -7,6 +7,7 @@
 #include "basic_machine.hpp"
 #include "machines.hpp"
 #include "z80/decode.hpp"
+#include "z80/needs.hpp"
 #include "z80/registers.hpp"
 #include "z80/repairs.hpp"
 
@@ -18,7 +19,6 @@ namespace {
 constexpr std::array register_ids{regAF, regBC, regDE, regHL, regAF_, regBC_, regDE_,  regHL_,
                                   regIX, regIY, regSP, regI,  regR,   regIM,  regIFF1, regIFF2};
 
-constexpr std::uint8_t halt = 0x76;
 constexpr Address longest_instruction = 4;
 
 /// Every address may hold code, so these count as returns only when they are jumped to.
@@ -40,6 +40,10 @@ public:
         for (const Region& region : regions) {
             std::fill_n(present_.begin() + region.at, region.size, true);
         }
+        for (Address address = 0; address < notable_.size(); ++address) {
+            notable_[address] = is_always_notable(address);
+        }
+        all_present_ = std::ranges::count(present_, false) == 0;
     }
 
     void connect_ports(std::function<std::uint8_t(std::uint16_t)> read) override { read_port_ = std::move(read); }
@@ -67,9 +71,22 @@ private:
     static Z80EX_BYTE on_read(Z80EX_CONTEXT* /*cpu*/, Z80EX_WORD address, int is_opcode, void* machine) {
         Z80& z80 = self(machine);
         if (!z80.present_[address] || z80.tracing()) [[unlikely]] {
-            z80.check_read(address, is_opcode != 0);
+            return z80.checked_read(address, is_opcode != 0);
         }
-        return z80.byte(address);
+        return z80.bytes_[address];
+    }
+
+    static Z80EX_BYTE read_from(Z80EX_CONTEXT* /*cpu*/, Z80EX_WORD address, int /*is_opcode*/, void* bytes) {
+        return static_cast<Z80EX_BYTE*>(bytes)[address];
+    }
+
+    /// With memory at every address, only a trace needs to see reads.
+    void connect_reads() {
+        if (!hooked_ || (all_present_ && !tracing())) {
+            z80ex_set_memread_callback(cpu_.get(), read_from, &byte(0));
+        } else {
+            z80ex_set_memread_callback(cpu_.get(), on_read, this);
+        }
     }
 
     static void on_write(Z80EX_CONTEXT* /*cpu*/, Z80EX_WORD address, Z80EX_BYTE value, void* machine) {
@@ -95,12 +112,13 @@ private:
         }
     }
 
-    void check_read(Address address, bool is_opcode) {
+    [[gnu::noinline]] Z80EX_BYTE checked_read(Address address, bool is_opcode) {
         if (!present_[address]) {
             fault_ = fault_ ? fault_ : bad_access(at_, is_opcode ? Use::fetch : Use::read, address);
         } else if (!is_opcode && ((address - at_) & 0xFFFFU) >= decode(memory(), at_).flow.size) {
             note_read(address, 1);
         }
+        return byte(address);
     }
 
     Returns returns() const override { return {own_return, callers_return}; }
@@ -118,7 +136,13 @@ private:
     Result run(Address& pc, const Call& call, bool single) override {
         pc &= 0xFFFFU;
         put_registers(pc);
+        for (const Address exit : call.exits) {
+            notable_[exit & 0xFFFFU] = true;
+        }
         Result result = hooked_ ? run_to_end(pc, call, single) : run_unhooked(pc, call);
+        for (const Address exit : call.exits) {
+            notable_[exit & 0xFFFFU] = is_always_notable(exit & 0xFFFFU);
+        }
         get_registers();
         return result;
     }
@@ -128,6 +152,12 @@ private:
         at_ = pc;
         previous_.reset();
         for (std::uint64_t budget = call.budget;; --budget) {
+            if (!tracing()) {
+                run_plain_instructions(pc, budget);
+            }
+            if (fault_) {
+                return std::move(*fault_);
+            }
             if (pc >= callers_return && !single && has_jumped_to(pc)) {
                 return {.stop = pc == own_return ? Stop::returned : Stop::returned_past_caller};
             }
@@ -153,16 +183,48 @@ private:
         }
     }
 
+    /// Most instructions need nothing of the host but a note of where they led.
+    void run_plain_instructions(Address& next, std::uint64_t& left) {
+        Z80EX_CONTEXT* const cpu = cpu_.get();
+        Address pc = next;
+        std::uint64_t budget = left;
+        Opcode last;
+        for (; budget != 0 && !notable_[pc] && !fault_; --budget) {
+            Opcode opcode{.code = bytes_[pc]};
+            Need need = needs[opcode.code];
+            if (need == Need::second_byte) {
+                opcode = {opcode.code, bytes_[(pc + 1) & 0xFFFFU]};
+                need = need_after(opcode.prefix, opcode.code);
+            }
+            if (need == Need::care) {
+                break;
+            }
+            at_ = pc;
+            last = opcode;
+            if (opcode.prefix != 0) {  // z80ex stops after it.
+                t_states_ += z80ex_step(cpu);
+            }
+            t_states_ += z80ex_step(cpu);
+            pc = need >= Need::next_address ? z80ex_get_reg(cpu, regPC) : (pc + static_cast<Address>(need)) & 0xFFFFU;
+            if (need == Need::outcome) {
+                note_outcome(opcode.code, at_, pc);
+            }
+        }
+        if (budget != left) {
+            previous_ = last;
+        }
+        next = pc;
+        left = budget;
+    }
+
+    bool is_always_notable(Address address) const { return !present_[address] || address >= callers_return; }
+
     Result run_unhooked(Address& pc, const Call& call) {
-        const auto read = [](Z80EX_CONTEXT*, Z80EX_WORD address, int, void* bytes) {
-            return static_cast<Z80EX_BYTE*>(bytes)[address];
-        };
         const auto write = [](Z80EX_CONTEXT*, Z80EX_WORD address, Z80EX_BYTE value, void* bytes) {
             static_cast<Z80EX_BYTE*>(bytes)[address] = value;
         };
-        z80ex_set_memread_callback(cpu_.get(), read, &byte(0));
         z80ex_set_memwrite_callback(cpu_.get(), write, &byte(0));
-        while (pc < callers_return && std::ranges::find(call.exits, pc) == call.exits.end()) {
+        while (!notable_[pc]) {
             z80ex_step(cpu_.get());
             pc = get(regPC);
         }
@@ -238,14 +300,11 @@ private:
     /// z80ex has no access to MEMPTR, but a jump leaves its target there.
     void set_memptr(std::uint32_t value, Address pc) {
         std::array<Z80EX_BYTE, 3> jump{0xC3, static_cast<Z80EX_BYTE>(value), static_cast<Z80EX_BYTE>(value >> 8U)};
-        const auto read_jump = [](Z80EX_CONTEXT*, Z80EX_WORD at, int, void* code) {
-            return static_cast<Z80EX_BYTE*>(code)[at];
-        };
         const std::uint32_t refresh = get(regR);
-        z80ex_set_memread_callback(cpu_.get(), read_jump, jump.data());
+        z80ex_set_memread_callback(cpu_.get(), read_from, jump.data());
         set(regPC, 0);
         z80ex_step(cpu_.get());
-        z80ex_set_memread_callback(cpu_.get(), on_read, this);
+        connect_reads();
         set(regR, refresh);
         set(regPC, pc);
     }
@@ -272,6 +331,9 @@ private:
 
     std::unique_ptr<Z80EX_CONTEXT, CpuDestroyer> cpu_;
     std::array<bool, 0x10000> present_{};
+    std::array<bool, 0x10000> notable_{};  ///< Absent, a return address, or an exit of the current call.
+    const std::uint8_t* bytes_ = &byte(0);
+    bool all_present_ = false;
     bool hooked_ = true;
     std::function<std::uint8_t(std::uint16_t)> read_port_;
     std::function<void(std::uint16_t, std::uint8_t)> write_port_;
