@@ -263,7 +263,8 @@ std::vector<Listed> reachable_code(const Machine& machine, std::span<const Addre
     std::vector<Listed> listing = surveyor.take_listing();
     std::ranges::sort(listing, {}, &Listed::address);
     // A delay slot may also be a branch's target.
-    listing.erase(std::ranges::unique(listing, {}, &Listed::address).begin(), listing.end());
+    const auto same_place = [](const Listed& a, const Listed& b) { return a.address == b.address; };
+    listing.erase(std::unique(listing.begin(), listing.end(), same_place), listing.end());
     return listing;
 }
 

@@ -59,7 +59,7 @@ struct BranchOutcome {
     Address branch;
     bool taken;
 
-    auto operator<=>(const BranchOutcome&) const = default;
+    auto operator<=>(const BranchOutcome&) const = default;  // NOLINT(*-use-nullptr,*-bool-conversion): generated.
 };
 
 struct Access {

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum action {
+enum Action {
     spinning_into_cage = 0x00001535,
     falling_with_star = 0x00001904,
     ground_pound = 0x008008A9,
@@ -20,14 +20,14 @@ enum action {
     long_jump = 0x03000888,
     twirling = 0x108008A4,
 };
-enum action_bit {
+enum ActionBit {
     intangible = 1 << 12,
     metal_under_water = 1 << 14,
     invulnerable = 1 << 17,
     height_follows_a = 1 << 25,
 };
-enum flag { wing_cap = 0x8, jump_can_be_cut = 0x100 };
-enum surface_type { vertical_wind = 0x38 };
+enum Flag { wing_cap = 0x8, jump_can_be_cut = 0x100 };
+enum SurfaceType { vertical_wind = 0x38 };
 
 static struct {
     float y;
