@@ -99,6 +99,27 @@ TEST(M68000, TrapsWithTheVectorAndTheInstruction) {
     }
 }
 
+// Unicorn runs the ordinary ones and the host the rest, so the flags must pass between them both ways.
+TEST(M68000, OneDivisionTakesEveryKindOfOperandInTurn) {
+    Guest guest(m68000_layout, {0xD442, 0x81C1, rts});  // add.w d2,d2; divs d1,d0
+    const auto divide = [&](std::uint32_t dividend, std::uint32_t divisor, bool carries) {
+        guest.set("d0", dividend);
+        guest.set("d1", divisor);
+        guest.set("d2", carries ? 0x8001 : 1);
+        guest.set("ccr", carries ? 0U : std::uint32_t{x});
+        const Stop stop = guest.call().stop;
+        return std::tuple(stop, guest["d0"], guest["ccr"]);
+    };
+    for (const bool carries : {false, true, false}) {
+        const std::uint32_t kept = carries ? std::uint32_t{x} : 0U;
+        EXPECT_EQ(divide(7, 2, carries), std::tuple(Stop::returned, 0x00010003U, kept));
+        EXPECT_EQ(divide(0x80000000, 0xFFFF, carries), std::tuple(Stop::returned, 0x80000000U, kept | n | v));
+        EXPECT_EQ(divide(0xFFFF8000, 1, carries), std::tuple(Stop::returned, 0x8000U, kept | n));
+        EXPECT_EQ(divide(0x8000, 1, carries), std::tuple(Stop::returned, 0x8000U, kept | n | v));
+        EXPECT_EQ(std::get<Stop>(divide(1, 0x10000, carries)), Stop::trap);
+    }
+}
+
 TEST(M68000, KeepsAStackAndPrivilegesForUserMode) {
     Guest guest(m68000_layout, {0x46FC, 0x0000, 0x200F, 0x4E70});  // move #0,sr; move.l sp,d0; reset
     guest.set("usp", 0x1234);

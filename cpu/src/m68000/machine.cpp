@@ -75,6 +75,9 @@ private:
 
     Vetted vet(Address address) override {
         const Decoded decoded = decode(memory(), address);
+        if (is_register_division(decoded.opcode)) {
+            return {decoded.flow, Runner::either};
+        }
         if (needs_repair(memory(), address, decoded)) {
             return {decoded.flow, Runner::host};
         }
@@ -89,6 +92,8 @@ private:
         }
         return {decoded.flow, Runner::unicorn};
     }
+
+    bool needs_host(Address pc) override { return !is_ordinary_division(peek(memory(), pc, 2), registers()); }
 
     std::uint32_t stub_word(Address offset) const override { return stub_code.at(offset / 2); }
 

@@ -287,6 +287,12 @@ bool needs_repair(const Memory& memory, Address address, const Decoded& decoded)
     }
 }
 
+bool is_ordinary_division(std::uint32_t opcode, const Registers& registers) {
+    const std::uint32_t divisor = registers[opcode & 7U] & 0xFFFFU;
+    return divisor != 0 &&
+           (divide_by_word(registers[opcode >> 9U & 7U], divisor, (opcode & 0x100U) != 0, 0).flags & overflow) == 0;
+}
+
 std::optional<Result> run_repaired(const Decoded& decoded, Address& pc, Registers& registers, const Memory& memory,
                                    Bus& bus) {
     return Execution(decoded, pc, registers, memory, bus).run(pc);

@@ -20,6 +20,12 @@ protected:
 
 bool needs_repair(const Memory& memory, Address address, const Decoded& decoded);
 
+/// `divs` or `divu` by a data register. These need repair only if they overflow or divide by zero.
+constexpr bool is_register_division(std::uint32_t opcode) {
+    return (opcode & 0xF0F8U) == 0x80C0;
+}
+bool is_ordinary_division(std::uint32_t opcode, const Registers& registers);
+
 /// Runs an instruction that needs repair and moves `pc` on, or returns its trap.
 std::optional<Result> run_repaired(const Decoded& decoded, Address& pc, Registers& registers, const Memory& memory,
                                    Bus& bus);

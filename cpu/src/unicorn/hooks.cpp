@@ -102,6 +102,8 @@ void UnicornMachine::translate(Address address) {
     }
     mark |= runner == Runner::guarded ? guarded : 0;
     mark |= runner == Runner::host ? on_host : 0;
+    // The host can take over only where the flags are known.
+    mark |= runner == Runner::either && hooked_ ? either | split : 0;
 
     const bool starts_block = traits_.lazy_flags && ((mark & split) != 0 || engine_traces_);
     if (!hooked_ && (mark & (on_host | split)) != 0) {
@@ -187,7 +189,8 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
     } else if (slot && (mark & (on_host | is_exit)) == on_host) {
         Address pc = address;
         abandon(run_on_host(pc, false).value_or(refusal(address, "this instruction in a delay slot")));
-    } else if ((mark & (on_host | is_exit | stale)) != 0 || (budget_ <= 0 && !slot)) {
+    } else if ((mark & (on_host | is_exit | stale)) != 0 || (budget_ <= 0 && !slot) ||
+               ((mark & either) != 0 && hands_over(address))) {
         pause(address);
     } else {
         count(address, mark);
@@ -200,6 +203,11 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
             alert_ = needs_attention;
         }
     }
+}
+
+bool UnicornMachine::hands_over(Address address) {
+    get_registers();
+    return needs_host(address);
 }
 
 void UnicornMachine::on_read(Address address, std::uint32_t size) {

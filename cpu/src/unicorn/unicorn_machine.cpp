@@ -85,7 +85,7 @@ Result UnicornMachine::run_to_end(Address& pc, const Call& call, bool single) {
             return refusal(pc, "code that keeps rewriting itself");
         }
         std::optional<Result> end;
-        if ((marks_[pc] & on_host) != 0) {
+        if ((marks_[pc] & on_host) != 0 || ((marks_[pc] & either) != 0 && needs_host(pc))) {
             --budget;
             stalls_ = 0;
             pc_ = pc;

@@ -27,6 +27,7 @@ protected:
     enum class Runner {
         unicorn,
         guarded,  ///< Unicorn, between `before_guarded` and `after_guarded`.
+        either,   ///< Unicorn, unless `needs_host`.
         host,
     };
 
@@ -67,6 +68,8 @@ protected:
     virtual Address halted_at() = 0;
     /// Runs one instruction and moves `pc` on, or ends the call.
     virtual std::optional<Result> run_on_host(Address& pc, bool single) = 0;
+    /// `registers()` is up to date, but for the flags.
+    virtual bool needs_host(Address /*pc*/) { return false; }
     /// Returns whether `after_guarded` must follow.
     virtual bool before_guarded(Address /*pc*/) { return false; }
     virtual void after_guarded() {}
@@ -101,7 +104,8 @@ private:
         is_exit = 1U << 11U,  ///< Of the current call.
         loaded = 1U << 12U,   ///< On each word that Machine::load put in writable memory.
         nested = 1U << 13U,   ///< A branch in the delay slot of another.
-        needs_attention = nested | guarded | on_host | stale | split | is_exit,
+        either = 1U << 14U,
+        needs_attention = nested | guarded | either | on_host | stale | split | is_exit,
     };
 
     enum class State { running, paused, abandoned };
@@ -123,6 +127,7 @@ private:
     void on_block(Address address);
     void on_instruction(Address address);
     void attend(Address address, std::uint16_t mark);
+    bool hands_over(Address address);
     void count(Address address, std::uint16_t mark);
     void on_read(Address address, std::uint32_t size);
     void on_write(Address address, std::uint32_t size, std::uint64_t value);
