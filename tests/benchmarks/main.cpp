@@ -38,7 +38,8 @@ public:
     }
 
     void Finalize() override {
-        GetOutputStream() << "\nItems a CPU second, and their ratio to the baseline:\n";
+        GetOutputStream()
+            << "\nItems a CPU second (where threads are compared, a second), and their ratio to the baseline:\n";
         for (const auto& [subject, baseline] : pairs) {
             if (rates_.contains(subject) && rates_.contains(baseline)) {
                 GetOutputStream() << fmt::format("{:<40}{:>12.0f} = {:>8.2f} x {:<40}{:>12.0f}\n", subject,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -114,14 +115,23 @@ public:
         if (outcome.completed()) {
             get_all(core_->listed, state, world_, values);
             get_all(core_->arguments, arguments, world_, values);
-            get_all(core_->unlisted, state, world_, noise_after_);
             note_unlisted_writes(routine_.fields, true, before_, values, outcome);
-            note_unlisted_writes(game_.fields, false, noise_, noise_after_, outcome);
+            if (2 * values.size() > noise_.size() || !is_background_but_for(state, values)) {
+                get_all(core_->unlisted, state, world_, noise_after_);
+                note_unlisted_writes(game_.fields, false, noise_, noise_after_, outcome);
+            }
         }
         return outcome;
     }
 
 private:
+    /// For a routine with few fields, this is quicker than reading all the others. Padding may make it say no.
+    bool is_background_but_for(const State& state, std::span<const Value> values) const {
+        State expected = background_;
+        set_all(core_->listed, expected, world_, values);
+        return std::memcmp(&expected, &state, sizeof state) == 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+    }
+
     const Game& game_;
     const Routine& routine_;
     std::shared_ptr<const CoreRoutine<State, Arguments>> core_;

@@ -24,7 +24,10 @@ void Fields::add(Field field) {
 }
 
 const Field* Fields::find(std::string_view name) const {
-    const auto found = std::ranges::find(fields_, name, &Field::name);
+    // Generators look names up for each case, and most that have the right length begin otherwise.
+    const auto found = std::ranges::find_if(fields_, [name](const Field& field) {
+        return field.name.size() == name.size() && name.starts_with(field.name[0]) && field.name == name;
+    });
     return found == fields_.end() ? nullptr : &*found;
 }
 

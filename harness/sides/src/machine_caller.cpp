@@ -110,7 +110,11 @@ Outcome MachineCaller::exit_of(const cpu::Result& result) const {
 
 void MachineCaller::check_registers(const cpu::Result& result, Outcome& outcome) const {
     const cpu::Registers& after = machine_->registers();
-    for (std::size_t i = 0; i < architecture_.registers.size(); ++i) {
+    std::uint32_t changed = 0;
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        changed |= (before_[i] ^ after[i]) & preserved_bits_[i];
+    }
+    for (std::size_t i = 0; changed != 0 && i < architecture_.registers.size(); ++i) {
         // Code that jumps out leaves the stack wherever it was.
         if (((before_[i] ^ after[i]) & preserved_bits_[i]) != 0 &&
             !(i == architecture_.stack_pointer && result.stop == cpu::Stop::exit)) {
