@@ -31,6 +31,10 @@ std::optional<std::uint64_t> domain_size(const Routine& routine) {
     return size;
 }
 
+std::uint64_t exhaustive_shard_size(std::uint64_t inputs) {
+    return std::clamp<std::uint64_t>(inputs / fewest_shards, 1, 1U << 16U);
+}
+
 void make_valid(const Routine& routine, const World& world, std::span<Value> state) {
     fit(routine.fields, state);
     if (routine.constrain) {
@@ -49,6 +53,11 @@ void take_game_fields(const Game& game, std::span<const Value> whole, const Rout
 CaseSource::CaseSource(const Plan& plan, const Shard& shard)
     : plan_(plan), world_(shard.world), random_(shard.seed), index_(shard.first_case) {
     const Routine& routine = plan.routine;
+    for (const Field& field : routine.fields) {
+        for (std::size_t i = 0; plan.exhaustive && field.read && i < field.count; ++i) {
+            digits_.push_back({field.slot + i, field.limits().low, count_of(field)});
+        }
+    }
     if (std::ranges::all_of(routine.fields, [](const Field& field) { return field.role == Role::argument; })) {
         played_.push_back(routine.fields.initial_values());
         return;
@@ -78,13 +87,15 @@ void CaseSource::mutate(Values& state) {
 
 /// Counts through what the routine reads. What it only writes still starts at random.
 void CaseSource::walk(Values& state) {
-    draw_fresh(state, false);
+    constexpr std::uint64_t cases_a_draw = 16;
+    if (walked_.empty() || index_ % cases_a_draw == 0) {
+        draw_fresh(walked_, false);
+    }
+    state = walked_;
     std::uint64_t rest = index_++;
-    for (const Field& field : plan_.routine.fields) {
-        for (std::size_t i = 0; field.read && i < field.count; ++i) {
-            state[field.slot + i] = field.limits().low + static_cast<Value>(rest % count_of(field));
-            rest /= count_of(field);
-        }
+    for (const Digit& digit : digits_) {
+        state[digit.slot] = digit.low + static_cast<Value>(rest % digit.count);
+        rest /= digit.count;
     }
 }
 

@@ -10,6 +10,9 @@ namespace lockstep {
 /// How many inputs a routine has, if they can be walked one by one.
 std::optional<std::uint64_t> domain_size(const Routine& routine);
 
+/// How many cases a shard has when that many inputs are walked. Checkpoints depend on it.
+std::uint64_t exhaustive_shard_size(std::uint64_t inputs);
+
 /// Brings any state into range, and within what the routine accepts.
 void make_valid(const Routine& routine, const World& world, std::span<Value> state);
 
@@ -28,6 +31,13 @@ public:
     void keep(const Values& state) { corpus_.push_back(state); }
 
 private:
+    /// One value that the routine reads, as a place in the number of an exhaustive case.
+    struct Digit {
+        std::size_t slot;
+        Value low;
+        std::uint64_t count;
+    };
+
     void draw_fresh(Values& state, bool from_play);
     void mutate(Values& state);
     void walk(Values& state);
@@ -39,6 +49,8 @@ private:
     std::uint64_t index_;
     std::vector<Values> played_;  ///< In the routine's layout.
     std::vector<Values> corpus_;
+    std::vector<Digit> digits_;
+    Values walked_;
 };
 
 }  // namespace lockstep

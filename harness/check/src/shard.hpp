@@ -7,6 +7,9 @@
 
 namespace lockstep {
 
+// A stray write of the byte that the noise already has goes unseen, so even a short run gets several noises.
+inline constexpr std::uint64_t fewest_shards = 8;
+
 /// What all the shards of a check share.
 struct Plan {
     const Game& game;

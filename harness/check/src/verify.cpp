@@ -15,8 +15,9 @@ namespace lockstep {
 namespace {
 
 constexpr std::uint64_t largest_shard = 2048;
-// A stray write of the byte that the noise already has goes unseen, so even a short run gets several noises.
-constexpr std::uint64_t fewest_shards = 8;
+/// Without a world to vary, a shard need only be short enough to share out.
+constexpr std::uint64_t largest_worldless_shard = 16384;
+constexpr std::uint64_t largest_domain = std::uint64_t{1} << 32U;
 constexpr std::uint64_t largest_default_domain = 1U << 17U;
 constexpr std::uint64_t most_wasted_instructions = 1U << 24U;  ///< In a shard.
 
@@ -48,6 +49,36 @@ cpu::Survey constants_of_stub(const Game& game, const Routine& wanted) {
         }
     }
     return all;
+}
+
+std::uint64_t shard_size_for(const Routine& routine, std::uint64_t cases, bool exhaustive) {
+    const bool has_world = routine.needs_world || routine.is_frame();
+    return exhaustive ? exhaustive_shard_size(cases)
+                      : std::clamp<std::uint64_t>(cases / fewest_shards, 1,
+                                                  has_world ? largest_shard : largest_worldless_shard);
+}
+
+void add(Check& check, Tally tally) {
+    check.compared += tally.compared;
+    for (const auto& [exit, count] : tally.apart) {
+        check.apart[std::string(exit)] += count;
+    }
+    for (const auto& [reason, count] : tally.skipped) {
+        check.skipped[reason] += count;
+    }
+    check.allowances.add(tally.allowances);
+    check.reached.insert(tally.reached.begin(), tally.reached.end());
+    check.failure = std::move(tally.failure);
+}
+
+void require_something_compared(const Check& check) {
+    if (check.compared == 0 && !check.skipped.empty()) {
+        throw Skipped("the port skipped every case: " + check.skipped.begin()->first);
+    }
+    if (check.compared == 0) {
+        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                check.game->name, check.routine->name, check.cases()));
+    }
 }
 
 Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
@@ -87,12 +118,19 @@ void Tally::count(Verdict verdict, const Result& original, const Result& port) {
     }
 }
 
-std::uint64_t Check::cases() const {
+std::uint64_t Progress::cases() const {
     std::uint64_t total = compared;
     for (const auto& [exit, count] : apart) {
         total += count;
     }
     return total;
+}
+
+std::string obstacle_to_exhaustion(const Routine& routine) {
+    if (routine.needs_world || routine.is_frame()) {
+        return "a world is among the inputs";
+    }
+    return domain_size(routine).value_or(~std::uint64_t{0}) > largest_domain ? "the inputs have more than 32 bits" : "";
 }
 
 Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
@@ -104,7 +142,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
-        domain && *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
+        domain &&
+        (options.exhaustive || *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain)));
     const ValueSource values(machine.architecture() != nullptr ? survey : constants_of_stub(game, routine),
                              original.is_recompiled() || port.is_recompiled());
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
@@ -114,10 +153,16 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         plan.most_runaways = most_wasted_instructions / options.budget;
     }
 
-    const std::uint64_t shard_size = std::clamp<std::uint64_t>(cases / fewest_shards, 1, largest_shard);
+    const std::uint64_t shard_size = shard_size_for(routine, cases, exhaustive);
+    const std::size_t shards = options.part.share_of((cases + shard_size - 1) / shard_size);
+    const std::size_t shards_before = options.resumed.cases() / shard_size;
+    if (shards_before != 0 && shards_before >= shards) {
+        throw Error("the checkpoint counts more cases than this part has");
+    }
     const std::uint64_t seed = seed_for(options.seed, game, routine);
     const auto make_worker = [&] {
-        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t index) {
+        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t nth) {
+            const std::size_t index = options.part.job(shards_before + nth);
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
             return run_or_skip(
@@ -125,32 +170,22 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         };
     };
 
-    Check check{&game, &routine, &original, &port, options.seed};
-    std::set<cpu::BranchOutcome> reached;
-    run_in_order((cases + shard_size - 1) / shard_size, options.threads, make_worker, [&](Tally tally) {
-        check.compared += tally.compared;
-        for (const auto& [exit, count] : tally.apart) {
-            check.apart[std::string(exit)] += count;
+    Check check{options.resumed, &game, &routine, &original, &port, options.seed, options.resumed.cases()};
+    std::size_t done = shards_before;
+    run_in_order(shards - shards_before, options.threads, make_worker, [&](Tally tally) {
+        add(check, std::move(tally));
+        if (++done < shards && options.on_progress && !check.failure && check.skipped.empty()) {
+            options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
         }
-        for (const auto& [reason, count] : tally.skipped) {
-            check.skipped[reason] += count;
-        }
-        check.allowances.add(tally.allowances);
-        reached.insert(tally.reached.begin(), tally.reached.end());
-        check.failure = std::move(tally.failure);
         return !check.failure;
     });
-    if (check.compared == 0 && !check.skipped.empty()) {
-        throw Skipped("the port skipped every case: " + check.skipped.begin()->first);
+    if (shards != 0) {
+        require_something_compared(check);
     }
-    if (check.compared == 0) {
-        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
-                                game.name, routine.name, check.cases()));
-    }
-    check.exhaustive = exhaustive && !check.failure && check.skipped.empty();
+    check.exhaustive = exhaustive && options.part.is_whole() && !check.failure && check.skipped.empty();
     check.architecture = machine.architecture();
     if (check.architecture != nullptr) {
-        check.branches = branches_of(machine, survey, reached);
+        check.branches = branches_of(machine, survey, check.reached);
     }
     return check;
 }

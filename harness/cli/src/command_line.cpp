@@ -36,7 +36,7 @@ void add_number(CLI::App& app, const std::string& name, std::int64_t low, std::i
     app.add_option_function<std::string>(name, parse, about)->type_name("N");
 }
 
-[[maybe_unused]] void add_shard(CLI::App& app, Part& part) {
+void add_shard(CLI::App& app, Part& part) {
     app.add_option_function<std::string>(
            "--shard", [&part](const std::string& text) { part = parse_part(text); },
            "Do only part I of N independent parts, counted from 1")
@@ -186,6 +186,13 @@ private:
         add_number(app, "--seed", 0, std::numeric_limits<std::int64_t>::max(), "Default: 1",
                    [&command](std::uint64_t seed) { command.seed = seed; });
         app.add_option("--save", command.save, "Keep each failure there, as a case for `test`")->type_name("DIR");
+        CLI::Option* exhaustive = app.add_flag("--exhaustive", command.exhaustive,
+                                               "Every input of each routine that has at most 32 bits of them")
+                                      ->excludes("--cases");
+        app.add_option("--checkpoint", command.checkpoint, "Keep the progress there, and resume it if the file exists")
+            ->needs(exhaustive)
+            ->type_name("FILE");
+        add_shard(app, command.part);
         add_threads(app);
         add_limits(app);
         add_verdict_options(app);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "check/leniency.hpp"
+#include "formats/part.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -41,6 +42,9 @@ struct VerifyCommand {
     std::optional<std::uint64_t> cases;
     std::uint64_t seed = 1;
     std::string save;
+    Part part;
+    bool exhaustive = false;
+    std::string checkpoint;
 };
 
 struct RunCommand {

@@ -1,12 +1,65 @@
 #include <fmt/format.h>
 
+#include "check/checkpoint.hpp"
 #include "check/save.hpp"
 #include "commands.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "report/progress_bar.hpp"
 #include "report/reports.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+constexpr std::chrono::seconds between_checkpoints{2};
+
+/// Throws Skipped if the routine has no case in this run.
+Check check_routine(const Game& game, const Routine& routine, const Side& original, const Side& port,
+                    VerifyOptions options, const VerifyCommand& command, const Context& context) {
+    if (const std::string obstacle = obstacle_to_exhaustion(routine); options.exhaustive && !obstacle.empty()) {
+        throw Skipped("--exhaustive will not do where " + obstacle);
+    }
+    std::optional<WalkCheckpoint> checkpoint;
+    if (!command.checkpoint.empty()) {
+        options.resumed = checkpoint.emplace(command.checkpoint, game, routine, original, port, options).read();
+    }
+    report::ProgressBar bar(context.err, routine.is_frame() ? "frames" : "cases");
+    auto next_checkpoint = std::chrono::steady_clock::now();
+    options.on_progress = [&](const Progress& progress, double fraction) {
+        bar.update(fraction, progress.cases() - options.resumed.cases(), "");
+        if (const auto now = std::chrono::steady_clock::now(); checkpoint && now >= next_checkpoint) {
+            checkpoint->write(progress);
+            next_checkpoint = now + between_checkpoints;
+        }
+    };
+    return verify(game, routine, original, port, options);
+}
+
+void require_known_fields(const Selection& selection, const Leniency& leniency) {
+    std::set<std::string_view> fields;
+    for (const Target& target : selection.checked) {
+        for (const Routine& routine : target.game->routines) {
+            std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
+        }
+    }
+    leniency.require_known({fields.begin(), fields.end()});
+}
+
+Status conclude(const report::Verification& run, const VerifyCommand& command, const Context& context) {
+    context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
+    Status status = run.allowances().has_needless_deviation() ? Status::differed : Status::done;
+    for (const Check& check : run.checks) {
+        if (check.failure) {
+            status = Status::differed;
+            if (!command.save.empty()) {
+                context.say("saved " + save_failure(check, command.save).string());
+            }
+        }
+    }
+    return status;
+}
+
+}  // namespace
 
 Status execute(const VerifyCommand& command, const Context& context) {
     BindingFiles bindings;
@@ -20,7 +73,9 @@ Status execute(const VerifyCommand& command, const Context& context) {
                           .seed = command.seed,
                           .threads = context.threads,
                           .leniency = context.leniency,
-                          .budget = context.budget};
+                          .budget = context.budget,
+                          .part = command.part,
+                          .exhaustive = command.exhaustive};
     std::vector<std::string> targets = command.targets;
     const Game* world_game = nullptr;
     if (!command.world.empty()) {
@@ -35,45 +90,42 @@ Status execute(const VerifyCommand& command, const Context& context) {
     if (const std::string name = port.open(first)->name(); original.open(first)->name() == name) {
         context.say(fmt::format("warning: both sides are {}, so agreement shows nothing", name));
     }
-    std::set<std::string_view> fields;
     for (const Target& target : selection.checked) {
-        for (const Routine& routine : target.game->routines) {
-            std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
-        }
         if (world_game != nullptr && target.game != world_game) {
             throw Error(fmt::format("{}: a world of {} will not do for {}", command.world, world_game->name,
                                     target.game->name));
         }
     }
-
-    context.leniency.require_known({fields.begin(), fields.end()});
+    if (!command.checkpoint.empty() && selection.checked.size() != 1) {
+        throw Error("a checkpoint is for one routine: name it, as in sonic1/calc_angle");
+    }
+    require_known_fields(selection, context.leniency);
 
     report::Verification run{.skipped = std::move(selection.skipped),
                              .list_missed_branches = selection.checked.size() == 1,
-                             .deviations = context.leniency.deviations};
+                             .deviations = context.leniency.deviations,
+                             .part = command.part};
     for (const auto& [game, routine] : selection.checked) {
         try {
-            run.checks.push_back(verify(*game, *routine, *original.open(*game), *port.open(*game), options));
+            Check check =
+                check_routine(*game, *routine, *original.open(*game), *port.open(*game), options, command, context);
+            if (check.cases() == 0) {
+                run.skipped.push_back({game->name, routine->name, "its cases all fall to other parts"});
+            } else {
+                run.checks.push_back(std::move(check));
+            }
         } catch (const Skipped& skipped) {
-            const bool was_last_hope = run.checks.empty() && routine == selection.checked.back().routine;
-            if (was_last_hope || selection.named.contains(routine)) {
+            if (selection.named.contains(routine)) {
                 throw Error(fmt::format("{}/{}: nothing was compared: {}", game->name, routine->name, skipped.what()));
             }
             run.skipped.push_back({game->name, routine->name, skipped.what()});
         }
     }
-    context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
-
-    Status status = run.allowances().has_needless_deviation() ? Status::differed : Status::done;
-    for (const Check& check : run.checks) {
-        if (check.failure) {
-            status = Status::differed;
-            if (!command.save.empty()) {
-                context.say("saved " + save_failure(check, command.save).string());
-            }
-        }
+    if (run.checks.empty()) {
+        const SkippedRoutine& last = run.skipped.back();
+        throw Error(fmt::format("{}/{}: nothing was compared: {}", last.game, last.routine, last.reason));
     }
-    return status;
+    return conclude(run, command, context);
 }
 
 }  // namespace lockstep::cli

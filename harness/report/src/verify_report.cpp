@@ -24,6 +24,9 @@ std::string remarks(const Check& check) {
     if (check.exhaustive) {
         all.emplace_back("exhaustive");
     }
+    if (check.resumed != 0) {
+        all.push_back(fmt::format("{} from the checkpoint", grouped(check.resumed)));
+    }
     for (const auto& [exit, count] : check.apart) {
         all.push_back(fmt::format("{} {}", grouped(count), exit));
     }
@@ -59,6 +62,9 @@ std::string oracle_text(const Verification& run) {
     const Check& first = run.checks.front();
     std::string text =
         fmt::format("original: {}   port: {}   seed: {}\n", first.original->name(), first.port->name(), first.seed);
+    if (!run.part.is_whole()) {
+        text += fmt::format("This is part {} of the cases.\n", run.part.text());
+    }
     std::set<std::string> said;
     for (const Check& check : run.checks) {
         for (const std::string& note : notes_of(check)) {
@@ -171,6 +177,7 @@ std::string check_json(const Check& check) {
         .plain("cases", check.cases())
         .raw("apart", apart.str())
         .plain("exhaustive", check.exhaustive)
+        .plain("resumed", check.resumed)
         .raw("skipped", skipped.str())
         .raw("not_compared", json_strings(check.allowances.not_compared))
         .raw("within_tolerance", json_strings(check.allowances.close))
@@ -187,8 +194,8 @@ Allowances Verification::allowances() const {
     for (const Check& check : checks) {
         all.add(check.allowances);
     }
-    // A check that stopped at a difference may not have come to what a deviation is for.
-    if (std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); })) {
+    // A check that stopped at a difference, or ran a part of its cases, may not have come to what a deviation is for.
+    if (!part.is_whole() || std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); })) {
         std::ranges::replace_if(all.deviations, &DeviationUse::no_longer_needed, DeviationUse{});
     }
     return all;
@@ -222,6 +229,7 @@ std::string verify_json(const Verification& run) {
                .raw("checks", json_array(run.checks, check_json))
                .raw("skipped", json_array(run.skipped, skipped_json))
                .raw("deviations", deviations_json(run.allowances(), run.deviations))
+               .raw("shard", run.part.is_whole() ? "null" : json_string(run.part.text()))
                .str() +
            '\n';
 }

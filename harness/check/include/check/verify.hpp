@@ -1,15 +1,27 @@
 // `lockstep verify`: generated cases on two sides.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <variant>
 
 #include "check/difference.hpp"
 #include "check/leniency.hpp"
+#include "formats/part.hpp"
 #include "model/scenario.hpp"
 
 namespace lockstep {
+
+/// The cases that a check has been through, from its first.
+struct Progress {
+    std::uint64_t compared = 0;                  ///< Calls or frames, a failing one included.
+    std::map<std::string, std::uint64_t> apart;  ///< By exit: those after which nothing could be compared.
+    std::set<cpu::BranchOutcome> reached;
+
+    std::uint64_t cases() const;
+};
 
 struct VerifyOptions {
     std::optional<std::uint64_t> cases;  ///< The routine's own number if not given.
@@ -18,6 +30,11 @@ struct VerifyOptions {
     std::optional<World> world;  ///< Generated terrain if not given.
     Leniency leniency;
     std::uint64_t budget = cpu::default_budget;  ///< The one that the sides were given.
+    Part part;                                   ///< Of the cases. If none falls to it, the check has no cases.
+    bool exhaustive = false;                     ///< Every input, in place of `cases`.
+    Progress resumed;                            ///< What `on_progress` was told in an earlier exhaustive run.
+    /// Called now and then, by one thread at a time, while no case has differed or been skipped and some are left.
+    std::function<void(const Progress& progress, double fraction)> on_progress;
 };
 
 struct Branches {
@@ -39,24 +56,24 @@ struct Failure {
     std::variant<SavedCall, FailingPlay> shrunk;
 };
 
-struct Check {
+struct Check : Progress {
     const Game* game;
     const Routine* routine;
     const Side* original;
     const Side* port;
     std::uint64_t seed;
 
-    std::uint64_t compared = 0;                    ///< Calls or frames, the failing one included.
-    std::map<std::string, std::uint64_t> apart;    ///< By exit: those after which nothing could be compared.
+    std::uint64_t resumed = 0;                     ///< How many of its cases an earlier run went through.
     bool exhaustive = false;                       ///< Every value of all that the routine reads was tried.
     std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
     Allowances allowances;
     const cpu::Architecture* architecture = nullptr;
     std::optional<Branches> branches;
     std::optional<Failure> failure;
-
-    std::uint64_t cases() const;
 };
+
+/// Why VerifyOptions::exhaustive will not do for a routine; empty if it will.
+std::string obstacle_to_exhaustion(const Routine& routine);
 
 /// Stops at the first difference, which it shrinks. The result does not depend on the number of threads.
 /// Throws Skipped if a port declined the cases, and Error if none could be compared for another cause, or if the

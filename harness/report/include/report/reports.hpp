@@ -22,6 +22,7 @@ struct Verification {
     std::vector<SkippedRoutine> skipped;
     bool list_missed_branches = false;
     std::vector<Deviation> deviations;
+    Part part;
 
     Allowances allowances() const;
 };

@@ -1,0 +1,26 @@
+// Lets an exhaustive check go on where an earlier run of it stopped.
+#pragma once
+
+#include <filesystem>
+
+#include "check/verify.hpp"
+
+namespace lockstep {
+
+class WalkCheckpoint {
+public:
+    /// The sides are known only by their names and notes.
+    WalkCheckpoint(std::filesystem::path path, const Game& game, const Routine& routine, const Side& original,
+                   const Side& port, const VerifyOptions& options);
+
+    /// No progress if there is no such file. Throws Error for a file that is damaged, or is of another check.
+    Progress read() const;
+    void write(const Progress& progress) const;
+
+private:
+    std::filesystem::path path_;
+    std::vector<std::pair<std::string_view, std::string>> identity_;
+    std::uint64_t most_cases_;
+};
+
+}  // namespace lockstep

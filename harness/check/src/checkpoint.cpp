@@ -1,0 +1,102 @@
+#include "check/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include "case_source.hpp"
+#include "formats/file.hpp"
+#include "formats/json.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr int format = 1;
+constexpr std::string_view kind = "exhaustive check";
+
+std::string description(const Side& side) {
+    std::vector<std::string> parts = side.notes();
+    parts.insert(parts.begin(), side.name());
+    return fmt::to_string(fmt::join(parts, "; "));
+}
+
+}  // namespace
+
+WalkCheckpoint::WalkCheckpoint(std::filesystem::path path, const Game& game, const Routine& routine,
+                               const Side& original, const Side& port, const VerifyOptions& options)
+    : path_(std::move(path)),
+      identity_{{"routine", game.name + '/' + routine.name},
+                {"original", description(original)},
+                {"port", description(port)},
+                {"seed", fmt::to_string(options.seed)},
+                {"budget", fmt::to_string(options.budget)},
+                {"shard", options.part.text()}},
+      most_cases_(domain_size(routine).value_or(0)) {
+    identity_.emplace_back("inputs", fmt::to_string(most_cases_));
+    const Leniency& leniency = options.leniency;
+    if (!leniency.ignored.empty() || !leniency.tolerances.empty() || !leniency.deviations.empty()) {
+        throw Error(
+            "a checkpoint keeps exact agreement only, so it does not go with --ignore, --tolerance or "
+            "--deviations");
+    }
+}
+
+Progress WalkCheckpoint::read() const {
+    Progress progress;
+    if (!exists(path_)) {
+        return progress;
+    }
+    const JsonDocument document(path_);
+    const JsonNode root = document.root();
+    if (const auto found = root.find("checkpoint"); !found || found->text() != kind) {
+        root.fail("this is not a checkpoint of `verify --exhaustive`");
+    }
+    if (const auto found = root["format"].integer(); found != format) {
+        root["format"].fail(fmt::format("this version of lockstep reads format {}, not {}", format, found));
+    }
+    for (const auto& [key, value] : identity_) {
+        if (root[key].text() != value) {
+            root[key].fail(fmt::format("the checkpoint is for {}, and this run for {}", json_string(root[key].text()),
+                                       json_string(value)));
+        }
+    }
+    const auto count = [&](const JsonNode& node) {
+        return node.integer<std::uint64_t>(0, static_cast<std::int64_t>(most_cases_));
+    };
+    progress.compared = count(root["compared"]);
+    for (const JsonNode& exit : root["apart"].members()) {
+        progress.apart[std::string(exit.key())] = count(exit);
+    }
+    for (const bool taken : {false, true}) {
+        for (const JsonNode& branch : root[taken ? "taken" : "not_taken"].items()) {
+            progress.reached.insert({branch.integer<cpu::Address>(), taken});
+        }
+    }
+    if (progress.cases() % exhaustive_shard_size(most_cases_) != 0 || progress.cases() >= most_cases_) {
+        root["compared"].fail("no run stops after that many cases");
+    }
+    return progress;
+}
+
+void WalkCheckpoint::write(const Progress& progress) const {
+    std::string text = fmt::format("{{\n  \"format\": {},\n  \"checkpoint\": \"{}\",\n", format, kind);
+    for (const auto& [key, value] : identity_) {
+        text += fmt::format("  \"{}\": {},\n", key, json_string(value));
+    }
+    for (const bool taken : {false, true}) {
+        std::vector<cpu::Address> branches;
+        for (const cpu::BranchOutcome& outcome : progress.reached) {
+            if (outcome.taken == taken) {
+                branches.push_back(outcome.branch);
+            }
+        }
+        text += fmt::format("  \"{}\": [{}],\n", taken ? "taken" : "not_taken", fmt::join(branches, ", "));
+    }
+    std::vector<std::string> apart;
+    apart.reserve(progress.apart.size());
+    for (const auto& [exit, count] : progress.apart) {
+        apart.push_back(fmt::format("{}: {}", json_string(exit), count));
+    }
+    write_file(path_, fmt::format("{}  \"apart\": {{{}}},\n  \"compared\": {}\n}}\n", text, fmt::join(apart, ", "),
+                                  progress.compared));
+}
+
+}  // namespace lockstep
