@@ -1,6 +1,7 @@
 // What the program and a core built for another host say to each other. Both ends lay out core's structs alike.
 #pragma once
 
+#include <algorithm>
 #include <cstdio>
 #include <type_traits>
 #include <vector>
@@ -45,7 +46,17 @@ struct Wire {
         std::size_t size = 0;
         receive(size);
         values.resize(size);
-        return std::fread(values.data(), sizeof(T), size, in) == size;
+        return std::ranges::all_of(values, [this](T& value) { return this->receive(value); });
+    }
+
+    void send(const sm64::Object& object) const {
+        send(object.pose);
+        send(object.vertices);
+        send(object.triangles);
+    }
+
+    bool receive(sm64::Object& object) const {
+        return receive(object.pose) && receive(object.vertices) && receive(object.triangles);
     }
 
     /// Only the mesh travels: the loader's arithmetic is under test too.
@@ -54,12 +65,13 @@ struct Wire {
         send(world.mesh().vertices);
         send(world.mesh().triangles);
         send(world.mesh().water_boxes);
+        send(world.mesh().objects);
     }
 
     bool receive(sm64::World& world) const {
         sm64::Mesh mesh;
-        const bool whole =
-            receive(mesh.terrain) && receive(mesh.vertices) && receive(mesh.triangles) && receive(mesh.water_boxes);
+        const bool whole = receive(mesh.terrain) && receive(mesh.vertices) && receive(mesh.triangles) &&
+                           receive(mesh.water_boxes) && receive(mesh.objects);
         world = sm64::World(std::move(mesh));
         return whole;
     }

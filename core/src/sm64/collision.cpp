@@ -24,9 +24,9 @@ struct Column {
 
     bool on_map() const { return std::abs(x) < World::boundary && std::abs(z) < World::boundary; }
 
-    List list(const World& world, SurfaceKind kind) const {
-        return world.cell_list(kind, (x + World::boundary) / World::cell_size,
-                               (z + World::boundary) / World::cell_size);
+    List list(const World& world, SurfaceKind kind, Owner owner) const {
+        return world.cell_list(kind, (x + World::boundary) / World::cell_size, (z + World::boundary) / World::cell_size,
+                               owner);
     }
 
     i32 side_of(Vertex from, Vertex to) const {
@@ -163,40 +163,50 @@ i16 level_of_first_box(const Mesh& mesh, Float x, Float z, bool (*wanted)(i16 id
 
 }  // namespace
 
-SurfaceHit World::find_floor(Vec3 pos) const {
+SurfaceHit World::find_floor(const Vec3& pos) const {
     constexpr SurfaceHit none{no_surface, no_floor_height};
     const Column column(pos);
     const i16 y = map_coordinate(pos.y);
     if (!column.on_map()) {
         return none;
     }
-    const List list = column.list(*this, SurfaceKind::floor);
+    const List list = column.list(*this, SurfaceKind::floor, Owner::level);
     SurfaceHit hit = first_match<SurfaceKind::floor>(surfaces_, list, column, y, none.height);
     if (hit.surface != no_surface && surface(hit.surface).type == SurfaceType::intangible) {
         // With nothing beneath, this leaves no floor but the intangible one's height.
         hit = first_match<SurfaceKind::floor>(surfaces_, list, column, (hit.height - 200.0F).truncated(), hit.height);
     }
-    // The game takes the higher of this and the result for objects' floors, even when that is "none".
-    return none.height > hit.height ? none : hit;
+    // The objects' result wins if it is higher, even when it is "none" or intangible.
+    const List of_objects = column.list(*this, SurfaceKind::floor, Owner::objects);
+    const SurfaceHit on_object = first_match<SurfaceKind::floor>(surfaces_, of_objects, column, y, none.height);
+    return on_object.height > hit.height ? on_object : hit;
 }
 
-SurfaceHit World::find_ceil(Vec3 pos) const {
+SurfaceHit World::find_ceil(const Vec3& pos) const {
     constexpr SurfaceHit none{no_surface, no_ceil_height};
     const Column column(pos);
     const i16 y = map_coordinate(pos.y);
     if (!column.on_map()) {
         return none;
     }
-    const List list = column.list(*this, SurfaceKind::ceiling);
-    const SurfaceHit hit = first_match<SurfaceKind::ceiling>(surfaces_, list, column, y, none.height);
-    return none.height < hit.height ? none : hit;
+    const auto first_of = [&](Owner owner) {
+        const List list = column.list(*this, SurfaceKind::ceiling, owner);
+        return first_match<SurfaceKind::ceiling>(surfaces_, list, column, y, none.height);
+    };
+    const SurfaceHit hit = first_of(Owner::level);
+    const SurfaceHit on_object = first_of(Owner::objects);
+    return on_object.height < hit.height ? on_object : hit;
 }
 
-WallPush World::find_wall_collisions(Vec3 pos, Float offset_y, Float radius, bool vanish_cap) const {
+WallPush World::find_wall_collisions(const Vec3& pos, Float offset_y, Float radius, bool vanish_cap) const {
     WallPush push{pos};
     const Column column(pos);
     if (column.on_map()) {
-        push_from_walls(surfaces_, column.list(*this, SurfaceKind::wall), offset_y, radius, vanish_cap, push);
+        // The cell stays the same, even if an object pushes the point out of it.
+        for (const Owner owner : {Owner::objects, Owner::level}) {
+            push_from_walls(surfaces_, column.list(*this, SurfaceKind::wall, owner), offset_y, radius, vanish_cap,
+                            push);
+        }
     }
     return push;
 }

@@ -1,4 +1,4 @@
-// Makes surfaces and cell lists of a mesh, as load_area_terrain does.
+// Makes surfaces and cell lists of a mesh, as load_area_terrain and load_object_collision_model do.
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lockstep/sm64/world.hpp"
+#include "sm64/pose.hpp"
 
 namespace lockstep::sm64 {
 namespace {
@@ -84,32 +85,63 @@ i16 priority(const Surface& surface) {
     }
 }
 
-void check_indices(const Mesh& mesh) {
-    if (mesh.triangles.size() > World::max_triangles) {
-        throw std::invalid_argument("triangles: " + std::to_string(mesh.triangles.size()) + " is past the limit of " +
+void check_size(const Mesh& mesh) {
+    std::size_t count = mesh.triangles.size();
+    for (const Object& object : mesh.objects) {
+        count += object.triangles.size();
+    }
+    if (count > World::max_triangles) {
+        throw std::invalid_argument("triangles: " + std::to_string(count) + " is past the limit of " +
                                     std::to_string(World::max_triangles));
     }
-    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+}
+
+/// `place` is where the triangles are, for a refusal.
+void add_surfaces(std::vector<Surface>& surfaces, const std::vector<Triangle>& triangles,
+                  const std::vector<Vertex>& vertices, const std::string& place) {
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
         for (std::size_t corner = 0; corner < 3; ++corner) {
-            const u32 vertex = mesh.triangles[i].vertices[corner];
-            if (vertex >= mesh.vertices.size()) {
-                throw std::invalid_argument("triangles[" + std::to_string(i) + "][" + std::to_string(corner) +
+            const u32 vertex = triangles[i].vertices[corner];
+            if (vertex >= vertices.size()) {
+                throw std::invalid_argument(place + "[" + std::to_string(i) + "][" + std::to_string(corner) +
                                             "]: there is no vertex " + std::to_string(vertex) + " among " +
-                                            std::to_string(mesh.vertices.size()));
+                                            std::to_string(vertices.size()));
             }
         }
+        surfaces.push_back(make_surface(triangles[i], vertices));
     }
+}
+
+std::vector<Surface> surfaces_of(const Mesh& mesh) {
+    check_size(mesh);
+    std::vector<Surface> surfaces;
+    surfaces.reserve(mesh.triangles.size());
+    add_surfaces(surfaces, mesh.triangles, mesh.vertices, "triangles");
+    for (std::size_t i = 0; i < mesh.objects.size(); ++i) {
+        const std::string place = "objects[" + std::to_string(i) + "]";
+        try {
+            add_surfaces(surfaces, mesh.objects[i].triangles, posed_vertices(mesh.objects[i]), place + ".triangles");
+        } catch (const Halt& crash) {
+            throw std::invalid_argument(place + ": the console would crash on this pose: " + crash.what());
+        }
+    }
+    for (Surface& surface : std::span(surfaces).subspan(mesh.triangles.size())) {
+        surface.dynamic = true;
+    }
+    return surfaces;
 }
 
 }  // namespace
 
-World::World(Mesh mesh) : mesh_(std::move(mesh)), lists_(list_index(SurfaceKind::floor, 0, cells_across)) {
-    check_indices(mesh_);
+World::World(Mesh mesh, Lookup /*lookup*/) : mesh_(std::move(mesh)), surfaces_(surfaces_of(mesh_)), lists_(list_count) {
+    fill_lists();
+}
+
+void World::fill_lists() {
     std::vector<SurfaceId> order;
-    surfaces_.reserve(mesh_.triangles.size());
-    for (const Triangle& triangle : mesh_.triangles) {
-        if (surfaces_.emplace_back(make_surface(triangle, mesh_.vertices)).kind != SurfaceKind::dropped) {
-            order.push_back(static_cast<SurfaceId>(surfaces_.size() - 1));
+    for (std::size_t i = 0; i < surfaces_.size(); ++i) {
+        if (surfaces_[i].kind != SurfaceKind::dropped) {
+            order.push_back(static_cast<SurfaceId>(i));
         }
     }
     std::stable_sort(order.begin(), order.end(),
@@ -117,11 +149,12 @@ World::World(Mesh mesh) : mesh_(std::move(mesh)), lists_(list_index(SurfaceKind:
 
     std::size_t entries = 0;
     for (const SurfaceId id : order) {
+        const Owner owner = as_unsigned(id) < mesh_.triangles.size() ? Owner::level : Owner::objects;
         const auto [first_x, last_x] = cell_range(surface(id), &Vertex::x);
         const auto [first_z, last_z] = cell_range(surface(id), &Vertex::z);
         for (int z = first_z; z <= last_z; ++z) {
             for (int x = first_x; x <= last_x; ++x, ++entries) {
-                lists_[list_index(surface(id).kind, x, z)].push_back(id);
+                lists_[list_index(surface(id).kind, x, z, owner)].push_back(id);
             }
         }
         if (entries > max_list_entries) {
@@ -129,6 +162,17 @@ World::World(Mesh mesh) : mesh_(std::move(mesh)), lists_(list_index(SurfaceKind:
                                         std::to_string(max_list_entries) + " cells");
         }
     }
+}
+
+const Object* World::object_of(SurfaceId id) const {
+    std::size_t first = mesh_.triangles.size();
+    for (const Object& object : mesh_.objects) {
+        if (as_unsigned(id) >= first && as_unsigned(id) < first + object.triangles.size()) {
+            return &object;
+        }
+        first += object.triangles.size();
+    }
+    return nullptr;
 }
 
 }  // namespace lockstep::sm64

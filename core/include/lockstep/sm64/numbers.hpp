@@ -88,6 +88,8 @@ struct Vec3 {
     Float x;
     Float y;
     Float z;
+
+    bool operator==(const Vec3&) const = default;
 };
 
 /// 65536 to the turn. A yaw of 0 faces +z, and 0x4000 faces +x. Sums and differences wrap.

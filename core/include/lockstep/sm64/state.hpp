@@ -6,7 +6,7 @@
 
 namespace lockstep::sm64 {
 
-/// An index into the triangles of the world's mesh.
+/// An index into the world's triangles: the level's, then each object's.
 using SurfaceId = i32;
 inline constexpr SurfaceId no_surface = -1;
 

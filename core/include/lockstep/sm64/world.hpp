@@ -3,12 +3,18 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "lockstep/sm64/state.hpp"
 
 namespace lockstep::sm64 {
+
+namespace detail {
+struct Index;
+}
 
 enum class Terrain : u8 { grass, stone, snow, sand, spooky, water, slide };
 
@@ -62,7 +68,7 @@ struct Triangle {
     std::array<u32, 3> vertices{};  ///< The normal is (v2 - v1) x (v3 - v2).
     SurfaceType type = SurfaceType::plain;
     i16 force = 0;         ///< For wind and moving sand: a speed class in the high byte, yaw / 256 in the low.
-    bool dynamic = false;  ///< Counts as an object's, so it can squish. It is listed with the others.
+    bool dynamic = false;  ///< In the level: counts as an object's, so it can squish, but keeps its lists.
 
     bool operator==(const Triangle&) const = default;
 };
@@ -78,12 +84,34 @@ struct WaterBox {
     bool operator==(const WaterBox&) const = default;
 };
 
-/// The order of triangles, and of each one's vertices, matters.
+/// A vertex is scaled, turned by roll (about z), pitch (x) and yaw (y) in that order, moved, and truncated.
+struct Pose {
+    Vec3 position;
+    Angle pitch;
+    Angle yaw;
+    Angle roll;
+    Vec3 scale{1, 1, 1};
+
+    bool operator==(const Pose&) const = default;
+};
+
+/// It stands still, and is solid however far away Mario is.
+struct Object {
+    std::string name;
+    Pose pose;
+    std::vector<Vertex> vertices;  ///< Before the pose is applied.
+    std::vector<Triangle> triangles;
+
+    bool operator==(const Object&) const = default;
+};
+
+/// The order of objects, of triangles, and of each triangle's vertices matters.
 struct Mesh {
     Terrain terrain = Terrain::grass;
     std::vector<Vertex> vertices;
     std::vector<Triangle> triangles;
     std::vector<WaterBox> water_boxes;
+    std::vector<Object> objects;
 
     bool operator==(const Mesh&) const = default;
 };
@@ -124,6 +152,12 @@ struct WallPush {
     }
 };
 
+/// The game keeps two sets of cell lists: one for the level, and one that all objects share.
+enum class Owner : u8 { level, objects };
+
+/// How queries find their candidates. The results are the same; the index takes longer to build and is faster to ask.
+enum class Lookup : u8 { index, cell_lists };
+
 /// Immutable, and safe to share between threads. A query throws Halt where the console would crash.
 class World {
 public:
@@ -135,12 +169,13 @@ public:
 
     World() : World(Mesh{}) {}
 
-    /// Throws std::invalid_argument for a vertex index out of range, or a mesh past a limit above.
-    explicit World(Mesh mesh);
+    /// Throws std::invalid_argument for a vertex index out of range, a mesh past a limit above, or a pose on which the
+    /// console would crash.
+    explicit World(Mesh mesh, Lookup lookup = Lookup::index);
 
     const Mesh& mesh() const { return mesh_; }
 
-    /// One for each triangle of the mesh.
+    /// One for each triangle of the level, then of each object in turn. Those of objects are in place, and `dynamic`.
     std::span<const Surface> surfaces() const { return surfaces_; }
 
     /// Traps unless `id` is a triangle, as the game does on a null pointer.
@@ -151,31 +186,45 @@ public:
         return surfaces_[as_unsigned(id)];
     }
 
+    /// Null for a surface of the level, and for no surface.
+    const Object* object_of(SurfaceId id) const;
+
     /// The floors, ceilings or walls of a cell, in the order in which the game tries them.
-    std::span<const SurfaceId> cell_list(SurfaceKind kind, int cell_x, int cell_z) const {
-        return lists_[list_index(kind, cell_x, cell_z)];
+    std::span<const SurfaceId> cell_list(SurfaceKind kind, int cell_x, int cell_z, Owner owner = Owner::level) const {
+        return lists_[list_index(kind, cell_x, cell_z, owner)];
     }
 
-    /// The first floor in the list that is at most 78 above `pos`: not always the nearest.
-    SurfaceHit find_floor(Vec3 pos) const;
+    /// The first floor in the level's list that is at most 78 above `pos`, which is not always the nearest; or the
+    /// first such in the objects' list, if that is higher.
+    SurfaceHit find_floor(const Vec3& pos) const;
 
-    /// The first ceiling in the list that is at most 78 below `pos`.
-    SurfaceHit find_ceil(Vec3 pos) const;
+    /// The first ceiling in the level's list that is at most 78 below `pos`; or the objects' first, if that is lower.
+    SurfaceHit find_ceil(const Vec3& pos) const;
 
-    /// Pushes `pos` out of every wall within `radius` of the point `offset_y` above it.
-    WallPush find_wall_collisions(Vec3 pos, Float offset_y, Float radius, bool vanish_cap = false) const;
+    /// Pushes `pos` out of every wall within `radius` of the point `offset_y` above it: those of objects, and from
+    /// where that leaves it, those of the level.
+    WallPush find_wall_collisions(const Vec3& pos, Float offset_y, Float radius, bool vanish_cap = false) const;
 
     i16 find_water_level(Float x, Float z) const;
     i16 find_gas_level(Float x, Float z) const;
 
+    /// For lockstep's own use: it may change in any release. Null if queries use the cell lists.
+    const detail::Index* index() const { return index_.get(); }
+
 private:
-    static constexpr std::size_t list_index(SurfaceKind kind, int cell_x, int cell_z) {
-        return as_unsigned((cell_z * cells_across + cell_x) * 3 + static_cast<int>(kind));
+    static constexpr std::size_t list_count = std::size_t{2} * cells_across * cells_across * 3;
+
+    static constexpr std::size_t list_index(SurfaceKind kind, int cell_x, int cell_z, Owner owner) {
+        const int cell = (static_cast<int>(owner) * cells_across + cell_z) * cells_across + cell_x;
+        return as_unsigned(cell * 3 + static_cast<int>(kind));
     }
+
+    void fill_lists();
 
     Mesh mesh_;
     std::vector<Surface> surfaces_;
     std::vector<std::vector<SurfaceId>> lists_;
+    std::shared_ptr<const detail::Index> index_;
 };
 
 }  // namespace lockstep::sm64

@@ -1,5 +1,6 @@
 #include "world_file.hpp"
 
+#include <set>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -39,6 +40,53 @@ std::vector<JsonNode> optional_items(const JsonNode& root, std::string_view key)
     return list ? list->items() : std::vector<JsonNode>{};
 }
 
+/// The level and an object have these two members alike.
+template <class Shape>
+void read_shape(const JsonNode& node, Shape& shape) {
+    for (const JsonNode& vertex : node["vertices"].items()) {
+        const auto [x, y, z] = vertex.integers<i16, 3>();
+        shape.vertices.push_back({x, y, z});
+    }
+    for (const JsonNode& triangle : node["triangles"].items(0, port::World::max_triangles)) {
+        shape.triangles.push_back(read_triangle(triangle, shape.vertices.size()));
+    }
+}
+
+/// A name must be able to stand in a command and in a list as it is.
+std::string read_name(const JsonNode& node) {
+    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    const std::string_view name = node.text();
+    if (name.empty() || name.front() == '-' || name.find_first_not_of(allowed) != std::string_view::npos) {
+        node.fail(
+            fmt::format("expected a name of letters, digits, _ and -, with no - first, found {}", json_string(name)));
+    }
+    return std::string(name);
+}
+
+port::Vec3 read_vector(const JsonNode& node) {
+    const std::vector<JsonNode> items = node.items(3);
+    return {items[0].real(), items[1].real(), items[2].real()};
+}
+
+port::Object read_object(const JsonNode& node) {
+    node.allow_only({"name", "position", "angles", "scale", "vertices", "triangles"});
+    port::Object object{.name = read_name(node["name"])};
+    if (const auto position = node.find("position")) {
+        object.pose.position = read_vector(*position);
+    }
+    if (const auto angles = node.find("angles")) {
+        const auto [pitch, yaw, roll] = angles->integers<i32, 3>(-0x8000, 0xFFFF);
+        object.pose.pitch = port::Angle(pitch);
+        object.pose.yaw = port::Angle(yaw);
+        object.pose.roll = port::Angle(roll);
+    }
+    if (const auto scale = node.find("scale")) {
+        object.pose.scale = read_vector(*scale);
+    }
+    read_shape(node, object);
+    return object;
+}
+
 /// One item a line.
 template <class Item, class Write>
 std::string list_text(const std::vector<Item>& items, Write write) {
@@ -62,27 +110,45 @@ std::string box_text(const port::WaterBox& box) {
     return fmt::format("[{}, {}, {}, {}, {}, {}]", box.id, box.x1, box.z1, box.x2, box.z2, box.y);
 }
 
+template <class Shape>
+std::string shape_text(const Shape& shape) {
+    return fmt::format("\"vertices\": {},\n\"triangles\": {}", list_text(shape.vertices, vertex_text),
+                       list_text(shape.triangles, triangle_text));
+}
+
+/// As doubles, so that a port that reads them as such has the exact values.
+std::string vector_text(const port::Vec3& vector) {
+    return fmt::format("[{}, {}, {}]", double{vector.x.value()}, double{vector.y.value()}, double{vector.z.value()});
+}
+
+std::string object_text(const port::Object& object) {
+    const port::Pose& pose = object.pose;
+    return fmt::format("{{\"name\": {}, \"position\": {}, \"angles\": [{}, {}, {}], \"scale\": {},\n{}}}",
+                       json_string(object.name), vector_text(pose.position), pose.pitch.units, pose.yaw.units,
+                       pose.roll.units, vector_text(pose.scale), shape_text(object));
+}
+
 }  // namespace
 
 World read_mesh(const JsonNode& root) {
-    allow_world_keys(root, {"terrain", "vertices", "triangles", "water_boxes", "dynamic"});
+    allow_world_keys(root, {"terrain", "vertices", "triangles", "water_boxes", "dynamic", "objects"});
     port::Mesh mesh;
     if (const auto terrain = root.find("terrain")) {
         mesh.terrain = port::Terrain{terrain->integer<u8>(0, static_cast<u8>(port::Terrain::slide))};
     }
-    for (const JsonNode& node : root["vertices"].items()) {
-        const auto [x, y, z] = node.integers<i16, 3>();
-        mesh.vertices.push_back({x, y, z});
-    }
-    for (const JsonNode& node : root["triangles"].items(0, port::World::max_triangles)) {
-        mesh.triangles.push_back(read_triangle(node, mesh.vertices.size()));
-    }
+    read_shape(root, mesh);
     for (const JsonNode& node : optional_items(root, "water_boxes")) {
         const auto [id, x1, z1, x2, z2, y] = node.integers<i16, 6>();
         mesh.water_boxes.push_back({id, x1, z1, x2, z2, y});
     }
     for (const JsonNode& node : optional_items(root, "dynamic")) {
         mesh.triangles[read_index(node, mesh.triangles.size(), "triangles")].dynamic = true;
+    }
+    std::set<std::string> names;
+    for (const JsonNode& node : optional_items(root, "objects")) {
+        if (!names.insert(mesh.objects.emplace_back(read_object(node)).name).second) {
+            node["name"].fail(fmt::format("an earlier object is also named {}", mesh.objects.back().name));
+        }
     }
     try {
         return World::of(port::World(std::move(mesh)));
@@ -93,9 +159,8 @@ World read_mesh(const JsonNode& root) {
 
 std::string write_mesh(const World& world) {
     const port::Mesh& mesh = world.as<port::World>().mesh();
-    std::string text = fmt::format("\"terrain\": {},\n\"vertices\": {},\n\"triangles\": {},\n\"water_boxes\": {}",
-                                   static_cast<int>(mesh.terrain), list_text(mesh.vertices, vertex_text),
-                                   list_text(mesh.triangles, triangle_text), list_text(mesh.water_boxes, box_text));
+    std::string text = fmt::format("\"terrain\": {},\n{},\n\"water_boxes\": {}", static_cast<int>(mesh.terrain),
+                                   shape_text(mesh), list_text(mesh.water_boxes, box_text));
     std::vector<std::size_t> dynamic;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         if (mesh.triangles[i].dynamic) {
@@ -104,6 +169,9 @@ std::string write_mesh(const World& world) {
     }
     if (!dynamic.empty()) {
         text += fmt::format(",\n\"dynamic\": [{}]", fmt::join(dynamic, ", "));
+    }
+    if (!mesh.objects.empty()) {
+        text += ",\n\"objects\": " + list_text(mesh.objects, object_text);
     }
     return text;
 }
