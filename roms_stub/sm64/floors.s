@@ -1,7 +1,7 @@
 # Floors and ceilings. Both are looked up at whole coordinates, and the first of a cell's list that fits is the answer,
-# whether or not it is the nearest.
+# whether or not it is the nearest. The objects' list is asked too, and wins if its answer is nearer.
 
-# cell_at(x $t0, z $t2) -> $v0, or 0 outside the map. Keeps $t0-$t2 and the arguments.
+# cell_at(x $t0, z $t2) -> $v0 in the level's grid, or 0 outside the map. Keeps $t0-$t2 and the arguments.
 cell_at:
         li      $v0, 0
         addiu   $t3, $t0, MAP_EDGE - 1
@@ -43,7 +43,7 @@ cell_address:
         .endm
 
 # Defines name(list $a0, x $t0, y $t1, z $t2) -> surface $v0 and its height $f0. With no surface, $f0 is left alone.
-# Keeps $t0-$t2, $a1 and $a3.
+# Keeps $t0-$t2, $a1, $a3, $v1 and $f2.
         .macro first_in_list name, if_outside, reach, if_out_of_reach
 \name:
         lw      $a0, NEXT($a0)
@@ -91,6 +91,17 @@ cell_address:
         float_to_short $t2, $f4
         .endm
 
+# Searches the objects' twin of list $a1 into $v1 and $f2, and then that list itself into $v0 and $f0.
+        .macro search_both routine, no_height
+        addiu   $a0, $a1, OBJECT_GRID - GRID
+        jal     \routine
+        move    $v1, $v0
+        mov.s   $f2, $f0
+        li.s    $f0, \no_height
+        move    $a0, $a1
+        jal     \routine
+        .endm
+
 # find_floor(x $f12, y $f14, z $a2, where to store the floor $a3) -> height $f0
 find_floor:
         enter   0, $ra
@@ -99,23 +110,22 @@ find_floor:
         jal     cell_at
         beqz    $v0, .Lstore_floor
         addiu   $a1, $v0, FLOORS
-        move    $a0, $a1
-        jal     first_floor
-        beqz    $v0, .Lstore_floor
+        search_both first_floor, -11000.0
+        beqz    $v0, .Lchoose_floor
 
-        # An intangible floor hands over to one well below it. If there is none, its own height is still the result.
+        # An intangible floor of the level hands over to one well below it. If there is none, its height still counts.
         lh      $t3, TYPE($v0)
-        bne     $t3, INTANGIBLE, .Llimit_floor
+        bne     $t3, INTANGIBLE, .Lchoose_floor
         with 200.0, sub.s $f4, $f0, $f18
         float_to_int $t1, $f4
         move    $a0, $a1
         jal     first_floor
 
-.Llimit_floor:
-        # The original prefers a higher moving floor, and "none, at -11000" counts as one.
-        with -11000.0, if_at_least $f0, $f18, .Lstore_floor
-        mov.s   $f0, $f18
-        li      $v0, 0
+.Lchoose_floor:
+        # The objects' "none, at -11000" beats a floor that is lower still.
+        if_at_least $f0, $f2, .Lstore_floor
+        mov.s   $f0, $f2
+        move    $v0, $v1
 .Lstore_floor:
         sw      $v0, 0($a3)
         leave   0, $ra
@@ -127,11 +137,11 @@ find_ceil:
         li.s    $f0, 20000.0
         jal     cell_at
         beqz    $v0, .Lstore_ceiling
-        addiu   $a0, $v0, CEILINGS
-        jal     first_ceiling
-        with 20000.0, if_at_most $f0, $f18, .Lstore_ceiling
-        mov.s   $f0, $f18
-        li      $v0, 0
+        addiu   $a1, $v0, CEILINGS
+        search_both first_ceiling, 20000.0
+        if_at_most $f0, $f2, .Lstore_ceiling
+        mov.s   $f0, $f2
+        move    $v0, $v1
 .Lstore_ceiling:
         sw      $v0, 0($a3)
         leave   0, $ra

@@ -2,9 +2,11 @@
 
 # Globals, at their addresses in the US cartridge.
         .equ MARIO_POINTER,     0x8032D93C
+        .equ CURRENT_OBJECT,    0x80361160      # pointer
         .equ SURFACE_COUNT,     0x80361170
         .equ NODE_COUNT,        0x8036116C
         .equ GRID,              0x8038BE98
+        .equ OBJECT_GRID,       0x8038D698      # straight after the level's
         .equ NODE_POOL,         0x8038EE98      # pointer
         .equ SURFACE_POOL,      0x8038EE9C      # pointer
 
@@ -57,6 +59,14 @@
         .equ DRAWN_POS,         0x20
         .equ WINGS_FLUTTER,     0x07
 
+# An object that is solid. Its angles are words.
+        .equ OBJECT_SCALE,      0x02C
+        .equ OBJECT_POS,        0x0A0
+        .equ OBJECT_PITCH,      0x0D0
+        .equ OBJECT_YAW,        0x0D4
+        .equ OBJECT_ROLL,       0x0D8
+        .equ OBJECT_WORDS,      0x218           # pointer
+
 # Actions, and the bits of an action that describe it.
         .equ LONG_JUMP,         0x03000888
         .equ SHOT_FROM_CANNON,  0x00880898
@@ -97,7 +107,7 @@
         .equ CAMERA_ONLY,       0x72
         .equ VANISH_CAP_WALL,   0x7B
 
-# The grid is 16 rows (z) of 16 cells (x). A cell is three nodes, each the head of a list.
+# A grid is 16 rows (z) of 16 cells (x). A cell is three nodes, each the head of a list.
         .equ MAP_EDGE,          8192
         .equ CELL_SHIFT,        10
         .equ GRID_WIDTH,        16
@@ -108,6 +118,7 @@
         .equ CEILINGS,          1 * NODE_SIZE
         .equ WALLS,             2 * NODE_SIZE
         .equ CELL_SIZE,         3 * NODE_SIZE
+        .equ GRID_SIZE,         GRID_WIDTH * GRID_WIDTH * CELL_SIZE
 
 # A wall query. It starts with a position.
         .equ QUERY_HEIGHT,      0x0C

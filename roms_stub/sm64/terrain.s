@@ -5,21 +5,26 @@
         .equ END_OF_TRIANGLES,  0x41            # water boxes follow, which nothing here needs
         .equ CELL_MARGIN,       50
 
-# load_terrain(unused $a0, words $a1). Any word but the two above is a surface type, followed by a count and that many
-# triangles.
-#   $s0 next word       $s1 vertices       $s2 type       $s3 triangles left       $s4 words a triangle
+# load_terrain(unused $a0, words $a1): empties both grids, and fills the level's.
 load_terrain:
-        enter   0, $ra, $s0, $s1, $s2, $s3, $s4
-        move    $s0, $a1
         sw      $zero, SURFACE_COUNT
         sw      $zero, NODE_COUNT
         li      $t0, GRID
-        addiu   $t1, $t0, GRID_WIDTH * GRID_WIDTH * CELL_SIZE
+        addiu   $t1, $t0, 2 * GRID_SIZE
 .Lempty_list:
         sw      $zero, NEXT($t0)
         addiu   $t0, $t0, NODE_SIZE
         bne     $t0, $t1, .Lempty_list
+        li      $a3, 0
+        # Falls through.
 
+# load_groups(words $a1, vertices $a2 until the words give others, grid's offset from the level's $a3). Any word but the
+# two above is a surface type, followed by a count and that many triangles.
+#   $s0 next word       $s1 vertices       $s2 type       $s3 triangles left       $s4 words a triangle
+load_groups:
+        enter   0, $ra, $s0, $s1, $s2, $s3, $s4
+        move    $s0, $a1
+        move    $s1, $a2
 .Lnext_group:
         lh      $s2, 0($s0)
         beq     $s2, END_OF_TRIANGLES, .Lterrain_loaded
@@ -88,7 +93,8 @@ load_terrain:
         int_to_float \to, $t0
         .endm
 
-# add_surface(surface $a0): completes it from its vertices and enters it in the grid. One without area is dropped.
+# add_surface(surface $a0, grid's offset $a3): completes it from its vertices and enters it in the grid. One without
+# area is dropped. Keeps $a3.
 #   $s0 list within a cell       $s1 direction of the sort       $s2, $s3 first and last column       $s4 last row
 add_surface:
         enter   0, $ra, $s0, $s1, $s2, $s3, $s4
@@ -162,6 +168,7 @@ add_surface:
         bgt     $t3, $s3, .Lrow_done
         jal     cell_address
         addu    $a1, $v0, $s0
+        addu    $a1, $a1, $a3
         move    $a2, $s1
         jal     insert_in_list
         addiu   $t3, $t3, 1

@@ -14,7 +14,7 @@ find_wall_collisions:
 .Lquery_done:
         leave   0, $ra
 
-# begin_wall_query(query $a0) -> its cell $v0, or 0 outside the map; its x $f14 and z $f2
+# begin_wall_query(query $a0) -> its cell $v0, or 0 outside the map
 begin_wall_query:
         sh      $zero, QUERY_KEPT($a0)
         l.s     $f14, X($a0)
@@ -23,13 +23,26 @@ begin_wall_query:
         float_to_short $t2, $f2
         j       cell_at
 
-# push_out_of_walls(as begin_wall_query left things, radius $f12) -> how many walls pushed $v0
-# Every wall is tested against the position as it was given, and the pushes add up.
-#   $f14, $f16, $f2  that position's x, y and z       $a1 node       $a2 wall       $v1 count
+# push_out_of_walls(query $a0, its cell $v0, radius $f12) -> how many walls pushed $v0
+# The objects' walls push first. The level's then see the new position, but are those of the old cell.
 push_out_of_walls:
         enter   0, $ra
         li      $v1, 0
-        addiu   $a1, $v0, WALLS
+        addiu   $a3, $v0, WALLS
+        addiu   $a1, $a3, OBJECT_GRID - GRID
+        jal     push_out_of_list
+        move    $a1, $a3
+        jal     push_out_of_list
+        move    $v0, $v1
+        leave   0, $ra
+
+# push_out_of_list(query $a0, list $a1, radius $f12, count so far $v1) -> count $v1. Keeps $a0, $a3 and $f12.
+# Every wall is tested against the position as it was given, and the pushes add up.
+#   $f14, $f16, $f2  that position's x, y and z       $a1 node       $a2 wall
+push_out_of_list:
+        enter   0, $ra
+        l.s     $f14, X($a0)
+        l.s     $f2, Z($a0)
         l.s     $f16, Y($a0)
         l.s     $f4, QUERY_HEIGHT($a0)
         add.s   $f16, $f16, $f4
@@ -87,7 +100,6 @@ push_out_of_walls:
         b       .Lnext_wall
 
 .Lwalls_done:
-        move    $v0, $v1
         leave   0, $ra
 
 # Leaves is_beside_wall if the point is outside one edge. $t0 + VERTEX_n is the vertex's coordinate along the wall,
@@ -116,7 +128,7 @@ push_out_of_walls:
         .endm
 
 # is_beside_wall -> $v0: whether the point misses the wall's triangle, seen along x or z, whichever the wall faces.
-# Works on the registers of push_out_of_walls, and keeps them.
+# Works on the registers of push_out_of_list, and keeps them.
 is_beside_wall:
         li      $v0, 1
         lbu     $t0, SURFACE_FLAGS($a2)

@@ -112,6 +112,20 @@ TEST(WorldArrays, OfMarioAreThoseOfTheFile) {
     EXPECT_EQ(press("triangles", {moving}), triangle);
 }
 
+TEST(WorldArrays, OfMarioHaveHisObjectsInPlaceAfterTheLevel) {
+    const JsonDocument file(R"({"format": 1, "game": "sm64", "vertices": [[0, 0, 0]], "triangles": [[0, 0, 0]],
+        "objects": [{"name": "lift", "position": [0, 500, 0], "vertices": [[1, 2, 3]], "triangles": [[0, 0, 0, 46]]}]})",
+                            "lift.json");
+    const Game& game = find_game("sm64");
+    const auto arrays = game.world_arrays(read_world(game, file.root()));
+    const auto values = [&](std::string_view name) {
+        return std::ranges::find(arrays, name, &WorldArray::name)->values;
+    };
+    EXPECT_EQ(values("objects"), (Numbers{1, 1}));
+    EXPECT_EQ(values("triangles"), (Numbers{0, 0, 0, 0, 0, 0, 1, 2, 3, 46, 0, 1}));
+    EXPECT_EQ(values("vertices"), (Numbers{0, 0, 0, 1, 502, 3, 1, 502, 3, 1, 502, 3}));
+}
+
 TEST(WorldArrays, OfWillyAreThoseOfTheFile) {
     const Arrays house("manic-miner", "winding-house");
     EXPECT_EQ(house("conveyor"), members(house.file("conveyor"), {"direction", "x", "y", "length"}));

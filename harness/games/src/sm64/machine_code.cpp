@@ -22,6 +22,8 @@ Program stub_program() {
         program.symbols.add(label.name, label.address);
     }
     program.symbols.add("load_area_terrain", image.address_of("load_terrain"));
+    program.symbols.add("load_object_collision_model", image.address_of("load_object"));
+    program.symbols.add("obj_build_transform_from_pos_and_angle", image.address_of("load_object"));
     program.symbols.add("perform_air_quarter_step", image.address_of("air_quarter_step"));
     program.symbols.add("perform_air_step", image.address_of("air_step"));
     return program;

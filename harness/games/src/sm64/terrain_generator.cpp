@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 
 #include "machine/terrain_layout.hpp"
 
@@ -59,10 +60,7 @@ public:
             const int up = random_.between(1, 40);
             sheet(frame, 200, up, material(type), true);
         }
-        using Shape = void (Yard::*)();
-        constexpr std::array<Shape, 7> shapes{&Yard::block,  &Yard::block,        &Yard::ramp,  &Yard::low_roof,
-                                              &Yard::fences, &Yard::false_floors, &Yard::shards};
-        for (const Shape shape : shapes) {
+        for (const Shape shape : shapes()) {
             for (int count = random_.between(1, 2); count > 0; --count) {
                 (this->*shape)();
             }
@@ -72,15 +70,27 @@ public:
         if (random_.one_in(2)) {
             shuffle();
         }
+        if (!random_.one_in(4)) {
+            cogs();
+            for (int count = random_.between(1, 3); count > 0; --count) {
+                loose_object();
+            }
+        }
         return std::move(mesh_);
     }
 
 private:
+    using Shape = void (Yard::*)();
+
     static constexpr int half_width = 1500;
 
+    static std::array<Shape, 7> shapes() {
+        return {&Yard::block,  &Yard::block,        &Yard::ramp,  &Yard::low_roof,
+                &Yard::fences, &Yard::false_floors, &Yard::shards};
+    }
+
     Frame somewhere() {
-        const int reach = half_width - 200;
-        return {centre_.x + random_.between(-reach, reach), centre_.y, centre_.z + random_.between(-reach, reach),
+        return {centre_.x + random_.between(-reach_, reach_), centre_.y, centre_.z + random_.between(-reach_, reach_),
                 Angle(random_.one_in(2) ? random_.between(0, 7) * 0x2000 : random_.between(0, 0xFFFF))};
     }
 
@@ -247,6 +257,83 @@ private:
         }
     }
 
+    /// Makes an object of what `draw` puts about the origin of an empty yard.
+    template <class Draw>
+    void add_object(const port::Pose& pose, Draw draw) {
+        Yard bench(random_);
+        bench.centre_ = {};
+        bench.reach_ = 100;
+        draw(bench);
+        for (port::Triangle& each : bench.mesh_.triangles) {
+            each.dynamic = false;
+        }
+        mesh_.objects.push_back({"object" + std::to_string(mesh_.objects.size()), pose, std::move(bench.mesh_.vertices),
+                                 std::move(bench.mesh_.triangles)});
+    }
+
+    /// Half of them at whole coordinates, where a sum that rounds the wrong way is truncated to another.
+    port::Pose upright_at(const Frame& f) {
+        const bool whole = random_.one_in(2);
+        const auto near = [&](int coordinate) {
+            return port::Float::from_integer(coordinate * 8 + (whole ? 0 : random_.between(-7, 7))) / 8.0F;
+        };
+        return {.position = {near(f.x), near(f.y), near(f.z)}, .yaw = f.yaw};
+    }
+
+    /// A prism whose top is at the origin.
+    void cog(int sides, int radius, int depth) {
+        const Material top = any_floor();
+        const Material bottom = any_ceiling();
+        const auto rim = [&](int side, int up) {
+            return Frame{0, 0, 0, Angle(side % sides * 0x10000 / sides)}.at(0, up, radius);
+        };
+        for (int side = 0; side < sides; ++side) {
+            quad(rim(side, 0), rim(side, -depth), rim(side + 1, -depth), rim(side + 1, 0), any_wall());
+            if (side != 0 && side != sides - 1) {
+                triangle({rim(0, 0), rim(side, 0), rim(side + 1, 0)}, top);
+                triangle({rim(0, -depth), rim(side + 1, -depth), rim(side, -depth)}, bottom);
+            }
+        }
+    }
+
+    /// One overhangs the other, with a gap about as low as squishes him or makes a pedro spot.
+    void cogs() {
+        Frame frame = somewhere();
+        const int depth = random_.between(40, 200);
+        frame.y += random_.pick({0, depth, random_.between(-60, 400)});
+        for (int count = 0; count < 2; ++count) {
+            const int sides = random_.between(3, 5);
+            add_object(upright_at(frame), [&](Yard& bench) { bench.cog(sides, 280, depth); });
+            frame.x += random_.between(-300, 300);
+            frame.y += depth + random_.pick({150, 151, 160, 161, random_.between(0, 300)});
+            frame.yaw += Angle(random_.between(0, 0xFFFF));
+        }
+    }
+
+    /// Any shape, in any pose. It is often put at one of the level's corners, so that both sets of lists answer.
+    void loose_object() {
+        Frame frame = somewhere();
+        if (const Vertex corner = random_.pick(mesh_.vertices); random_.one_in(2)) {
+            frame = {corner.x, random_.pick<int>({centre_.y, corner.y}), corner.z, frame.yaw};
+        }
+        frame.x += random_.one_in(8) ? 65536 : 0;  // Vertices wrap, so it comes back.
+        port::Pose pose = upright_at(frame);
+        const auto tilt = [&] {
+            return Angle(random_.pick({0, 0, 0x4000, random_.between(-0x400, 0x400), random_.between(0, 0xFFFF)}));
+        };
+        pose.pitch = tilt();
+        pose.roll = tilt();
+        if (random_.one_in(2)) {
+            const auto factor = [&] {
+                return port::Float::from_integer(random_.pick(
+                           {10, -10, 0, random_.between(3, 20), random_.between(3, 20), random_.between(3, 20)})) /
+                       10.0F;
+            };
+            pose.scale = {factor(), factor(), factor()};
+        }
+        add_object(pose, [&](Yard& bench) { (bench.*random_.pick(shapes()))(); });
+    }
+
     void shuffle() {
         for (std::size_t left = mesh_.triangles.size(); left > 1; --left) {
             std::swap(mesh_.triangles[left - 1], mesh_.triangles[random_.below(left)]);
@@ -255,6 +342,7 @@ private:
 
     Random& random_;
     Frame centre_{};
+    int reach_ = half_width - 200;  ///< How far from the centre a shape may stand.
     Mesh mesh_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "formats/elf.hpp"
@@ -78,6 +79,37 @@ protected:
             "format": 1, "game": "sm64", "routine": "air_step", "world": "gap.json",
             "state": {"x": 100, "z": 100, "floor": 0, "floor_height": "0x7FC00000"},
             "expect": {"state": {}, "exit": "trap"}})")});
+    }
+
+    std::string world_with_object(int vertices) const {
+        std::string text = R"({"format": 1, "game": "sm64", "vertices": [], "triangles": [], "objects": [{
+            "name": "cog", "angles": [0, 3000, 0], "triangles": [[0,1,2]], "vertices": [[0,0,0], [0,0,900])";
+        for (int more = 2; more < vertices; ++more) {
+            text += ", [900,0,0]";
+        }
+        return folder.write("world.json", text + "]}]}");
+    }
+
+    /// At this scale a float is coarser than a unit, so any other order of operations moves the vertices.
+    void expect_the_same_rounding_of_poses(const std::string& original) const {
+        Random random(1);
+        const auto three = [&](int most) {
+            const std::array values{random.between(-most, most), random.between(-most, most),
+                                    random.between(-most, most)};
+            return fmt::format("[{}]", fmt::join(values, ","));
+        };
+        std::vector<std::string> objects;
+        for (int i = 0; i < 25; ++i) {
+            const std::array parts{three(9000), three(32767), three(9000), three(9000), three(9000), three(9000)};
+            objects.push_back(fmt::format(
+                R"({{"name": "{}", "position": {}, "angles": {}, "scale": {}, "vertices": [{}], "triangles": [[0,1,2]]}})",
+                i, parts[0], parts[1], parts[2], fmt::join(std::span(parts).subspan(3), ",")));
+        }
+        const std::string world =
+            fmt::format(R"({{"format": 1, "game": "sm64", "vertices": [], "triangles": [], "objects": [{}]}})",
+                        fmt::join(objects, ","));
+        expect_success({"verify", "sm64/find_floor", "sm64/find_ceil", "--original", original, "--cases", "2000",
+                        "--world", folder.write("world.json", world)});
     }
 
     testing::ScratchFolder folder;
@@ -193,6 +225,30 @@ TEST_F(Sm64Rom, AWorldPastTheGamesPoolsIsRefusedOnMachineCode) {
     expect_success(world(8000, 109));
 }
 
+TEST_F(Sm64Rom, AnObjectPastTheGamesBufferIsRefusedOnMachineCode) {
+    expect_refusal({"verify", "sm64/find_floor", "--world", world_with_object(201)}, {"201 vertices", "cog", "200"});
+    expect_success({"verify", "sm64/find_floor", "--world", world_with_object(200), "--cases", "50"});
+}
+
+TEST_F(Sm64Rom, TheStubRoundsAPoseAsTheReferenceDoes) {
+    expect_the_same_rounding_of_poses("stub");
+}
+
+TEST_F(Sm64Rom, AFaultInTheLoaderOfObjectsIsFound) {
+    ElfWriter elf = stub_as_elf();
+    patch(elf, "load_object", 0x46000207, 0x46000206);  // The sine of the pitch keeps its sign.
+    EXPECT_EQ(run_lockstep({"verify", "sm64/find_floor", "--original", side(elf.file())}).status, 1);
+}
+
+TEST_F(Sm64Rom, ABuildWithoutTheLoaderOfObjectsSaysSo) {
+    ElfWriter elf = stub_as_elf();
+    elf.symbols.erase("obj_build_transform_from_pos_and_angle");
+    const Ran ran =
+        run_lockstep({"verify", "sm64/find_floor", "--original", side(elf.file()), "--world", world_with_object(3)});
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.out + ran.err, HasSubstr("lacks obj_build_transform_from_pos_and_angle"));
+}
+
 TEST_F(Sm64Rom, TheReferenceAndTheStubTrapOnANanFloorHeight) {
     expect_trap_on_a_nan_floor_height("reference");
     expect_trap_on_a_nan_floor_height("stub");
@@ -237,6 +293,10 @@ TEST_F(Sm64RealCode, TheReferenceAgreesOnEveryRoutineAndOnFrames) {
 
 TEST_F(Sm64RealCode, TheStubIsEquivalent) {
     expect_success({"verify", "sm64", "--original", rom, "--port", "stub", "--cases", "8000"});
+}
+
+TEST_F(Sm64RealCode, RoundsAPoseAsTheReferenceDoes) {
+    expect_the_same_rounding_of_poses(rom);
 }
 
 TEST_F(Sm64RealCode, TrapsOnANanFloorHeight) {

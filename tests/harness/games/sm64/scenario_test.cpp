@@ -30,7 +30,10 @@ protected:
     std::string world = R"({"format": 1, "game": "sm64", "terrain": 2,
         "vertices": [[-4000, 0, -4000], [-4000, 0, 4000], [4000, 0, 4000], [4000, 0, -4000]],
         "triangles": [[0, 1, 2], [0, 2, 3, 44, -300], [0, 0, 1, 5]],
-        "water_boxes": [[0, 1000, 1000, 2000, 2000, 500]], "dynamic": [1]})";
+        "water_boxes": [[0, 1000, 1000, 2000, 2000, 500]], "dynamic": [1],
+        "objects": [{"name": "lift", "position": [-2000, 300.5, 0], "angles": [0, 49152, 0], "scale": [1, 1, 0.1],
+                     "vertices": [[0, 0, 0], [0, 0, 900], [90, 0, 0]], "triangles": [[2, 0, 1, 46]]},
+                    {"name": "ghost", "vertices": [], "triangles": []}]})";
 };
 
 TEST_F(Sm64Scenario, AMeshIsWrittenAsItWasRead) {
@@ -40,6 +43,9 @@ TEST_F(Sm64Scenario, AMeshIsWrittenAsItWasRead) {
     EXPECT_EQ(mesh.terrain, sm64::Terrain::snow);
     EXPECT_EQ(mesh.triangles.at(1), (sm64::Triangle{{0, 2, 3}, sm64::SurfaceType::horizontal_wind, -300, true}));
     EXPECT_EQ(mesh.water_boxes.at(0), (sm64::WaterBox{0, 1000, 1000, 2000, 2000, 500}));
+    EXPECT_EQ(mesh.objects.at(0).pose,
+              (sm64::Pose{.position = {-2000, 300.5F, 0}, .yaw = sm64::Angle(-16384), .scale = {1, 1, 0.1F}}));
+    EXPECT_EQ(mesh.objects.at(1).pose, sm64::Pose{});
     const World second = read_world(game, JsonDocument(world_text(game, first), "copy.json").root());
     EXPECT_EQ(second.as<sm64::World>().mesh(), mesh);
 }
@@ -63,6 +69,12 @@ TEST_F(Sm64Scenario, ABadMeshIsRefusedWithItsPlace) {
              {R"("dynamic": [1])", R"("dynamic": [3])", "dynamic[0]", "the 3 triangles"},
              {R"("terrain": 2)", R"("terrain": 7)", "terrain", "6"},
              {"water_boxes", "water_box", "water_box", "water_boxes"},
+             {"[2, 0, 1,", "[3, 0, 1,", "objects[0].triangles[0][0]", "the 3 vertices"},
+             {"ghost", "lift", "objects[1].name", "also named lift"},
+             {"ghost", "a.b", "objects[1].name", "letters"},
+             {"49152", "65536", "objects[0].angles[1]", "65535"},
+             {"angles", "angle", "angle", "angles"},
+             {"300.5", "3e9", "objects[0]", "would crash"},
          }) {
         world = sound;
         spoil(fault.good, fault.bad);
@@ -72,11 +84,16 @@ TEST_F(Sm64Scenario, ABadMeshIsRefusedWithItsPlace) {
 
 TEST_F(Sm64Scenario, ABadStartIsRefusedWithItsField) {
     expect_refusal({"run", scenario(R"("action": "jmup")")}, {"case.json", "action", "\"jump\""});
-    expect_refusal({"run", scenario(R"("floor": 3)")}, {"floor", "3 triangles"});
+    expect_refusal({"run", scenario(R"("floor": 4)")}, {"floor", "4 triangles"});
     expect_refusal({"run", scenario(R"("wall": 2)")}, {"wall", "area"});
     expect_refusal({"run", scenario(R"("flags": 65553)")}, {"flags", "this is 17"});
     expect_refusal({"run", scenario(R"("anim_loaded": 209)")}, {"anim_loaded", "208"});
     expect_refusal({"run", scenario("", R"({"frames": 1, "stick": [128, 0]})")}, {"stick[0]", "127"});
+}
+
+TEST_F(Sm64Scenario, HeLandsOnAnObject) {
+    const std::string start = R"("x": -2010, "y": 301, "z": 10, "vel_y": -8, "action": "freefall")";
+    EXPECT_THAT(run_lockstep({"run", scenario(start), "--explain", "1"}).out, HasSubstr("floor #3 at 300"));
 }
 
 TEST_F(Sm64Scenario, AnActionMayBeGivenByName) {

@@ -29,8 +29,10 @@ inline constexpr std::uint32_t blown_gravity = 0xC4;
 }  // namespace mario_state
 
 namespace object {
+inline constexpr std::uint32_t size = 0x260;
 inline constexpr std::uint32_t drawn_angles = 0x1A;
 inline constexpr std::uint32_t drawn_pos = 0x20;
+inline constexpr std::uint32_t scale = 0x2C;
 inline constexpr std::uint32_t animation_id = 0x38;  ///< The first member of its AnimInfo.
 inline constexpr std::uint32_t animation = 0x3C;
 inline constexpr std::uint32_t animation_frame = 0x40;
@@ -38,7 +40,11 @@ inline constexpr std::uint32_t animation_timer = 0x42;
 inline constexpr std::uint32_t animation_frame_fixed = 0x44;
 inline constexpr std::uint32_t animation_rate = 0x48;
 inline constexpr std::uint32_t throw_matrix = 0x50;
+inline constexpr std::uint32_t pos = 0xA0;
+inline constexpr std::uint32_t face_angles = 0xD0;
 inline constexpr std::uint32_t long_jump_slow = 0x110;
+inline constexpr std::uint32_t solid_within = 0x194;  ///< Of Mario. An object that is zeroed takes him to be at 0.
+inline constexpr std::uint32_t collision_words = 0x218;
 }  // namespace object
 
 namespace surface {
@@ -74,7 +80,8 @@ inline constexpr cpu::Address body = 0x80802580;
 inline constexpr cpu::Address pad = 0x80802600;
 inline constexpr cpu::Address animation_list = 0x80802680;
 inline constexpr cpu::Address animation = 0x80802700;
-inline constexpr cpu::Address terrain_words = 0x80803000;
+inline constexpr cpu::Address terrain_words = 0x80803000;  ///< The level's, then one object's at a time.
+inline constexpr cpu::Address solid_object = 0x80816C00;
 inline constexpr cpu::Address surface_pool = 0x80817000;
 inline constexpr cpu::Address node_pool = 0x80832000;
 

@@ -6,6 +6,7 @@
 
 #include "memory_map.hpp"
 #include "model/error.hpp"
+#include "model/side.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -19,6 +20,8 @@ using Terrain = port::World;
 constexpr std::size_t most_surfaces = 2300;
 constexpr std::size_t most_nodes = 7000;
 constexpr std::size_t most_water_boxes = 20;
+constexpr std::size_t most_objects = 240;
+constexpr std::size_t most_object_vertices = 200;       // They are posed into an array on the stack.
 constexpr std::uint64_t loader_budget = 1'000'000'000;  // Sorted insertion is quadratic.
 
 // Words of the terrain data that are commands rather than surface types.
@@ -27,6 +30,7 @@ constexpr i16 end_of_triangles = 0x41;
 constexpr i16 end_of_terrain = 0x42;
 constexpr i16 water_box_list = 0x44;
 constexpr i16 last_command = 0x64;
+constexpr i16 first_label = 0x100;  // From here on, no type means anything to a loader.
 
 void require_room(std::size_t count, std::size_t most, std::string_view what) {
     if (count > most) {
@@ -36,12 +40,19 @@ void require_room(std::size_t count, std::size_t most, std::string_view what) {
 }
 
 void require_room(const Terrain& terrain) {
-    require_room(terrain.mesh().triangles.size(), most_surfaces, "triangles");
+    require_room(terrain.surfaces().size(), most_surfaces, "triangles");
+    require_room(terrain.mesh().objects.size(), most_objects, "objects");
+    for (const port::Object& solid : terrain.mesh().objects) {
+        require_room(solid.vertices.size(), most_object_vertices, "vertices in the object " + solid.name);
+    }
     require_room(terrain.mesh().water_boxes.size(), most_water_boxes, "water boxes");
     std::size_t nodes = 0;
     for (int cell = 0; cell < Terrain::cells_across * Terrain::cells_across; ++cell) {
         for (const SurfaceKind kind : {SurfaceKind::floor, SurfaceKind::ceiling, SurfaceKind::wall}) {
-            nodes += terrain.cell_list(kind, cell % Terrain::cells_across, cell / Terrain::cells_across).size();
+            for (const port::Owner owner : {port::Owner::level, port::Owner::objects}) {
+                nodes +=
+                    terrain.cell_list(kind, cell % Terrain::cells_across, cell / Terrain::cells_across, owner).size();
+            }
         }
     }
     require_room(nodes, most_nodes, "entries in the lists of its grid");
@@ -89,6 +100,28 @@ std::vector<i16> terrain_words(const Mesh& mesh) {
     return words;
 }
 
+/// Where the vertices end up is under test, so a triangle is known again by a label in place of its type.
+std::vector<i16> object_words(const port::Object& solid) {
+    std::vector<i16> words{vertex_list, wrap<i16>(solid.vertices.size())};
+    for (const auto& vertex : solid.vertices) {
+        words.insert(words.end(), {vertex.x, vertex.y, vertex.z});
+    }
+    i16 label = first_label;
+    for (const Triangle& triangle : solid.triangles) {
+        const auto [a, b, c] = triangle.vertices;
+        words.insert(words.end(), {label++, 1, wrap<i16>(a), wrap<i16>(b), wrap<i16>(c)});
+    }
+    words.push_back(end_of_triangles);
+    return words;
+}
+
+void write_vector(cpu::Memory& memory, cpu::Address at, const port::Vec3& vector) {
+    for (const port::Float part : {vector.x, vector.y, vector.z}) {
+        memory.write(at, wrap<u32>(from_float(part.value())));
+        at += 4;
+    }
+}
+
 void write_words(cpu::Memory& memory, cpu::Address at, std::span<const i16> words) {
     for (const i16 word : words) {
         memory.write(at, word);
@@ -112,20 +145,31 @@ cpu::Address in_pool(std::size_t place) {
     return workspace::surface_pool + static_cast<cpu::Address>(place) * surface::size;
 }
 
-/// Returns how many surfaces it made.
-std::size_t run_loader(Console& console, const Symbols& symbols, const Mesh& mesh) {
-    cpu::Memory& memory = console.memory();
-    write_words(memory, workspace::terrain_words, terrain_words(mesh));
-    memory.write(symbols.at("sSurfacePool"), workspace::surface_pool);
-    memory.write(symbols.at("sSurfaceNodePool"), workspace::node_pool);
-    const cpu::Result result =
-        call_with(console, symbols.at("load_area_terrain"), {0, workspace::terrain_words, 0, 0},
-                  std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + mesh.triangles.size())));
+/// Returns how many surfaces there are by then.
+std::size_t run_loader(Console& console, const Symbols& symbols, std::string_view routine, std::string_view what) {
+    const std::size_t triangles = console.world.as<Terrain>().surfaces().size();
+    const cpu::Result result = call_with(console, symbols.at(routine), {0, workspace::terrain_words, 0, 0},
+                                         std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + triangles)));
     const Outcome outcome = outcome_of(result, console.machine.architecture());
     if (!outcome.completed()) {
-        throw Error(fmt::format("the terrain loader does not return ({}: {})", outcome.exit, outcome.cause));
+        throw Error(fmt::format("the {} loader does not return ({}: {})", what, outcome.exit, outcome.cause));
     }
-    return memory.read<u32>(symbols.at("gSurfacesAllocated"));
+    return console.memory().read<u32>(symbols.at("gSurfacesAllocated"));
+}
+
+/// Leaves it as a behaviour would that has just set its pose, with Mario in range.
+void write_object(cpu::Memory& memory, const port::Object& solid, cpu::Address words) {
+    constexpr cpu::Address at = workspace::solid_object;
+    const port::Pose& pose = solid.pose;
+    std::ranges::fill(memory.bytes(at, object::size), 0);
+    write_vector(memory, at + object::pos, pose.position);
+    write_vector(memory, at + object::scale, pose.scale);
+    memory.write(at + object::face_angles, i32{pose.pitch.units});
+    memory.write(at + object::face_angles + 4, i32{pose.yaw.units});
+    memory.write(at + object::face_angles + 8, i32{pose.roll.units});
+    memory.write(at + object::solid_within, wrap<u32>(from_float(1000)));
+    memory.write(at + object::collision_words, words);
+    write_words(memory, words, object_words(solid));
 }
 
 }  // namespace
@@ -146,27 +190,70 @@ cpu::Result call_with(Console& console, cpu::Address entry, std::initializer_lis
 
 TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) {
     const auto& terrain = console.world.as<Terrain>();
-    const Mesh& mesh = terrain.mesh();
     require_room(terrain);
-    const std::size_t loaded = run_loader(console, symbols, mesh);
+    add_level(console, symbols, terrain.mesh());
+    for (const port::Object& solid : terrain.mesh().objects) {
+        add_object(console, symbols, solid);
+    }
+}
+
+void TerrainLayout::add_level(Console& console, const Symbols& symbols, const Mesh& mesh) {
+    cpu::Memory& memory = console.memory();
+    const std::vector<i16> words = terrain_words(mesh);
+    write_words(memory, workspace::terrain_words, words);
+    free_words_ = workspace::terrain_words + 2 * wrap<u32>(words.size());
+    memory.write(symbols.at("sSurfacePool"), workspace::surface_pool);
+    memory.write(symbols.at("sSurfaceNodePool"), workspace::node_pool);
+    const std::size_t loaded = run_loader(console, symbols, "load_area_terrain", "terrain");
 
     // The loader drops triangles without area. Its surfaces are matched to ours by content, not by the port's opinion.
-    cpu::Memory& memory = console.memory();
     for (const Triangle& triangle : mesh.triangles) {
         const cpu::Address at = in_pool(triangles_.size());
-        if (triangles_.size() == loaded || !is_surface_of(memory, at, mesh, triangle)) {
-            pointers_.push_back(0);
-            continue;
-        }
-        triangles_.push_back(static_cast<Value>(pointers_.size()));
-        pointers_.push_back(at);
-        memory.write(at + surface::type, static_cast<i16>(triangle.type));
-        if (triangle.dynamic) {
-            memory.bytes(at + surface::flags, 1)[0] |= surface::belongs_to_object;
+        const bool kept = triangles_.size() < loaded && is_surface_of(memory, at, mesh, triangle);
+        add_triangle(kept);
+        if (kept) {
+            memory.write(at + surface::type, static_cast<i16>(triangle.type));
+            memory.bytes(at + surface::flags, 1)[0] |= triangle.dynamic ? surface::belongs_to_object : 0;
         }
     }
     if (triangles_.size() != loaded) {
         throw Error("the terrain loader does not make the original's surfaces from the original's terrain format");
+    }
+}
+
+void TerrainLayout::add_object(Console& console, const Symbols& symbols, const port::Object& solid) {
+    for (const std::string_view routine : {"load_object_collision_model", "obj_build_transform_from_pos_and_angle"}) {
+        if (!symbols.find(routine)) {
+            throw Skipped(fmt::format("the world has objects, and this build lacks {}", routine));
+        }
+    }
+    cpu::Memory& memory = console.memory();
+    write_object(memory, solid, free_words_);
+    memory.write(symbols.at("gCurrentObject"), workspace::solid_object);
+    const std::size_t loaded = run_loader(console, symbols, "load_object_collision_model", "object");
+    memory.write(symbols.at("gCurrentObject"), workspace::object);
+
+    i16 label = first_label;
+    for (const Triangle& triangle : solid.triangles) {
+        const cpu::Address at = in_pool(triangles_.size());
+        const bool kept = triangles_.size() < loaded && memory.read<i16>(at + surface::type) == label;
+        add_triangle(kept);
+        if (kept) {
+            memory.write(at + surface::type, static_cast<i16>(triangle.type));
+            memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
+        }
+        ++label;
+    }
+    if (triangles_.size() != loaded) {
+        throw Error("the object loader does not make the original's surfaces from the original's format");
+    }
+}
+
+/// One that was loaded takes the next place in the pool.
+void TerrainLayout::add_triangle(bool loaded) {
+    pointers_.push_back(loaded ? in_pool(triangles_.size()) : 0);
+    if (loaded) {
+        triangles_.push_back(static_cast<Value>(pointers_.size() - 1));
     }
 }
 

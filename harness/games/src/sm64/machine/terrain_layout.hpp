@@ -1,4 +1,4 @@
-// Puts a world on the machine, through the machine code's own terrain loader.
+// Puts a world on the machine, through the machine code's own loaders of terrain and of objects.
 #pragma once
 
 #include <vector>
@@ -19,15 +19,21 @@ public:
     /// What a pointer that is neither null nor a triangle of the world reads as.
     static constexpr Value unknown_surface = -2;
 
-    /// Throws Error for a world past the game's pools, or a loader that does not make the original's surfaces.
+    /// Throws Error for a world past the game's pools, or a loader that does not make the original's surfaces;
+    /// and Skipped for a world with objects if the build has no loader for them.
     TerrainLayout(Console& console, const Symbols& symbols);
 
     cpu::Address pointer_to(Value triangle) const;
     Value triangle_at(cpu::Address pointer) const;
 
 private:
+    void add_level(Console& console, const Symbols& symbols, const port::Mesh& mesh);
+    void add_object(Console& console, const Symbols& symbols, const port::Object& solid);
+    void add_triangle(bool loaded);
+
     std::vector<cpu::Address> pointers_;  ///< By triangle; null for one that the loader dropped.
     std::vector<Value> triangles_;        ///< By place in the pool.
+    cpu::Address free_words_ = 0;         ///< Past the level's words, where the game goes on reading the water boxes.
 };
 
 }  // namespace lockstep::games::sm64

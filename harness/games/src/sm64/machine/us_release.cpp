@@ -36,6 +36,8 @@ constexpr auto main_routines = std::to_array<Fingerprint>({
 });
 
 constexpr auto other_routines = std::to_array<Named>({
+    {"load_object_collision_model", 0x803839CC},
+    {"obj_build_transform_from_pos_and_angle", 0x802A2930},
     {"play_sound", 0x8031EB00},
     {"stop_sound", 0x80321474},
     {"set_sound_moving_speed", 0x803218D8},

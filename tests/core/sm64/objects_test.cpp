@@ -1,0 +1,94 @@
+// Objects that stand still: their poses, and the lists of their own that the game searches.
+#include <stdexcept>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/sm64/stage.hpp"
+
+namespace lockstep::sm64::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::ThrowsMessage;
+
+Level with_object(Level level, const Level& shape, const Pose& pose = {}) {
+    level.mesh.objects.push_back({"thing", pose, shape.mesh.vertices, shape.mesh.triangles});
+    return level;
+}
+
+Vertex posed(Vertex vertex, const Pose& pose) {
+    return World({.objects = {{"thing", pose, {vertex}, {{{0, 0, 0}}}}}}).surface(0).vertices[0];
+}
+
+TEST(Sm64Objects, AVertexIsScaledThenRolledPitchedYawedAndMoved) {
+    constexpr Vertex vertex{1, 20, 300};
+    EXPECT_EQ(posed(vertex, {.roll = quarter_turn}), (Vertex{-20, 1, 300}));
+    EXPECT_EQ(posed(vertex, {.pitch = quarter_turn}), (Vertex{1, -300, 20}));
+    EXPECT_EQ(posed(vertex, {.yaw = quarter_turn}), (Vertex{300, 20, -1}));
+    EXPECT_EQ(posed(vertex, {{1000, 2000, 3000}, quarter_turn, quarter_turn, quarter_turn, {2, 3, 4}}),
+              (Vertex{1002, 800, 3060}));
+}
+
+TEST(Sm64Objects, AVertexIsTruncatedTowardZeroAndWraps) {
+    EXPECT_EQ(posed({5, -5, 5}, {.position = {0.9F, -0.9F, 65536}}), (Vertex{5, -5, 5}));
+    EXPECT_EQ(posed({5, -5, 0}, {.position = {-0.1F, 0.1F, 0}}), (Vertex{4, -4, 0}));
+    EXPECT_EQ(posed({30000, 0, 0}, {.yaw = Angle(15)}), (Vertex{30000, 0, 0})) << "the low four bits are ignored";
+}
+
+TEST(Sm64Objects, APoseThatCrashesTheConsoleIsRefused) {
+    EXPECT_THAT(
+        [] {
+            return posed({}, {.position = {3e9F, 0, 0}});
+        },
+        ThrowsMessage<std::invalid_argument>(HasSubstr("objects[0]: the console would crash")));
+}
+
+TEST(Sm64Objects, TheirSurfacesFollowTheLevelsAndHaveListsOfTheirOwn) {
+    const World world(with_object(with_object(flat(), Level().floor(100)), Level().floor(200)).mesh);
+    EXPECT_THAT(world.cell_list(SurfaceKind::floor, 8, 8), ElementsAre(0, 1));
+    EXPECT_THAT(world.cell_list(SurfaceKind::floor, 8, 8, Owner::objects), ElementsAre(4, 5, 2, 3));
+    EXPECT_THAT(world.cell_list(SurfaceKind::floor, 0, 0, Owner::objects), IsEmpty());
+    EXPECT_EQ(world.object_of(no_surface), nullptr);
+    EXPECT_EQ(world.object_of(1), nullptr);
+    EXPECT_EQ(world.object_of(3), &world.mesh().objects.front());
+    EXPECT_EQ(world.object_of(4), &world.mesh().objects.back());
+}
+
+TEST(Sm64Objects, TheirFloorOrCeilingWinsOnlyIfItIsNearer) {
+    const auto wins = [](i16 floor, i16 ceiling) {
+        const World world(with_object(flat().ceiling(500), Level().floor(floor).ceiling(ceiling)).mesh);
+        return std::pair(world.surface(world.find_floor({1000, 200, 0}).surface).dynamic,
+                         world.surface(world.find_ceil({1000, 200, 0}).surface).dynamic);
+    };
+    EXPECT_EQ(wins(1, 499), std::pair(true, true));
+    EXPECT_EQ(wins(0, 500), std::pair(false, false));
+}
+
+TEST(Sm64Objects, TheirIntangibleFloorsAreSolid) {
+    const World world(with_object(flat(), Level().floor(500, -4000, 4000, SurfaceType::intangible)).mesh);
+    EXPECT_EQ(world.find_floor({1000, 600, 0}).height.value(), 500);
+}
+
+TEST(Sm64Objects, TheLevelsWallsPushFromWhereTheirsLeaveHim) {
+    const auto push_with_wall_at = [](i16 z) {
+        return World(with_object(Level().wall(z), Level().wall(100)).mesh).find_wall_collisions({1000, 0, 90}, 30, 50);
+    };
+    EXPECT_EQ(push_with_wall_at(110).count, 1) << "within reach only before the push";
+    EXPECT_EQ(push_with_wall_at(10).count, 2) << "within reach only after it";
+    EXPECT_EQ(push_with_wall_at(10).pos.z.value(), -40);
+}
+
+TEST(Sm64Objects, AGapOf150SquishesAndOneOf151IsAPedroSpot) {
+    const auto under = [](i16 ceiling) { return with_object(flat(), Level().ceiling(ceiling, 100)); };
+    EXPECT_EQ(Stage(under(150), doing(Action::idle, 0, 200)).play().action, Action::squished);
+    EXPECT_EQ(Stage(under(151), doing(Action::idle, 0, 200)).play().exit, Exit::returned);
+    Stage entering(under(151), jumping(1, 99, -8, 20));
+    entering.play();
+    EXPECT_THAT(entering.steps, ElementsAre(HasSubstr("pedro spot")));
+}
+
+}  // namespace
+}  // namespace lockstep::sm64::testing
