@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "check/in_order.hpp"
 #include "check/judge.hpp"
 #include "check/playback.hpp"
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/trace_file.hpp"
-#include "in_order.hpp"
 #include "trace_check.hpp"
 
 namespace lockstep {

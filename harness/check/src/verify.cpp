@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "case_source.hpp"
+#include "check/in_order.hpp"
 #include "check/observe.hpp"
-#include "in_order.hpp"
 #include "shard.hpp"
 #include "sides/sides.hpp"
 
