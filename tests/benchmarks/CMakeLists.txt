@@ -7,3 +7,4 @@ add_executable(benchmarks EXCLUDE_FROM_ALL ${sources})
 target_include_directories(benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/harness/games/src)
 target_link_libraries(benchmarks PRIVATE
     lockstep_cli lockstep_check lockstep_games lockstep_core lockstep_stubs port_libraries benchmark::benchmark PkgConfig::unicorn)
+target_link_libraries(benchmarks PRIVATE lockstep_scan)

@@ -22,6 +22,7 @@ void compare(const std::string& work, const Contender& subject, const Contender&
 
 void add_verify_benchmarks();
 void add_frame_benchmarks();
+void add_scan_benchmarks();
 void add_port_benchmarks();
 
 }  // namespace lockstep::benchmarks

@@ -77,6 +77,7 @@ int main(int argc, char** argv) {
     }
     lockstep::benchmarks::add_verify_benchmarks();
     lockstep::benchmarks::add_frame_benchmarks();
+    lockstep::benchmarks::add_scan_benchmarks();
     lockstep::benchmarks::add_port_benchmarks();
     lockstep::benchmarks::RatioReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);

@@ -66,6 +66,7 @@ public:
         add_test();
         add_compare();
         add_serve();
+        add_scan();
         add_list();
         add_disasm();
         add_inspect();
@@ -247,6 +248,24 @@ private:
             add_command<ServeCommand>("serve", "Answer the port protocol on standard input and output");
         add_side(app, command.side);
         add_limits(app);
+    }
+
+    void add_scan() {
+        const auto [app, command] =
+            add_command<ScanCommand>("scan", "List every pedro spot or invisible wall of a Super Mario 64 world");
+        app.add_option("what", command.subject, "pedro or invisible-walls")->required()->type_name("WHAT");
+        app.add_option("world", command.world)->required()->type_name("FILE");
+        app.add_flag("--brute-force", command.brute_force, "Ask the game about every column. The result is the same");
+        app.add_option("--sweep", command.sweeps, "Scan each pose of an object's x, y, z, pitch, yaw or roll")
+            ->allow_extra_args(false)
+            ->type_name("OBJECT.yaw=A..B:STEP");
+        app.add_option("--confirm", command.confirm, "Check each witness on stub, rom:FILE, exec:COMMAND or lib:FILE")
+            ->type_name("SIDE");
+        app.add_option("--save", command.save, "Write a scenario there for each edge and hover spot")->type_name("DIR");
+        add_shard(app, command.part);
+        add_threads(app);
+        add_limits(app);
+        add_json(app);
     }
 
     void add_list() {

@@ -71,6 +71,16 @@ struct CompareCommand {
     std::string hex;
 };
 
+struct ScanCommand {
+    std::string subject;
+    std::string world;
+    bool brute_force = false;
+    std::vector<std::string> sweeps;
+    Part part;
+    std::string confirm;
+    std::string save;
+};
+
 struct ServeCommand {
     std::string side = "reference";
 };
@@ -105,6 +115,7 @@ Status execute(const VerifyCommand& command, const Context& context);
 Status execute(const RunCommand& command, const Context& context);
 Status execute(const TestCommand& command, const Context& context);
 Status execute(const CompareCommand& command, const Context& context);
+Status execute(const ScanCommand& command, const Context& context);
 Status execute(const ServeCommand& command, const Context& context);
 Status execute(const ListCommand& command, const Context& context);
 Status execute(const DisasmCommand& command, const Context& context);

@@ -50,7 +50,14 @@ ProgressBar::ProgressBar(std::ostream& err, std::string unit)
       next_drawing_(began_ + first_delay) {}
 
 ProgressBar::~ProgressBar() {
+    wipe();
+}
+
+void ProgressBar::wipe() {
+    const std::scoped_lock lock(mutex_);
     if (drawn_) {
+        drawn_ = false;
+        next_drawing_ = began_;
         err_ << '\r' << wipe_rest_of_line << std::flush;
     }
 }

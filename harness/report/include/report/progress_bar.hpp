@@ -26,6 +26,8 @@ public:
 
     /// `done` units so far are `fraction` of the work. Any thread may call it, at any rate.
     void update(double fraction, std::uint64_t done, std::string_view best);
+    /// Makes way for other output. The next update draws the line again.
+    void wipe();
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -1,0 +1,171 @@
+#include "confirm.hpp"
+
+#include <fmt/format.h>
+
+#include "invisible_walls/definition.hpp"
+#include "lockstep/sm64/routines.hpp"
+#include "pedro/definition.hpp"
+
+namespace lockstep::scan {
+namespace {
+
+using sm64::SurfaceHit;
+using sm64::Vec3;
+
+/// The side does not bear the witness out.
+class Refuted : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// One call of a routine, which takes a position among its fields.
+class Call {
+public:
+    Call(const Confirmer::Callable& callable, const Vec3& pos)
+        : routine_(*callable.routine), caller_(*callable.caller), values_(routine_.fields.initial_values()) {
+        set("", pos);
+    }
+
+    StateView state() { return {routine_.fields, values_}; }
+
+    void set(const std::string& prefix, const Vec3& pos) {
+        state().set_real(prefix + "x", pos.x.value());
+        state().set_real(prefix + "y", pos.y.value());
+        state().set_real(prefix + "z", pos.z.value());
+    }
+
+    void run() {
+        outcome_ = caller_.call(values_);
+        if (!outcome_.completed()) {
+            throw Refuted(fmt::format("{} ends in {}: {}", routine_.name, outcome_.exit, outcome_.cause));
+        }
+    }
+
+    Value result(std::string_view name) const {
+        const std::size_t slot = routine_.fields.at(name).slot;
+        if (outcome_.omitted != nullptr && std::ranges::binary_search(*outcome_.omitted, slot)) {
+            throw Error(fmt::format("--confirm: the port's {} does not report {}", routine_.name, name));
+        }
+        return values_[slot];
+    }
+
+    float real(std::string_view name) const { return to_float(result(name)); }
+
+private:
+    const Routine& routine_;
+    Caller& caller_;
+    Values values_;
+    Outcome outcome_;
+};
+
+class SideQueries final : public Queries {
+public:
+    SideQueries(const sm64::World& world, const Confirmer::Callables& callables)
+        : Queries(world), callables_(callables) {}
+
+    SurfaceHit find_floor(const Vec3& pos) const override { return find("floor", pos); }
+    SurfaceHit find_ceil(const Vec3& pos) const override { return find("ceil", pos); }
+
+    Vec3 pushed_by_walls(const Vec3& pos, float offset_y, float radius) const override {
+        Call call(callables_.at("find_wall_collisions"), pos);
+        call.state().set_real("offset_y", offset_y);
+        call.state().set_real("radius", radius);
+        call.run();
+        return {call.real("x"), pos.y, call.real("z")};
+    }
+
+    bool lands_in_place(const Vec3& pos, const Vec3& intended) const {
+        Call call(callables_.at("air_quarter_step"), pos);
+        call.set("intended_", intended);
+        call.state()["action"] = static_cast<Value>(sm64::Action::freefall);
+        // Far below, so that the floor he came from cannot be what he lands on.
+        call.state().set_real("floor_height", sm64::no_floor_height);
+        call.run();
+        return call.result("step_result") == static_cast<Value>(sm64::AirStep::landed) &&
+               Vec3{call.real("x"), call.real("y"), call.real("z")} == pos;
+    }
+
+private:
+    SurfaceHit find(const std::string& what, const Vec3& pos) const {
+        Call call(callables_.at("find_" + what), pos);
+        call.run();
+        const SurfaceHit hit{wrap<sm64::SurfaceId>(call.result(what)), call.real(what + "_height")};
+        if (!(std::abs(hit.height.value()) < 1e9F)) {
+            throw Refuted(fmt::format("find_{} gives the height {}", what, hit.height.value()));
+        }
+        return hit;
+    }
+
+    const Confirmer::Callables& callables_;
+};
+
+void require(bool condition, const char* otherwise) {
+    if (!condition) {
+        throw Refuted(otherwise);
+    }
+}
+
+void require_same_bits(std::string_view name, float listed, float found) {
+    if (from_float(listed) != from_float(found)) {
+        throw Refuted(fmt::format("{} is {}, not {}", name, found, listed));
+    }
+}
+
+void confirm(const SideQueries& side, const PedroSpot& listed) {
+    const auto found = spot_at(side, listed.column, listed.floor);
+    if (!found || found->ceil != listed.ceil) {
+        throw Refuted("the column has no gap between that floor and that ceiling");
+    }
+    require_same_bits("floor_height", listed.floor_height, found->floor_height);
+    require_same_bits("ceil_height", listed.ceil_height, found->ceil_height);
+    require_same_bits("y", listed.y, found->y);
+    require(found->kind == listed.kind && found->from == listed.from,
+            "it is of another kind, or entered from elsewhere");
+    require(listed.kind < PedroKind::edge || side.lands_in_place(listed.from.at(listed.y), listed.column.at(listed.y)),
+            "a quarter step into it does not land Mario in place");
+}
+
+void confirm(const SideQueries& side, const InvisibleWall& listed) {
+    const std::vector<InvisibleWall> walls = walls_at(side, listed.column);
+    const auto found = std::ranges::find_if(
+        walls, [&](const InvisibleWall& wall) { return wall.kind == listed.kind && wall.triangle == listed.triangle; });
+    require(found != walls.end() && found->from == listed.from, "the column has no such wall");
+    require_same_bits("ceil_height", listed.ceil_height, found->ceil_height);
+    require_same_bits("from_y", listed.from_y, found->from_y);
+    require((found->blocking != 0) == (listed.blocking != 0), "it differs in whether it blocks");
+}
+
+}  // namespace
+
+std::vector<std::string_view> routines_to_confirm(Subject subject) {
+    if (subject == Subject::pedro) {
+        return {"find_floor", "find_ceil", "find_wall_collisions", "air_quarter_step"};
+    }
+    return {"find_floor", "find_ceil"};
+}
+
+Confirmer::Confirmer(const Game& game, const Side& side, Subject subject) {
+    for (const std::string_view name : routines_to_confirm(subject)) {
+        const Routine& routine = game.routine(name);
+        callables_.emplace(name, Callable{&routine, side.caller(routine)});
+    }
+}
+
+void Confirmer::check(const World& world, std::span<Finding> findings) {
+    constexpr std::uint64_t noise_seed = 1;
+    for (const auto& entry : callables_) {
+        entry.second.caller->prepare(world, noise_seed);
+    }
+    const SideQueries side(world.as<sm64::World>(), callables_);
+    for (Finding& finding : findings) {
+        try {
+            std::visit([&](const auto& row) { confirm(side, row); }, finding.row);
+        } catch (const Refuted& refuted) {
+            finding.refuted = refuted.what();
+        } catch (const sm64::Halt& halt) {
+            finding.refuted = fmt::format("its answers lead to {}", halt.what());
+        }
+    }
+}
+
+}  // namespace lockstep::scan

@@ -1,0 +1,31 @@
+// Derives witnesses again from another side's answers.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "scan/scan.hpp"
+
+namespace lockstep::scan {
+
+/// For one thread.
+class Confirmer {
+public:
+    Confirmer(const Game& game, const Side& side, Subject subject);
+
+    /// Sets `refuted` in those that the side does not bear out.
+    void check(const World& world, std::span<Finding> findings);
+
+    struct Callable {
+        const Routine* routine;
+        std::unique_ptr<Caller> caller;
+    };
+    using Callables = std::map<std::string_view, Callable>;
+
+private:
+    Callables callables_;
+};
+
+}  // namespace lockstep::scan

@@ -1,0 +1,22 @@
+// What makes a column an invisible wall.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "queries.hpp"
+#include "scan/finders.hpp"
+
+namespace lockstep::scan {
+
+/// The highest floors of a column and of its neighbours.
+struct Tops {
+    sm64::SurfaceHit own;
+    std::array<sm64::SurfaceHit, 4> beside;
+};
+
+/// Each has a count of one column.
+std::vector<InvisibleWall> walls_at(const Queries& queries, Column column, const Tops& tops);
+std::vector<InvisibleWall> walls_at(const Queries& queries, Column column);
+
+}  // namespace lockstep::scan

@@ -1,0 +1,139 @@
+#include "scan/scan.hpp"
+
+#include <optional>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "check/in_order.hpp"
+#include "check/playback.hpp"
+#include "confirm.hpp"
+#include "formats/file.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+#include "pedro/entry.hpp"
+#include "sides/sides.hpp"
+
+namespace lockstep::scan {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Scans poses, on one thread or as the method says.
+class PoseScanner {
+public:
+    PoseScanner(const Request& request, Method method) : request_(request), method_(std::move(method)) {}
+
+    Listing operator()(std::size_t job) {
+        const std::size_t pose = request_.part.job(job);
+        Listing listing{request_.sweep.settings(pose)};
+        const World world = world_in(pose);
+        const auto add = [&](const auto& rows) {
+            for (const auto& row : rows) {
+                listing.findings.push_back({row});
+            }
+        };
+        if (request_.subject == Subject::pedro) {
+            add(find_pedro_spots(world.as<sm64::World>(), method_));
+        } else {
+            add(find_invisible_walls(world.as<sm64::World>(), method_));
+        }
+        if (request_.confirm != nullptr && !listing.findings.empty()) {
+            (confirmer_ ? *confirmer_ : confirmer_.emplace(*request_.game, *request_.confirm, request_.subject))
+                .check(world, listing.findings);
+        }
+        if (!request_.save.empty()) {
+            save_scenarios(world, listing);
+        }
+        return listing;
+    }
+
+private:
+    /// Brute force is the oracle, so it does without the index. A pose is asked too little to repay one.
+    World world_in(std::size_t pose) const {
+        if (!request_.sweep.moves_anything() && !method_.brute_force) {
+            return request_.world;
+        }
+        const std::string settings = pose_text(request_.sweep.settings(pose));
+        World world = request_.world;
+        try {
+            sm64::Mesh mesh = request_.sweep.posed(request_.terrain().mesh(), pose);
+            world.data = World::of(sm64::World(std::move(mesh), sm64::Lookup::cell_lists)).data;
+        } catch (const std::invalid_argument& refusal) {
+            throw Error(fmt::format("{}: with {}: {}", world.path.string(), settings, refusal.what()));
+        }
+        if (!settings.empty()) {
+            world.about += (world.about.empty() ? "With " : ", with ") + settings;
+            world.path.clear();
+        }
+        return world;
+    }
+
+    /// Returns what a scenario calls it.
+    std::string save_world(const World& world, const std::string& name) const {
+        if (!world.path.empty()) {
+            return fs::proximate(fs::absolute(world.path), fs::absolute(request_.save)).generic_string();
+        }
+        write_file(request_.save / (name + ".world.json"), world_text(*request_.game, world));
+        return name + ".world.json";
+    }
+
+    void save_scenarios(const World& world, Listing& listing) const {
+        const Game& game = *request_.game;
+        std::string stem = request_.world.path.stem().string();
+        for (const auto& [name, value] : listing.pose) {
+            stem += fmt::format("-{}={}", name, value);
+        }
+        std::string world_name;
+        for (Finding& finding : listing.findings) {
+            const auto* spot = std::get_if<PedroSpot>(&finding.row);
+            if (spot == nullptr || spot->kind < PedroKind::edge) {
+                continue;
+            }
+            const Entry entry = find_entry(game, world, *spot);
+            finding.no_scenario = entry.why_none;
+            if (!entry.scenario) {
+                continue;
+            }
+            if (world_name.empty()) {
+                world_name = save_world(world, stem);
+            }
+            const std::string name = fmt::format("{}-{}-{}", stem, spot->floor, spot->ceil);
+            // The scenario comes last, so that `test` never finds one without its other files.
+            write_file(request_.save / (name + ".csv"),
+                       record_trace(*entry.scenario, *reference_side(game), game.columns(world)));
+            finding.scenario = request_.save / (name + ".json");
+            write_file(finding.scenario, scenario_text(*entry.scenario, world_name));
+        }
+    }
+
+    const Request& request_;
+    Method method_;
+    std::optional<Confirmer> confirmer_;
+};
+
+}  // namespace
+
+void run(const Request& request, const std::function<bool(const Listing&)>& take) {
+    const std::size_t poses = request.part.share_of(request.sweep.poses());
+    Method each = request.method;
+    if (request.sweep.moves_anything()) {
+        each.threads = poses == 1 ? each.threads : 1;
+        each.progress = nullptr;
+    }
+    std::size_t done = 0;
+    std::size_t found = 0;
+    run_in_order(
+        poses, request.method.threads, [&] { return PoseScanner(request, each); },
+        [&](const Listing& listing) {
+            ++done;
+            found += listing.findings.size();
+            const bool goes_on = take(listing);
+            if (request.sweep.moves_anything() && request.method.progress) {
+                request.method.progress(static_cast<double>(done) / static_cast<double>(poses), done, found);
+            }
+            return goes_on;
+        });
+}
+
+}  // namespace lockstep::scan
