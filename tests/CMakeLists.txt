@@ -21,6 +21,8 @@ target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness
 set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
+set_source_files_properties(harness/scan/command_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 
 # Whole ports in other languages, against the built program.
 foreach(name sonic_js strength)

@@ -105,6 +105,24 @@ TEST(ScanCommand, ShardsTogetherGiveTheWhole) {
     EXPECT_THAT(scan("7/7", "1"), ::testing::IsEmpty());
 }
 
+TEST(ScanCommand, GnuParallelSpreadsASweepAsTheManualSays) {
+    if (std::system("command -v parallel > /dev/null") != 0) {
+        GTEST_SKIP() << "GNU parallel is not installed";
+    }
+    const ScratchFolder folder;
+    std::filesystem::copy_file(cogs, folder / "cogs.json");
+    const std::string script = folder.write("spread.sh", R"sh(set -e
+        cd "$(dirname "$0")"
+        export PARALLEL_HOME="$PWD"
+        parallel -j2 '"$LOCKSTEP"' scan pedro cogs.json --sweep upper.yaw=0..16000:2000 --threads 1 \
+            --shard {}/3 '>' part-{}.csv ::: $(seq 3)
+        (head -1 part-1.csv; tail -qn +2 part-*.csv | sort -st, -k1,1n) > whole.csv)sh");
+    ASSERT_EQ(std::system(fmt::format("LOCKSTEP='{}' sh '{}'", LOCKSTEP_PROGRAM, script).c_str()), 0);
+    const Ran whole = run_lockstep({"scan", "pedro", cogs, "--sweep", "upper.yaw=0..16000:2000"});
+    EXPECT_GT(rows_of(whole.out).size(), 5U);
+    EXPECT_EQ(read_file(folder / "whole.csv"), whole.out);
+}
+
 TEST(ScanCommand, ASavedHoverBuildsSpeedInPlaceInItsOwnPose) {
     const ScratchFolder folder;
     const Ran ran =

@@ -28,16 +28,11 @@ public:
 
     /// From above, a query returns the first floor in the list that has the column; so they are laid last to first.
     void lay(std::span<const Piece> floors, sm64::Owner owner) {
-        for (auto floor = floors.rbegin(); floor != floors.rend(); ++floor) {
-            for (int z = floor->bounds.z.first; floor->facet->owner == owner && z <= floor->bounds.z.last; ++z) {
-                const Span span = floor->fills ? floor->bounds.x : floor->row(z);
-                for (int x = span.first; x <= span.last; x += lane_count) {
-                    const Lanes xs = counting_from(x);
-                    const Lanes height = height_on(*floor->facet->surface, xs, in_all_lanes(z));
-                    xsimd::select(within(xs, span), height, load(x, z)).store_unaligned(at(x, z));
-                }
+        std::for_each(floors.rbegin(), floors.rend(), [&](const Piece& floor) {
+            if (floor.facet->owner == owner) {
+                lay(floor);
             }
-        }
+        });
     }
 
     void raise_to(const HeightMap& other) {
@@ -46,6 +41,17 @@ public:
     }
 
 private:
+    void lay(const Piece& floor) {
+        for (int z = floor.bounds.z.first; z <= floor.bounds.z.last; ++z) {
+            const Span span = floor.fills ? floor.bounds.x : floor.row(z);
+            for (int x = span.first; x <= span.last; x += lane_count) {
+                const Lanes xs = counting_from(x);
+                const Lanes height = height_on(*floor.facet->surface, xs, in_all_lanes(z));
+                xsimd::select(within(xs, span), height, load(x, z)).store_unaligned(at(x, z));
+            }
+        }
+    }
+
     static constexpr int side = Tile::small_side + 2;
     static constexpr int stride = side + lane_count;
 
@@ -99,7 +105,8 @@ Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceili
     drop_hidden_floors();
     irregular_ = !std::ranges::all_of(floors_, is_regular);
 
-    Interval tops{std::numeric_limits<double>::infinity(), bottomless};
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    Interval tops{infinity, -infinity};
     int filled = 0;
     const Facet* last_to_fill = nullptr;
     for (const Piece& floor : floors_) {
@@ -110,7 +117,7 @@ Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceili
         }
     }
     may_have_holes_ = !floors_.empty() && (irregular_ || filled < (area_.grown(1) & whole_map).columns());
-    drop_covered_ceilings({may_have_holes_ ? bottomless : tops.low, tops.high});
+    drop_covered_ceilings({may_have_holes_ ? -infinity : tops.low, tops.high});
 }
 
 Tile Tile::part(const Area& area) const {
