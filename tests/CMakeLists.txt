@@ -25,7 +25,7 @@ set_source_files_properties(harness/scan/command_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 
 # Whole ports in other languages, against the built program.
-foreach(name sonic_js strength)
+foreach(name sonic_js strength verdicts)
     add_test(NAME ports.${name}
         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
 endforeach()

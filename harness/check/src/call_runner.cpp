@@ -7,6 +7,7 @@
 #include "check/hints.hpp"
 #include "formats/state_json.hpp"
 #include "shrink.hpp"
+#include "sides/watcher.hpp"
 
 namespace lockstep {
 namespace {
@@ -35,8 +36,9 @@ public:
 
     Tally run(const Shard& shard) override {
         world_ = routine_.needs_world ? shard.world : World();
-        original_->prepare(world_, shard.seed);
-        port_->prepare(world_, shard.seed);
+        noise_ = shard.flat_noise.value_or(shard.seed);
+        original_->prepare(world_, noise_);
+        port_->prepare(world_, noise_);
         CaseSource source(plan_, shard);
         Tally tally;
         std::optional<Values> failing;
@@ -106,15 +108,19 @@ private:
     }
 
     /// A port cannot be blamed for missing what the original takes from outside its fields.
-    void require_independence_of_noise(const Values& start, std::uint64_t seed) {
+    void require_independence_of_noise(const Values& start) {
         Result usual;
         run_one(*original_, start, usual);
+        std::vector<std::uint64_t> others;
         for (std::uint64_t noise = 0; noise < other_noises; ++noise) {
-            const std::uint64_t other_seed = Random::derive(seed, noise);
+            others.push_back(Random::derive(noise_, noise));
+        }
+        others.insert(others.end(), {all_zeros, all_ones});
+        for (const std::uint64_t other_seed : others) {
             Result again;
             original_->prepare(world_, other_seed);
             run_one(*original_, start, again);
-            original_->prepare(world_, seed);
+            original_->prepare(world_, noise_);
             if (again.outcome.exit != usual.outcome.exit || (again.outcome.completed() && again.state != usual.state)) {
                 const std::string input = original_->unbound_input(start, other_seed);
                 throw Error(fmt::format("{}/{}: the binding misses an input: the result on {} depends on {}",
@@ -139,7 +145,7 @@ private:
     }
 
     Failure investigate(Values start, const Shard& shard) {
-        require_independence_of_noise(start, shard.seed);
+        require_independence_of_noise(start);
         Values plain = routine_.fields.initial_values();
         take_game_fields(plan_.game, plan_.game.default_start(shard.world), routine_, plain);
         const auto still_fails = [&](Values& candidate) {
@@ -150,7 +156,7 @@ private:
         // Each try at a loop that never ends costs a whole budget.
         const bool slow = original_result_.outcome.exit == exits::budget || port_result_.outcome.exit == exits::budget;
         shrink_state(routine_.fields, start, plain, still_fails, slow ? most_shrink_tries / 20 : most_shrink_tries);
-        require_independence_of_noise(start, shard.seed);
+        require_independence_of_noise(start);
 
         require_repeatable(start);
         Difference difference = difference_between(routine_.fields, start, original_result_, port_result_);
@@ -185,6 +191,7 @@ private:
     std::vector<Result> original_results_;
     std::vector<Result> port_results_;
     World world_;
+    std::uint64_t noise_ = 0;
     Result original_result_;
     Result port_result_;
 };

@@ -190,7 +190,7 @@ private:
     }
 
     /// Plays on past the difference, with the last input held.
-    std::string look_for_a_shift(const Play& play) {
+    std::string look_for_a_shift(const Play& play) try {
         begin(play.start);
         std::ranges::for_each(play.inputs, [&](const Input& input) { step(input); });
         std::vector<Values> original_rows;
@@ -202,9 +202,11 @@ private:
             step(play.inputs.back());
         }
         return shift_hint(original_rows, port_rows);
+    } catch (const Skipped&) {
+        return {};
     }
 
-    Failure investigate(Play play) {
+    Failure investigate(Play play) try {
         shorten(play);
         simplify_inputs(play);
         const Values plain = game_.default_start(world_);
@@ -235,6 +237,8 @@ private:
             }
         }
         return {std::move(difference), std::move(saved)};
+    } catch (const Skipped& skipped) {  // It must not turn a difference into a skip.
+        throw Error(game_.name + "/frame: a play differed, and was then skipped: " + skipped.what());
     }
 
     FailingPlay record(const Play& play) const {

@@ -71,8 +71,15 @@ Observation observe(const Game& game, const Routine& routine, const Side& side, 
     return watch(game, routine, side, seed, true)->observation();
 }
 
-cpu::Survey survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed) {
-    return watch(game, routine, side, seed, false)->survey();
+Sighting survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed) {
+    const auto watched = watch(game, routine, side, seed, false);
+    Sighting sighting{watched->survey()};
+    for (const UsedPlace& used : watched->observation().memory) {
+        if (!used.covered && !used.written) {
+            sighting.unbound_reads.push_back(used.place);
+        }
+    }
+    return sighting;
 }
 
 }  // namespace lockstep

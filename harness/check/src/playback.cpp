@@ -24,15 +24,20 @@ void Playback::skip_spent_runs() {
     }
 }
 
-void Playback::step(std::vector<std::string>* why) {
+void Playback::pass() {
     input_ = run_->input;
+    forget_exit();
+    ++frame_;
+    ++played_of_run_;
+    skip_spent_runs();
+}
+
+void Playback::step(std::vector<std::string>* why) {
+    pass();
     now_.outcome = player_.step(input_, why);
     if (now_.outcome.completed()) {
         player_.read(now_.state);
     }
-    ++frame_;
-    ++played_of_run_;
-    skip_spent_runs();
 }
 
 void write_trace(const Fields& fields, Playback& playback, std::vector<std::size_t> columns,

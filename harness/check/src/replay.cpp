@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include "check/in_order.hpp"
 #include "check/judge.hpp"
@@ -30,9 +31,16 @@ std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
             continue;
         }
         std::set<fs::path> found;
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-            if (entry.path().extension() == ".json" && !entry.path().filename().string().starts_with('.')) {
-                found.insert(entry.path());
+        std::set<fs::path> entered{fs::canonical(path)};
+        for (fs::recursive_directory_iterator entry(path, fs::directory_options::follow_directory_symlink);
+             entry != end(entry); ++entry) {
+            if (entry->is_directory()) {
+                if (!entered.insert(fs::canonical(*entry)).second) {
+                    entry.disable_recursion_pending();
+                }
+            } else if (strcasecmp(entry->path().extension().c_str(), ".json") == 0 &&
+                       !entry->path().filename().string().starts_with('.')) {
+                found.insert(*entry);
             }
         }
         for (const fs::path& file : found) {
@@ -50,6 +58,30 @@ std::vector<std::size_t> slots_outside(const Fields& fields, const std::vector<c
         }
     }
     return slots;
+}
+
+/// A port in progress must not cost a recording its columns, or its rows from the frame on which it crashes.
+void require_no_loss(const Scenario& scenario, const fs::path& path, const std::string& trace, const Side& side,
+                     std::span<const std::size_t> columns) {
+    const auto refuse = [&](std::string_view cause) {
+        throw Error(fmt::format("{}: not updated: {} {}. Delete the trace to record it anew", path.string(),
+                                side.name(), cause));
+    };
+    if (!trace.starts_with(trace_header(scenario.game->fields, columns))) {
+        refuse("reports only " + trace.substr(0, trace.find('\n')));
+    }
+    if (side.is_reference()) {
+        return;
+    }
+    const auto play_out = [&](const std::unique_ptr<Player>& player) {
+        player->enter(scenario.world);
+        Playback playback(scenario, *player);
+        play_rows(playback, [] {});
+        return std::pair(playback.frame(), playback.now().outcome.completed());
+    };
+    if (const auto end = play_out(side.player()); !end.second && end != play_out(scenario.game->reference_player())) {
+        refuse(fmt::format("cannot play frame {}", end.first));
+    }
 }
 
 struct Replayed {
@@ -134,7 +166,11 @@ private:
 
     static TestRun update_trace(const Scenario& scenario, const fs::path& path, const Side& side,
                                 std::span<const std::size_t> columns) {
-        write_file(trace_beside(path), record_trace(scenario, side, columns));
+        const std::string trace = record_trace(scenario, side, columns);
+        if (exists(trace_beside(path))) {
+            require_no_loss(scenario, trace_beside(path), trace, side, columns);
+        }
+        write_file(trace_beside(path), trace);
         return {.updated = {trace_beside(path)}};
     }
 

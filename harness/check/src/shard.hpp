@@ -30,6 +30,7 @@ struct Shard {
     std::uint64_t cases;
     std::uint64_t seed;
     World world;
+    std::optional<std::uint64_t> flat_noise;  ///< In place of the seed's.
 };
 
 struct Tally {

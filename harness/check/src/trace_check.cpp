@@ -35,19 +35,22 @@ public:
     /// Only its columns mean anything.
     const Values& row() const { return row_; }
 
-    /// Whether the reference models the frame that leads to the present row.
-    bool play(const Input& input) { return reference_->step(input, nullptr).exit != exits::out_of_scope; }
+    /// Plays the frame that leads to the next row, or would if there were one.
+    const Outcome& play(const Input& input) { return outcome_ = reference_->step(input, nullptr); }
+
+    /// A trace does not say how a frame ended. The reference can, if it came to the same row.
+    const Outcome* outcome() const { return departs_ || !outcome_.completed() ? nullptr : &outcome_; }
 
     /// The present row. `restart` is the same, unless a state with the recorded values cannot be run.
     void complete(Values& whole, Values& restart) {
         whole.resize(row_.size());
         reference_->read(whole);
-        bool departs = false;
+        departs_ = false;
         for (const std::size_t slot : columns()) {
-            departs = std::exchange(whole[slot], row_[slot]) != row_[slot] || departs;
+            departs_ = std::exchange(whole[slot], row_[slot]) != row_[slot] || departs_;
         }
         restart = whole;
-        if (departs) {
+        if (departs_) {
             make_valid(*scenario_.game, scenario_.world, restart);
             reference_->start(restart);
             reference_->read(restart);
@@ -59,6 +62,8 @@ private:
     TraceReader trace_;
     std::unique_ptr<Player> reference_;
     Values row_;
+    Outcome outcome_;
+    bool departs_ = false;
 };
 
 class TraceCheck {
@@ -100,6 +105,12 @@ public:
         const Allowances allowances = judge_.take_allowances();
         tally_.allowances.add(allowances);
         diagnose();
+        if (!declined_.empty()) {
+            if (tally_.frames == 0 && tally_.failures.empty()) {
+                throw Skipped(declined_);
+            }
+            tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_});
+        }
         if (tally_.failures.empty()) {
             tally_.passes.push_back(path_);
             tally_.stopped = stopped_ ? 1 : 0;
@@ -126,12 +137,33 @@ private:
         if (play_.over() && !note_early_end()) {
             return false;
         }
-        if (options_.each_frame || judge_.excused()) {
-            play_.restart(restart_);
+        const bool restarted = restart_if_needed();
+        if (restarted) {
+            play_.step();
+        } else {
+            play_.pass();
         }
-        play_.step();
-        modelled_ = recording_.play(play_.last_input());
-        return compare_row();
+        modelled_ = recording_.play(play_.last_input()).exit != exits::out_of_scope;
+        if (restarted) {
+            return compare_row();
+        }
+        Values recorded;
+        recording_.complete(recorded, restart_);
+        remember(std::move(recorded));
+        return true;
+    }
+
+    /// False if the port declines, which must not cost what the other rows have shown.
+    bool restart_if_needed() {
+        try {
+            if (options_.each_frame || judge_.excused()) {
+                play_.restart(restart_);
+            }
+            return true;
+        } catch (const Skipped& skipped) {
+            declined_ = skipped.what();
+            return false;
+        }
     }
 
     bool note_early_end() {
@@ -150,14 +182,18 @@ private:
         Result recorded;
         recording_.complete(recorded.state, restart_);
         Result played = play_.now();
+        // Where the trace goes on, it shows that the frame did not end the run.
+        const Outcome* known = recording_.outcome();
+        at_an_end_ = known != nullptr && !known->goes_on();
         if (played.outcome.completed()) {
-            recorded.outcome.exit = played.outcome.exit;  // A trace does not say how a frame ended.
+            recorded.outcome.exit =
+                at_an_end_ || (known != nullptr && play_.out_of_inputs()) ? known->exit : played.outcome.exit;
         }
         const bool outside = game_.outside_model && game_.outside_model(StateView(game_.fields, recorded.state));
         if (options_.each_frame && !modelled_ && (outside || !game_.outside_model)) {
             ++tally_.outside;
             stopped_ = true;
-            play_.restart(restart_);
+            play_.forget_exit();
         } else if (played.outcome.exit == exits::out_of_scope && outside && !options_.each_frame &&
                    !recording_.next_row()) {
             stopped_ = true;
@@ -171,25 +207,33 @@ private:
                 return false;
             }
         }
-        history_.push_back({play_.frame(), play_.last_input(), std::move(recorded.state)});
-        if (history_.size() > leading_frames) {
-            history_.pop_front();
-        }
+        remember(std::move(recorded.state));
         return true;
     }
 
-    /// A side that stops where the trace does has printed that very trace.
+    void remember(Values row) {
+        history_.push_back({play_.frame(), play_.last_input(), std::move(row)});
+        if (history_.size() > leading_frames) {
+            history_.pop_front();
+        }
+    }
+
+    /// A trace is not short if it ends where the model does, for that is what `run` prints.
     void check_that_the_side_ends_too() {
-        if (play_.over()) {
+        if (play_.over() || at_an_end_ || !restart_if_needed()) {
             return;
         }
-        if (options_.each_frame) {
-            play_.restart(restart_);
-        }
         play_.step();
-        stopped_ = !play_.now().outcome.completed();
+        const Outcome& played = play_.now().outcome;
+        const std::string_view modelled = recording_.play(play_.last_input()).exit;
+        stopped_ = !played.completed() && (modelled == played.exit || modelled == exits::out_of_scope);
         if (!stopped_) {
-            note({.frame = play_.frame(), .original = {std::string(ended), "the trace has no more rows"}}, {});
+            Difference difference{.frame = play_.frame(),
+                                  .original = {std::string(ended), "the trace has no more rows"}};
+            if (!played.completed()) {
+                difference.port = {std::string(played.exit), played.cause};
+            }
+            note(std::move(difference), {});
         }
     }
 
@@ -286,6 +330,8 @@ private:
     Values restart_;
     bool modelled_ = true;
     bool stopped_ = false;
+    bool at_an_end_ = false;  ///< The latest row is a death or the like.
+    std::string declined_;    ///< Why the port would not start from some row.
     std::deque<Row> history_;
     std::vector<Suspect> suspects_;  ///< One for each of the tally's groups.
     TestRun tally_;

@@ -138,8 +138,9 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const Side& machine = original.architecture() != nullptr ? original : port;
     // A built-in game aims its cases by hand, and its routines are known to end.
     const bool unknown_code = !game.binding_file.empty() && machine.architecture() != nullptr;
-    const cpu::Survey survey =
-        unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
+    const Sighting sighting =
+        unknown_code ? survey_by_running(game, routine, machine, options.seed) : Sighting{machine.survey(routine)};
+    const cpu::Survey& survey = sighting.survey;
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
         domain &&
@@ -165,8 +166,11 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
             const std::size_t index = options.part.job(shards_before + nth);
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
-            return run_or_skip(
-                *runner, {first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)});
+            Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)};
+            if (unknown_code && index % fewest_shards == 1) {
+                shard.flat_noise = all_zeros;
+            }
+            return run_or_skip(*runner, shard);
         };
     };
 
@@ -183,6 +187,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         require_something_compared(check);
     }
     check.exhaustive = exhaustive && options.part.is_whole() && !check.failure && check.skipped.empty();
+    check.unbound_reads = sighting.unbound_reads;
     check.architecture = machine.architecture();
     if (check.architecture != nullptr) {
         check.branches = branches_of(machine, survey, check.reached);

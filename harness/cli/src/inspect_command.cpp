@@ -17,7 +17,7 @@ namespace {
 
 struct Description {
     std::string kind;
-    const Game* game;  ///< Null for a trace of no known game.
+    const Game* game;  ///< Null if the file is of no known game.
     std::vector<Fact> facts;
     std::optional<std::size_t> frames;
     std::optional<bool> unmodified;
@@ -38,6 +38,9 @@ Description describe_json(const std::string& path, std::string_view text, CaseRe
     if (kind_of(root) == JsonKind::saved_call) {
         const SavedCall call = reader.saved_call(path, root);
         return {"call", call.game, {{"routine", call.routine->name}}};
+    }
+    if (root.is_object() && root.find("deviations")) {
+        return {"deviations", nullptr, {{"count", std::to_string(read_deviations(path).size())}}};
     }
     const Game& game = game_of(root, all_games());
     switch (kind_of(root)) {

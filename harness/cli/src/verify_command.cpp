@@ -19,6 +19,12 @@ Check check_routine(const Game& game, const Routine& routine, const Side& origin
     if (const std::string obstacle = obstacle_to_exhaustion(routine); options.exhaustive && !obstacle.empty()) {
         throw Skipped("--exhaustive will not do where " + obstacle);
     }
+    const auto is_unseen = [&](const Field& field) {
+        return !field.written || options.leniency.ignored.contains(field.name);
+    };
+    if (std::ranges::all_of(routine.fields, is_unseen)) {
+        throw Skipped("nothing would be compared: all that the routine writes is ignored");
+    }
     std::optional<WalkCheckpoint> checkpoint;
     if (!command.checkpoint.empty()) {
         options.resumed = checkpoint.emplace(command.checkpoint, game, routine, original, port, options).read();

@@ -180,7 +180,8 @@ void CsvReader::find_header() {
         std::pair<bool, std::size_t> merit;  ///< It has `frame`; its width.
     };
     Candidate best;
-    for (std::size_t index = 0; index < std::min(ahead_.size(), most_title_lines + 1); ++index) {
+    bool has_rows = false;  // Rows under `frame` are no title, even if a wider header follows them.
+    for (std::size_t index = 0; !has_rows && index < std::min(ahead_.size(), most_title_lines + 1); ++index) {
         for (const char delimiter : delimiters) {
             const std::vector<std::string> names = split(ahead_[index].text, delimiter);
             const bool has_frame =
@@ -190,6 +191,7 @@ void CsvReader::find_header() {
             if (const std::pair merit(has_frame, names.size()); (has_frame || heads_numbers) && merit > best.merit) {
                 best = {index, delimiter, merit};
             }
+            has_rows = has_rows || (has_frame && heads_numbers);
         }
     }
     if (best.merit.second == 0) {

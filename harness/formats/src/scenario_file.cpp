@@ -119,14 +119,17 @@ SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNo
 }
 
 JsonKind kind_of(const JsonNode& root) {
-    if (root.is_object() && root.find("format") && root.find("binding")) {
-        return JsonKind::saved_call;
-    }
-    if (!root.is_object() || !root.find("game") || !root.find("format")) {
+    if (!root.is_object()) {
         return JsonKind::foreign;
     }
-    if (root.find("routine") || root.find("expect")) {
+    // A case that lacks a key must get its error, rather than be passed over.
+    const bool has_header = root.find("format") && (root.find("game") || root.find("binding"));
+    if (root.find("expect") || (has_header && (root.find("routine") || root.find("binding")))) {
         return JsonKind::saved_call;
+    }
+    if (!has_header) {
+        const bool has_play = root.find("inputs") && (root.find("game") || root.find("world") || root.find("start"));
+        return has_play ? JsonKind::scenario : JsonKind::foreign;
     }
     return root.find("inputs") || root.find("start") || root.find("world") ? JsonKind::scenario : JsonKind::world;
 }

@@ -39,7 +39,8 @@ TraceReader::TraceReader(const std::filesystem::path& path, const Fields& fields
         names.push_back(fields.slot_name(slot));
     }
     for (const std::string& name : table_.header()) {
-        if (const auto known = std::ranges::find(names, name); known != names.end()) {
+        const auto is_it = [&](const std::string& field) { return same_column(field, name); };
+        if (const auto known = std::ranges::find_if(names, is_it); known != names.end()) {
             columns_.push_back(static_cast<std::size_t>(known - names.begin()));
             places_.push_back(*table_.find(name));
         } else if (name != frame_column) {

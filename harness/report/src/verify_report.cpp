@@ -55,6 +55,10 @@ std::vector<std::string> notes_of(const Check& check) {
             notes.push_back(fmt::format("{}: {}", side->name(), note));
         }
     }
+    if (!check.unbound_reads.empty()) {
+        notes.push_back(fmt::format("{} reads memory that its binding leaves to noise: {:.200}. `disasm` says more",
+                                    name_of(check), fmt::to_string(fmt::join(check.unbound_reads, ", "))));
+    }
     return notes;
 }
 

@@ -57,10 +57,10 @@ void power_on(const Binding& binding, Console& console, std::optional<std::uint6
             continue;
         }
         const std::span<std::uint8_t> bytes = console.memory().bytes(region.at, region.size);
-        if (noise_seed) {
+        if (noise_seed && !is_flat(*noise_seed)) {
             fill_with_noise(bytes, Random(Random::derive(*noise_seed, region.at)));
         } else {
-            std::ranges::fill(bytes, 0);
+            std::ranges::fill(bytes, static_cast<std::uint8_t>(noise_seed.value_or(all_zeros)));
         }
         for (const Extent& zeroed : binding.zeroed) {
             const Overlap part = overlap(region, zeroed.at, zeroed.size, architecture.address_mask);

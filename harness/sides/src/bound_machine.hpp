@@ -5,8 +5,14 @@
 #include <optional>
 
 #include "model/binding.hpp"
+#include "sides/watcher.hpp"
 
 namespace lockstep {
+
+/// Every bit of such noise is the seed's own.
+constexpr bool is_flat(std::uint64_t noise_seed) {
+    return noise_seed == all_zeros || noise_seed == all_ones;
+}
 
 std::unique_ptr<cpu::Machine> open_machine(const Binding& binding);
 

@@ -71,7 +71,7 @@ void MachineCaller::prepare(const World& world, std::uint64_t noise_seed) {
     Random random(noise_seed);
     std::ranges::transform(architecture_.registers, background_.begin(), [&](const cpu::Register& described) {
         return (described.initial & ~described.free_bits) |
-               (static_cast<std::uint32_t>(random.next()) & described.free_bits);
+               (static_cast<std::uint32_t>(is_flat(noise_seed) ? noise_seed : random.next()) & described.free_bits);
     });
     for (const auto& [name, value] : bound_.registers) {
         named_register(architecture_, name).set(background_, value);

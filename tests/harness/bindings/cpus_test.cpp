@@ -151,6 +151,29 @@ TEST(BoundFields, AnUnknownSymbolGetsTheNearest) {
                                                "did you mean \"death\"?")));
 }
 
+TEST(BoundFields, AFlagThatNoFieldSetsIsNamedWhicheverWayThePortTakesIt) {
+    const Bound bound(m68000, "tst.b 0xFF0001; bne done; addq.b #1,0xFF0000; done: rts",
+                      "reads = ['count']\nwrites = ['count']\n[fields]\ncount = { type = 'u8', at = 0xFF0000 }");
+    for (const Value step : {0, 1}) {
+        const auto port = [step](StateView state) {
+            state["count"] = (state["count"] + step) % 256;
+            return exits::returned;
+        };
+        EXPECT_THAT([&] { bound.against(port); },
+                    ThrowsMessage<Error>(::testing::AllOf(HasSubstr("misses an input"), HasSubstr("0xFF0001"))));
+    }
+}
+
+TEST(BoundFields, AReadThatNoNoiseShowsToMatterIsStillListed) {
+    const Bound bound(m68000, "cmpi.l #0x12345678,0xFF0004; seq d2; rts",
+                      "writes = ['hit']\n[fields]\nhit = { type = 'u8', register = 'd2' }");
+    const auto never = [](StateView state) {
+        state["hit"] = 0;
+        return exits::returned;
+    };
+    EXPECT_THAT(bound.against(never).unbound_reads, ::testing::ElementsAre("0xFF0004"));
+}
+
 /// Code that sets `hit` at one value of `x`, which it compares in one of the ways that programs do.
 struct Needle {
     const char* name;

@@ -195,6 +195,27 @@ TEST_F(Command, TestFailsATraceOfAnotherLength) {
     EXPECT_THAT(test_against(jump_trace + "4,484,-1552\n").out, HasSubstr(R"("original": "return", "port": "end")"));
 }
 
+TEST_F(Command, TestTakesColumnNamesAsCompareDoes) {
+    EXPECT_EQ(test_against(replaced(jump_trace, "y_speed", "YSpeed")).status, 0);
+}
+
+TEST_F(Command, TestPassesOverNoCaseInAFolder) {
+    const std::string call = R"("game": "sonic1", "routine": "object_fall", "expect": {"state": {"y_speed": 1}}})";
+    const ScratchFolder other;
+    other.write("WRONG.JSON", R"({"format": 1, )" + call);
+    std::filesystem::create_directory_symlink(other.path(), folder / "linked");
+    std::filesystem::create_directory_symlink(folder.path(), other / "back");
+    EXPECT_THAT(run_lockstep({"test", folder.path(), "--json"}).out, HasSubstr(R"("passed": 0, "failed": 1)"));
+    folder.write("formless.json", '{' + call);
+    expect_refusal({"test", folder.path()}, {"formless.json", "format"});
+}
+
+TEST_F(Command, VerifySkipsARoutineWhoseResultsAreAllIgnored) {
+    const Ran ran = run_lockstep({"verify", "sonic1", "--ignore", "y_speed", "--cases", "8"});
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr("is ignored:\n  sonic1/jump_height"));
+}
+
 TEST_F(Command, TestTellsZeroFromMinusZero) {
     const std::string path = scenario(R"("start": {"x": -0.0})", "sm64");
     folder.write("case.csv", "frame,x\n0,0\n");

@@ -308,5 +308,19 @@ TEST_F(Compare, TheStosExampleGivesWhatItsPageShows) {
     EXPECT_THAT(read_file(example + "README.md"), HasSubstr("```\n" + ran.out + "```\n"));
 }
 
+TEST_F(Compare, RowsAboveASecondHeaderAreNoTitle) {
+    expect_refusal({"compare", folder.write("a.csv", "frame,n\n0,1\n1,2\n"),
+                    folder.write("b.csv", "frame,n\n0,9\n1,9\nframe,n,m\n0,1,0\n1,2,0\n")},
+                   {"b.csv: line 4", "3 cells"});
+}
+
+TEST_F(Compare, AMisspeltFieldInADeviationIsRefused) {
+    const std::string trace = folder.write("a.csv", "frame,y_speed\n0,1\n");
+    const std::string known =
+        folder.write("known.json", R"({"format": 1, "deviations": [{"reason": "r", "fields": ["y_sped"]}]})");
+    expect_refusal({"compare", trace, trace, "--deviations", known}, {"did you mean \"y_speed\""});
+    EXPECT_THAT(run_lockstep({"inspect", known, "--json"}).out, HasSubstr(R"("kind": "deviations")"));
+}
+
 }  // namespace
 }  // namespace lockstep::testing

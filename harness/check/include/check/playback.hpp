@@ -15,6 +15,10 @@ public:
     bool over() const { return out_of_inputs() || !now_.outcome.goes_on(); }
     bool out_of_inputs() const { return run_ == scenario_.inputs.end(); }
     void step(std::vector<std::string>* why = nullptr);
+    /// Uses up a frame's input without playing it. A restart must follow.
+    void pass();
+    /// Lets a restart follow a frame that ended the run.
+    void forget_exit() { now_.outcome = {}; }
     /// Goes on with the same inputs from another state.
     void restart(std::span<const Value> state);
 

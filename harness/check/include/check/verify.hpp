@@ -69,6 +69,7 @@ struct Check : Progress {
     Allowances allowances;
     const cpu::Architecture* architecture = nullptr;
     std::optional<Branches> branches;
+    std::vector<std::string> unbound_reads;  ///< Memory that a binding file leaves to noise, and its code reads.
     std::optional<Failure> failure;
 };
 

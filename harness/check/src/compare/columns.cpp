@@ -121,6 +121,11 @@ void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Ga
     for (const auto& tolerance : leniency.tolerances) {
         require_known("--tolerance", tolerance.first, both(original_names, port_names), result.game);
     }
+    for (const Deviation& deviation : leniency.deviations) {
+        for (const std::string& name : deviation.fields) {
+            require_known("--deviations", name, both(original_names, port_names), result.game);
+        }
+    }
 
     const std::vector<std::string> shared = shared_names(original, port);
     for (const std::string& name : shared) {

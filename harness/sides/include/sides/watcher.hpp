@@ -8,6 +8,10 @@
 
 namespace lockstep {
 
+/// Seeds for noise that is no noise. Random bytes are almost never zero, and so hide a flag that no field sets.
+inline constexpr std::uint64_t all_zeros = 0;
+inline constexpr std::uint64_t all_ones = ~std::uint64_t{0};
+
 struct ListedInstruction {
     std::string address;
     std::string label;

@@ -83,6 +83,15 @@ protected:
     testing::ScratchFolder folder;
 };
 
+TEST_F(Sm64Import, ALoneCarriageReturnEndsACommentAndADirective) {
+    const Mesh mesh = mesh_of(
+        "// A floor\r#ifdef VERSION_US\rconst Collision floor[] = {\rCOL_INIT(), COL_VERTEX_INIT(3), COL_VERTEX(0, 0, "
+        "0),\r"
+        "COL_VERTEX(0, 0, 9), COL_VERTEX(9, 0, 0), COL_TRI_INIT(SURFACE_DEFAULT, 1), COL_TRI(0, 1, 2),\r"
+        "COL_TRI_STOP(), COL_END() };\r#endif\r");
+    EXPECT_EQ(mesh.triangles.size(), 1U);
+}
+
 TEST_F(Sm64Import, CollisionSourceKeepsOrderTypesForcesAndWater) {
     const Mesh expected{.vertices = corners,
                         .triangles = {{{0, 2, 3}, SurfaceType::horizontal_wind, 0x140}, {{0, 1, 2}, SurfaceType{0xD3}}},

@@ -66,7 +66,7 @@ std::string_view CTokens::scan() {
     while (true) {
         skip(rest_.find_first_not_of(" \t\r\n\f\v"));
         if (rest_.starts_with("//")) {
-            skip(rest_.find('\n'));
+            skip(rest_.find_first_of("\r\n"));
         } else if (rest_.starts_with("/*")) {
             skip(std::min(rest_.find("*/", 2), rest_.size()) + 2);
         } else {
@@ -74,7 +74,7 @@ std::string_view CTokens::scan() {
         }
     }
     const std::size_t length =
-        rest_.starts_with('#') ? rest_.find_first_of("\n/") : std::max<std::size_t>(word_length(rest_), 1);
+        rest_.starts_with('#') ? rest_.find_first_of("\r\n/") : std::max<std::size_t>(word_length(rest_), 1);
     const std::string_view token = rest_.substr(0, length);
     skip(token.size());
     return token;
@@ -115,7 +115,7 @@ void CTokens::obey(std::string_view directive) {
             last.settled = last.settled || last.active;
         }
     } else if (keyword == "include" && rest_.starts_with('/')) {
-        skip(rest_.find('\n'));  // The rest of its path.
+        skip(rest_.find_first_of("\r\n"));  // The rest of its path.
     }
 }
 
