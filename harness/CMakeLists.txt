@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 
 # Each may use only those before it.
+add_subdirectory(batch)
 add_subdirectory(model)
 add_subdirectory(formats)
 add_subdirectory(sides)

@@ -16,6 +16,7 @@ endfunction()
 lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries)
+target_link_libraries(harness_tests PRIVATE lockstep_batch)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
 set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp PROPERTIES

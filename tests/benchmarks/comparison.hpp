@@ -20,6 +20,7 @@ struct Contender {
 /// baseline's.
 void compare(const std::string& work, const Contender& subject, const Contender& baseline);
 
+void add_collision_benchmarks();
 void add_verify_benchmarks();
 void add_frame_benchmarks();
 void add_scan_benchmarks();

@@ -75,6 +75,7 @@ int main(int argc, char** argv) {
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
         return 2;
     }
+    lockstep::benchmarks::add_collision_benchmarks();
     lockstep::benchmarks::add_verify_benchmarks();
     lockstep::benchmarks::add_frame_benchmarks();
     lockstep::benchmarks::add_scan_benchmarks();

@@ -117,7 +117,8 @@ AirVerdict meet_wall(State& m, const World& world, SurfaceId id) {
     return {AirStep::none, "grazed a wall"};
 }
 
-AirVerdict move_into(State& m, const World& world, const Vec3& intended, const Surroundings& around, Grabs grabs) {
+[[gnu::always_inline]] inline AirVerdict move_into(State& m, const World& world, const Vec3& intended,
+                                                   const Surroundings& around, Grabs grabs) {
     m.wall = no_surface;
     if (around.floor.surface == no_surface) {
         return stay_in_column(m, around.pos.y, "landed on the old floor, kept in bounds",
@@ -146,6 +147,17 @@ AirVerdict move_into(State& m, const World& world, const Vec3& intended, const S
     }
     const SurfaceId wall = around.upper_wall != no_surface ? around.upper_wall : around.lower_wall;
     return wall != no_surface ? meet_wall(m, world, wall) : AirVerdict{AirStep::none, "moved freely"};
+}
+
+[[gnu::always_inline]] inline AirStep quarter_step(State& m, const World& world, const Vec3& intended, Grabs grabs,
+                                                   Observer* observer, int quarter) {
+    static constexpr Probes probes{{{150, 50}, {30, 50}}};
+    const Surroundings around = survey(m, world, intended, probes);
+    const AirVerdict verdict = move_into(m, world, intended, around, grabs);
+    if (observer != nullptr) [[unlikely]] {
+        observer->stepped({StepKind::air, quarter, intended, around, m.pos, verdict.branch});
+    }
+    return verdict.result;
 }
 
 }  // namespace
@@ -187,22 +199,14 @@ void apply_vertical_wind(State& m, const World& world) {
 }
 
 AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer, int quarter) {
-    Surroundings around{intended};
-    around.upper_wall = push_out_of_walls(m, world, around.pos, {150, 50});
-    around.lower_wall = push_out_of_walls(m, world, around.pos, {30, 50});
-    find_floor_and_ceiling(world, around);
-    const AirVerdict verdict = move_into(m, world, intended, around, grabs);
-    if (observer != nullptr) [[unlikely]] {
-        observer->stepped({StepKind::air, quarter, intended, around, m.pos, verdict.branch});
-    }
-    return verdict.result;
+    return quarter_step(m, world, intended, grabs, observer, quarter);
 }
 
 AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer) {
     AirStep result = AirStep::none;
     for (int quarter = 1; quarter <= 4; ++quarter) {
         const Vec3 intended{m.pos.x + m.vel.x / 4.0F, m.pos.y + m.vel.y / 4.0F, m.pos.z + m.vel.z / 4.0F};
-        const AirStep latest = air_quarter_step(m, world, intended, grabs, observer, quarter);
+        const AirStep latest = quarter_step(m, world, intended, grabs, observer, quarter);
         if (latest == AirStep::none) {
             continue;
         }

@@ -38,10 +38,8 @@ Verdict<Quarter> move_into(Mario& m, const Surroundings& around) {
 Quarter quarter_step(Mario& m, int quarter) {
     const Float flatness = m.floor_surface().normal.y;
     const Vec3 intended{m.pos.x + flatness * (m.vel.x / 4.0F), m.pos.y, m.pos.z + flatness * (m.vel.z / 4.0F)};
-    Surroundings around{intended};
-    around.lower_wall = push_out_of_walls(m, m.world, around.pos, at_knees);
-    around.upper_wall = push_out_of_walls(m, m.world, around.pos, at_waist);
-    find_floor_and_ceiling(m.world, around);
+    static constexpr Probes probes{at_knees, at_waist};
+    const Surroundings around = survey(m, m.world, intended, probes);
     const Verdict<Quarter> verdict = move_into(m, around);
     if (m.observer != nullptr) [[unlikely]] {
         m.observer->stepped({StepKind::ground, quarter, intended, around, m.pos, verdict.branch});

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "lockstep/sm64/detail/index.hpp"
 #include "lockstep/sm64/world.hpp"
 #include "sm64/pose.hpp"
 
@@ -133,8 +134,11 @@ std::vector<Surface> surfaces_of(const Mesh& mesh) {
 
 }  // namespace
 
-World::World(Mesh mesh, Lookup /*lookup*/) : mesh_(std::move(mesh)), surfaces_(surfaces_of(mesh_)), lists_(list_count) {
+World::World(Mesh mesh, Lookup lookup) : mesh_(std::move(mesh)), surfaces_(surfaces_of(mesh_)), lists_(list_count) {
     fill_lists();
+    if (lookup == Lookup::index) {
+        index_ = std::make_shared<const detail::Index>(*this);
+    }
 }
 
 void World::fill_lists() {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "lockstep/sm64/observer.hpp"
 #include "lockstep/sm64/state.hpp"
 #include "lockstep/sm64/world.hpp"
+#include "sm64/index/survey.hpp"
 
 namespace lockstep::sm64 {
 
@@ -83,11 +85,6 @@ inline void set_floor(State& m, SurfaceHit floor) {
     m.floor_height = floor.height;
 }
 
-struct WallProbe {
-    float height;
-    float radius;
-};
-
 inline constexpr WallProbe at_knees{30, 24};
 inline constexpr WallProbe at_waist{60, 50};
 
@@ -100,12 +97,27 @@ inline SurfaceId push_out_of_walls(const State& m, const World& world, Vec3& pos
 
 /// The search starts from the floor, not from Mario. Follows vec3f_find_ceil.
 inline SurfaceHit ceiling_over(const World& world, const Vec3& pos, Float floor_height) {
-    return world.find_ceil({pos.x, floor_height + 80.0F, pos.z});
+    return world.find_ceil({pos.x, floor_height + ceiling_search_height, pos.z});
 }
 
 inline void find_floor_and_ceiling(const World& world, Surroundings& around) {
     around.floor = world.find_floor(around.pos);
     around.ceil = ceiling_over(world, around.pos, around.floor.height);
+}
+
+/// Walls push twice, and then the floor and the ceiling are looked up.
+[[gnu::always_inline]] inline Surroundings survey(const State& m, const World& world, const Vec3& pos,
+                                                  const Probes& probes) {
+    Surroundings around{{pos.x, pos.y, pos.z}};  // A wider copy would have to wait for the three stores.
+    if (!detail::survey_by_index(world, around, probes, m.flags.has(Flag::vanish_cap))) {
+        around.lower_wall = push_out_of_walls(m, world, around.pos, probes[0]);
+        around.upper_wall = push_out_of_walls(m, world, around.pos, probes[1]);
+        find_floor_and_ceiling(world, around);
+    }
+    if (probes[0].height > probes[1].height) {
+        std::swap(around.lower_wall, around.upper_wall);
+    }
+    return around;
 }
 
 /// A step's result, and the branch that gave it.

@@ -1,7 +1,6 @@
 #include "lockstep/sm64/numbers.hpp"
 
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <numbers>
 
@@ -64,10 +63,6 @@ i32 angle_in_octant(Float small, Float large) {
 
 void halt(Exit exit, const char* cause) {
     throw Halt(exit, cause);
-}
-
-Float Float::sqrt() const {
-    return result(std::sqrt(operand()));
 }
 
 Float sine(Angle angle) {

@@ -44,20 +44,22 @@ void sense_stick(Mario& m, const Input& pad) {
 }
 
 void find_place(Mario& m) {
-    for (const WallProbe probe : {at_waist, at_knees}) {
-        if (const SurfaceId wall = push_out_of_walls(m, m.world, m.pos, probe); wall != no_surface) {
+    static constexpr Probes probes{at_waist, at_knees};
+    Surroundings around = survey(m, m.world, m.pos, probes);
+    for (const SurfaceId wall : {around.upper_wall, around.lower_wall}) {
+        if (wall != no_surface) {
             m.note("within reach of a wall as the frame starts, and pushed by it", wall);
         }
     }
-    set_floor(m, m.world.find_floor(m.pos));
-    if (m.floor == no_surface) {
+    if (around.floor.surface == no_surface) {
         m.note("no floor here: put back where he was last drawn");
-        m.pos = m.gfx_pos;
-        set_floor(m, m.world.find_floor(m.pos));
+        around.pos = m.gfx_pos;
+        find_floor_and_ceiling(m.world, around);
     }
-    const SurfaceHit ceiling = ceiling_over(m.world, m.pos, m.floor_height);
-    m.ceil = ceiling.surface;
-    m.ceil_height = ceiling.height;
+    m.pos = around.pos;
+    set_floor(m, around.floor);
+    m.ceil = around.ceil.surface;
+    m.ceil_height = around.ceil.height;
     m.water_level = m.world.find_water_level(m.pos.x, m.pos.z);
 }
 

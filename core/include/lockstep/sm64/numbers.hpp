@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <type_traits>
 
@@ -23,10 +24,11 @@ public:
 
     /// Rounds toward zero, and traps beyond 32 bits.
     i32 truncated() const {
-        if (!(*this >= -0x1p31F && operand() < 0x1p31F)) {
+        const bool fits = without_sign(value_) < without_sign(0x1p31F);
+        if (!fits && number() != -0x1p31F) {
             halt(Exit::trap, "a float is too large for an integer");
         }
-        return static_cast<i32>(value_);
+        return static_cast<i32>(operand());
     }
 
     friend Float operator+(Float a, Float b) { return result(a.operand() + b.operand()); }
@@ -38,7 +40,7 @@ public:
     Float& operator-=(Float other) { return *this = *this - other; }
     Float& operator*=(Float other) { return *this = *this * other; }
     Float& operator/=(Float other) { return *this = *this / other; }
-    Float sqrt() const;
+    Float sqrt() const { return result(std::sqrt(operand())); }
 
     /// The product in double precision, rounded once.
     Float times_double(double factor) const { return result(static_cast<float>(operand() * factor)); }
@@ -54,6 +56,7 @@ private:
     // Tests of the bits, so that no compiler flag can remove them or fuse operations across them.
     static constexpr u32 without_sign(float value) { return std::bit_cast<u32>(value) << 1U; }
     static constexpr bool is_denormal(float value) { return without_sign(value) - 1 < 0x00FFFFFF; }
+    static constexpr bool is_normal_or_infinite(float value) { return without_sign(value) - 0x01000000 <= 0xFE000000; }
     static constexpr bool is_nan(float value) { return without_sign(value) > 0xFF000000; }
 
     float operand() const {
@@ -71,13 +74,13 @@ private:
     }
 
     static Float result(float value) {
+        if (is_normal_or_infinite(value)) [[likely]] {
+            return value;
+        }
         if (is_nan(value)) {
             halt(Exit::trap, "a NaN operand or result");
         }
-        if (is_denormal(value)) [[unlikely]] {
-            return std::bit_cast<float>(std::bit_cast<u32>(value) & 0x80000000);
-        }
-        return value;
+        return std::copysign(0.0F, value);  // Masking the bits would send every result through an integer register.
     }
 
     float value_ = 0;

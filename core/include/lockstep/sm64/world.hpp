@@ -136,6 +136,9 @@ struct Surface {
 inline constexpr float no_floor_height = -11000;  ///< Also the level of no water and no gas.
 inline constexpr float no_ceil_height = 20000;
 
+/// A floor is found from this far below it, and a ceiling from this far above.
+inline constexpr float height_slack = 78;
+
 struct SurfaceHit {
     SurfaceId surface;
     Float height;

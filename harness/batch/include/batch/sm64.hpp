@@ -1,0 +1,30 @@
+// Mario's floor and ceiling queries, many at a time.
+#pragma once
+
+#include <span>
+
+#include "lockstep/sm64/world.hpp"
+
+namespace lockstep::batch {
+
+/// From narrow to wide. With `none`, points are looked up one by one.
+enum class Vectors { none, avx2 };
+
+/// Of those, on this CPU. AVX-512 is left out because it measures slower than AVX2.
+Vectors widest_vectors();
+
+struct Points {
+    std::span<const float> x;
+    std::span<const float> y;
+    std::span<const float> z;
+};
+
+// Each hit is what World's query gives for that point, and a point on which that traps throws Halt. All four spans must
+// be equally long, and `vectors` at most the widest, or std::invalid_argument is thrown.
+
+void find_floors(const sm64::World& world, Points points, std::span<sm64::SurfaceHit> hits,
+                 Vectors vectors = widest_vectors());
+void find_ceilings(const sm64::World& world, Points points, std::span<sm64::SurfaceHit> hits,
+                   Vectors vectors = widest_vectors());
+
+}  // namespace lockstep::batch
