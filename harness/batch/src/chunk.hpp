@@ -32,9 +32,8 @@ struct Matches {
     Words<i32> points;
     Words<i32> surfaces;
     Words<float> heights;
-    std::size_t count = 0;
-
     Words<i32> unusual_points;
+    std::size_t count = 0;
     std::size_t unusual_count = 0;
 };
 

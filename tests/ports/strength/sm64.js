@@ -43,7 +43,7 @@ function floorOf(m, world) {
     if (m.floor < 0) {
         throw new Trap();
     }
-    world.surfaces ??= [world, ...world.objects ?? []].flatMap((part) => part.triangles);
+    world.surfaces = world.surfaces || [world, ...world.objects || []].flatMap((part) => part.triangles);
     const [type = 0, force = 0] = world.surfaces[m.floor].slice(3);
     return {type, force};
 }

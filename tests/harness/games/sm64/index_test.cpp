@@ -238,7 +238,7 @@ TEST_P(Sm64Index, AnswersABatchAsTheListsDo) {
     for_each_world([&] {
         std::array<std::vector<float>, 3> axes;
         std::vector<Words> expected;
-        for (const std::size_t count = random.between<std::size_t>(1000, 1100); expected.size() < count;) {
+        for (const auto count = random.between<std::size_t>(1000, 1100); expected.size() < count;) {
             const Vec3 pos = any_point();
             try {
                 expected.push_back(words_of(lists.find_floor(pos), lists.find_ceil(pos)));
@@ -261,6 +261,41 @@ TEST_P(Sm64Index, AnswersABatchAsTheListsDo) {
     });
     if (batch::widest_vectors() == batch::Vectors::none) {
         GTEST_SKIP() << "this CPU has no AVX2, so points were only looked up one by one";
+    }
+}
+
+Mesh one_triangle(Vertex a, Vertex b, Vertex c) {
+    return {.vertices = {a, b, c}, .triangles = {{{0, 1, 2}}}};
+}
+
+TEST(Sm64IndexEdges, AWallPushesFromTheVeryEndOfItsReachInEveryTile) {
+    // Each runs through the origin to the opposite of this end.
+    for (const Vertex end :
+         {Vertex{4000, 0, 370}, {4000, 0, -2900}, {370, 0, 4000}, {-370, 0, 4000}, {-2900, 0, 4000}}) {
+        const World world(one_triangle({wrap<i16>(-end.x), 0, wrap<i16>(-end.z)}, end, {0, 30000, 0}));
+        const Vec3 normal = world.surface(0).normal;
+        for (int step = -7800; step < 7800; ++step) {
+            const Float share = Float::from_integer(step) / 8000.0F;
+            const float out = step % 2 == 0 ? 49.99F : -49.99F;
+            const Vec3 pos{share * Float::from_integer(end.x) + normal.x * out, 0,
+                           share * Float::from_integer(end.z) + normal.z * out};
+            ASSERT_EQ(world.find_wall_collisions(pos, 1, 50).count, 1) << end.x << ", step " << step;
+        }
+    }
+}
+
+TEST(Sm64IndexEdges, AHugeTriangleIsFoundWhereverItsSidesWrap) {
+    Random random(1);
+    const auto far = [&] { return wrap<i16>(random.pick({-32768, 22576}) + random.between(0, 2000)); };
+    for (int round = 0; round < 100; ++round) {
+        const World lists(one_triangle({far(), 0, far()}, {far(), 0, far()}, {far(), 0, far()}), Lookup::cell_lists);
+        const World indexed(lists.mesh());
+        for (int query = 0; query < 100; ++query) {
+            const Vec3 pos{random.real(-8192, 8192), 0, random.real(-8192, 8192)};
+            ASSERT_EQ(words_of(indexed.find_floor(pos), indexed.find_ceil(pos)),
+                      words_of(lists.find_floor(pos), lists.find_ceil(pos)))
+                << round;
+        }
     }
 }
 
