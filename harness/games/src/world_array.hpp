@@ -37,7 +37,8 @@ void append_shape(std::vector<std::size_t>& shape) {
 /// An element for each of the items, as `project` gives it.
 template <class Items, class Project = std::identity>
 WorldArray world_array(std::string name, const Items& items, Project project = {}) {
-    WorldArray array{.name = std::move(name), .shape = {items.size()}};
+    WorldArray array{.shape = {items.size()}};
+    array.name = std::move(name);
     append_shape<std::remove_cvref_t<std::invoke_result_t<Project, decltype(items[0])>>>(array.shape);
     for (const auto& item : items) {
         append_flat(array.values, std::invoke(project, item));
