@@ -119,10 +119,11 @@ void Judge::apply_tolerances(const Result& original, Result& port) {
 
 void Judge::apply(const Rule& rule, std::span<const Value> before, const Result& original, Result& port) {
     const Deviation& deviation = *rule.deviation;
-    for (std::size_t i = 0; i < rule.slots.size(); ++i) {
-        if (!deviation.when[i].holds(number_of(fields_.owner_of(rule.slots[i]).type, before[rule.slots[i]]))) {
-            return;
-        }
+    const auto holds = [&](std::size_t i) {
+        return deviation.when[i].holds(number_of(fields_.owner_of(rule.slots[i]).type, before[rule.slots[i]]));
+    };
+    if (!deviation.when.holds(holds)) {
+        return;
     }
     bool needed = false;
     if (deviation.fields.empty() && judge(original, port, port_is_reference_) == Verdict::differ) {

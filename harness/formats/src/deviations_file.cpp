@@ -1,9 +1,7 @@
 #include "formats/deviations_file.hpp"
 
 #include <algorithm>
-#include <regex>
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include "formats/json.hpp"
@@ -12,24 +10,13 @@
 namespace lockstep {
 namespace {
 
-std::vector<Comparison> read_condition(const JsonNode& node) {
-    constexpr std::size_t longest_condition = 1000;
-    static const std::regex comparison(
-        R"(\s*(\w+(?:\[\d+\])?)\s*(<=|>=|==|!=|<|>)\s*(-?(?:0x[0-9A-Fa-f]{1,8}|\d{1,40}(?:\.\d+)?))\s*(and\b|&&|$))");
-    std::vector<Comparison> all;
-    std::string rest(node.text());
-    std::smatch match;
-    while (rest.size() <= longest_condition &&
-           std::regex_search(rest, match, comparison, std::regex_constants::match_continuous)) {
-        all.push_back({match[1], match[2], std::stod(match[3])});
-        if (match[4].length() == 0) {
-            return all;
-        }
-        rest = match.suffix();
+Condition read_condition(const JsonNode& node) {
+    const std::string_view text = node.text();
+    try {
+        return {text, Condition::Names::refused};
+    } catch (const Error& error) {
+        node.fail(error.what());
     }
-    node.fail(
-        fmt::format(R"(expected comparisons of a field with a number, as in "x > 8191 and in_air == 1"; found {})",
-                    in_quotes(rest)));
 }
 
 Deviation read_deviation(const JsonNode& node) {
@@ -56,14 +43,6 @@ Deviation read_deviation(const JsonNode& node) {
 }
 
 }  // namespace
-
-bool Comparison::holds(double value) const {
-    if (relation == "!=") {
-        return value != number;
-    }
-    return (relation.front() == '<' && value < number) || (relation.front() == '>' && value > number) ||
-           (relation.back() == '=' && value == number);
-}
 
 bool Deviation::covers_case(std::string_view name) const {
     const std::string whole = "/" + std::string(name);

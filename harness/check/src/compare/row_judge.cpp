@@ -32,7 +32,7 @@ RowJudge::RowJudge(const Leniency& leniency, LoggedTrace& original, TraceCompari
     std::size_t next_place = result.columns.size();
     for (std::size_t index = 0; index < leniency.deviations.size(); ++index) {
         const Deviation& deviation = leniency.deviations[index];
-        Rule rule{index};
+        Rule rule{index, &deviation.when};
         for (const ComparedColumn& column : result.columns) {
             rule.covers.push_back(deviation.covers_field(column.field != nullptr ? column.field->name : column.name));
         }
@@ -42,8 +42,8 @@ RowJudge::RowJudge(const Leniency& leniency, LoggedTrace& original, TraceCompari
             std::ranges::all_of(deviation.when, [&](const Comparison& when) { return original.has(when.field); });
         if (can_apply) {
             for (const Comparison& when : deviation.when) {
-                rule.conditions.push_back({&when, next_place++, field_for(result.game, when.field)});
-                original.select(when.field, rule.conditions.back().field);
+                rule.operands.push_back({next_place++, field_for(result.game, when.field)});
+                original.select(when.field, rule.operands.back().field);
             }
             rules_.push_back(std::move(rule));
         }
@@ -69,12 +69,12 @@ std::vector<std::size_t> RowJudge::differing(const RowPair& rows, const std::vec
             columns.push_back(column);
         }
     }
-    const auto holds = [&](const Condition& when) {
-        return !before.empty() &&
-               when.comparison->holds(static_cast<double>(approximate(before[when.place], when.field)));
-    };
     for (const Rule& rule : rules_) {
-        if (std::ranges::all_of(rule.conditions, holds)) {
+        const auto holds = [&](std::size_t i) {
+            const auto [place, field] = rule.operands[i];
+            return (*rule.when)[i].holds(static_cast<double>(approximate(before[place], field)));
+        };
+        if (rule.when->empty() || (!before.empty() && rule.when->holds(holds))) {
             DeviationUse& use = result_.allowances.deviations[rule.index];
             ++use.applied;
             use.needed += std::erase_if(columns, [&](std::size_t column) { return rule.covers[column]; }) != 0 ? 1 : 0;

@@ -14,16 +14,16 @@ public:
     std::vector<std::size_t> differing(const RowPair& rows, const std::vector<Number>& before);
 
 private:
-    struct Condition {
-        const Comparison* comparison;
+    struct Operand {
         std::size_t place;
         const Field* field;
     };
 
     struct Rule {
         std::size_t index;
-        std::vector<bool> covers;  ///< By column.
-        std::vector<Condition> conditions;
+        const Condition* when;
+        std::vector<bool> covers;       ///< By column.
+        std::vector<Operand> operands;  ///< Of its comparisons.
     };
 
     bool is_close(const RowPair& rows, std::size_t column) const;

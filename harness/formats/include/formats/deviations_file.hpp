@@ -6,23 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/condition.hpp"
+
 namespace lockstep {
-
-/// `x > 8191`
-struct Comparison {
-    std::string field;
-    std::string relation;
-    double number;
-
-    bool holds(double value) const;
-};
 
 /// It covers a difference that meets all three; one that is left out is met by anything.
 struct Deviation {
     std::string reason;
     std::vector<std::string> fields;
     std::string case_pattern;
-    std::vector<Comparison> when;  ///< All hold in the original's state before the call or frame.
+    Condition when;  ///< It holds in the original's state before the call or frame.
 
     /// A case is `GAME/ROUTINE` or a file's path. The pattern may have `*`, and leave out folders and the extension.
     bool covers_case(std::string_view name) const;
