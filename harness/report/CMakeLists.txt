@@ -1,3 +1,3 @@
-lockstep_layer(report PUBLIC lockstep_check)
+lockstep_layer(report PUBLIC lockstep_check lockstep_search)
 
 target_link_libraries(lockstep_report PUBLIC lockstep_scan)

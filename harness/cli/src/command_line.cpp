@@ -12,6 +12,7 @@
 #include "formats/number.hpp"
 #include "formats/part.hpp"
 #include "model/error.hpp"
+#include "model/scenario.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 constexpr std::int64_t most_threads = 1024;
 constexpr std::int64_t largest_count = std::int64_t{1} << 53;
 constexpr std::int64_t longest_timeout = 1'000'000;
+constexpr std::int64_t longest_search = 100'000'000;
 constexpr const char* sides = "reference, stub, rom:FILE, exec:COMMAND or lib:FILE";
 
 /// CLI11's own numbers would take 010 as eight, and -1 as a huge count.
@@ -59,12 +61,14 @@ class CommandLine {
 public:
     CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
         app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
-        app_.footer("Exit status: 0 agreed or done, 1 differed, 2 could not run, 3 `run` stopped early.");
+        app_.footer(
+            "Exit status: 0 agreed or done, 1 differed or no route found, 2 could not run, 3 `run` stopped early.");
         app_.require_subcommand(1);
         add_verify();
         add_run();
         add_test();
         add_compare();
+        add_search();
         add_serve();
         add_scan();
         add_list();
@@ -241,6 +245,52 @@ private:
             "--hex{auto}", command.hex,
             "Bare digits are hex in each file that looks it; or say which: --hex=original, port, both or none");
         add_verdict_options(app);
+    }
+
+    void add_search() {
+        const auto added = add_command<SearchCommand>("search", "Find inputs that lead to a goal");
+        CLI::App& app = added.first;
+        SearchCommand& command = added.second;
+        search::Options& options = command.options;
+        const auto add_text = [&app](const char* name, std::optional<std::string>& text, const char* about) {
+            return app.add_option_function<std::string>(
+                name, [&text](const std::string& given) { text = given; }, about);
+        };
+        app.add_option("scenario", command.scenario, "A scenario, or a world")->required()->type_name("FILE");
+        app.add_option("-o,--output", command.output, "The longer scenario to write")->required()->type_name("FILE");
+        add_text("--goal", options.goal, "As in: forward_vel < -200 and y > 500")->type_name("EXPRESSION");
+        add_text("--maximize", options.maximize, "Among the states that meet the goal, if any")->type_name("FIELD");
+        add_text("--minimize", options.minimize, "Likewise")->type_name("FIELD");
+        add_number(app, "--from", 0, most_frames, "Go on from this frame of the scenario. Default: its last",
+                   [&command](std::uint64_t frame) { command.from = frame; });
+        add_text("--moves", options.moves, "As in: left|right?+a?,down. Default: the game's")->type_name("LIST");
+        add_text("--bins", options.bins, "As in: x/16,y/16,in_air. Default: the game's")->type_name("LIST");
+        add_text("--progress", options.progress, "Prefer states that are near to meeting this, not the goal")
+            ->type_name("EXPRESSION");
+        app.add_option_function<std::string>(
+               "--method", [&options](const std::string& name) { options.method = search::parse_method(name); },
+               "breadth-first, best-first or scattershot. Default: all, in turns")
+            ->type_name("NAME");
+        add_number(app, "--frames", 1, most_frames, "The most that a route may add. Default: 10000",
+                   [&options](std::uint64_t frames) { options.frames = frames; });
+        add_number(app, "--seconds", 1, longest_search, "Stop after this long. Default: 60, unless --steps is given",
+                   [&options](std::uint64_t seconds) { options.seconds = std::chrono::seconds(seconds); });
+        add_number(app, "--steps", 1, largest_count, "Stop after playing this many frames in all, which is repeatable",
+                   [&options](std::uint64_t steps) { options.steps = steps; });
+        app.add_option_function<std::string>(
+               "--memory", [&options](const std::string& size) { options.memory = search::parse_memory(size); },
+               "For the states that it keeps, as in 512M or 8G. Default: 2G")
+            ->type_name("SIZE");
+        app.add_option("--checkpoint", options.checkpoint, "Keep the search there, and resume it if the file exists")
+            ->type_name("FILE");
+        app.add_option("--confirm", command.confirm, "Replay the result there too: rom:FILE, exec:COMMAND or lib:FILE")
+            ->type_name("SIDE");
+        add_number(app, "--seed", 0, std::numeric_limits<std::int64_t>::max(), "Default: 1",
+                   [&options](std::uint64_t seed) { options.seed = seed; });
+        add_shard(app, options.part);
+        add_threads(app);
+        add_limits(app);
+        add_json(app);
     }
 
     void add_serve() {

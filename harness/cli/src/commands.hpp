@@ -12,6 +12,7 @@
 
 #include "check/leniency.hpp"
 #include "formats/part.hpp"
+#include "search/options.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -107,6 +108,14 @@ struct ImportCommand {
     std::string output;
 };
 
+struct SearchCommand {
+    std::string scenario;
+    std::optional<std::uint64_t> from;
+    search::Options options;
+    std::string confirm;
+    std::string output;
+};
+
 struct CpuTestCommand {
     std::string file;
 };
@@ -121,6 +130,7 @@ Status execute(const ListCommand& command, const Context& context);
 Status execute(const DisasmCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);
+Status execute(const SearchCommand& command, const Context& context);
 Status execute(const CpuTestCommand& command, const Context& context);
 
 }  // namespace lockstep::cli

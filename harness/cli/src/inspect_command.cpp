@@ -10,6 +10,7 @@
 #include "games/games.hpp"
 #include "report/json_text.hpp"
 #include "report/text.hpp"
+#include "search/search.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -81,6 +82,9 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
         return {"binding", &game, {{"routines", fmt::to_string(fmt::join(names_of(game.routines), ", "))}}};
     }
     const std::string contents = read_file(path);
+    if (search::is_checkpoint(contents)) {
+        return {"checkpoint"};
+    }
     if (std::filesystem::path(path).extension() != ".json") {
         if (auto rom = recognise_rom(path, contents, all_games())) {
             return describe_rom(std::move(*rom));

@@ -62,6 +62,8 @@ public:
 
     void read(std::span<Value> state) override { get_all(frame_->members, state_, world_, state); }
 
+    const std::shared_ptr<const CoreFrame<State>>& frame() const { return frame_; }
+
 private:
     std::shared_ptr<const CoreFrame<State>> frame_;
     World world_;

@@ -1,0 +1,157 @@
+#include <atomic>
+#include <csignal>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "commands.hpp"
+#include "formats/file.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+#include "games/games.hpp"
+#include "games/search_spaces.hpp"
+#include "report/progress_bar.hpp"
+#include "report/search_report.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// While it lasts, Ctrl-C and a scheduler's SIGTERM only ask the search to stop.
+class Interruption {
+public:
+    Interruption() {
+        came = false;
+        on_interrupt_ = std::signal(SIGINT, note);
+        on_terminate_ = std::signal(SIGTERM, note);
+    }
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+    ~Interruption() {
+        std::signal(SIGINT, on_interrupt_);
+        std::signal(SIGTERM, on_terminate_);
+    }
+
+    static inline std::atomic<bool> came;
+
+private:
+    static void note(int /*signal*/) { came = true; }
+
+    void (*on_interrupt_)(int);
+    void (*on_terminate_)(int);
+};
+
+Scenario read_beginning(const SearchCommand& command) {
+    const JsonDocument document(command.scenario);
+    Scenario scenario;
+    // A scenario of a game without worlds may have no key that tells it from one.
+    if (kind_of(document.root()) == JsonKind::world && game_of(document.root(), all_games()).has_world()) {
+        scenario.game = &game_of(document.root(), all_games());
+        scenario.world = read_world(*scenario.game, document.root());
+        scenario.world.path = command.scenario;
+        scenario.start = scenario.game->default_start(scenario.world);
+    } else {
+        scenario = CaseReader(all_games()).scenario(command.scenario, document.root());
+    }
+    const std::size_t frames = command.from.value_or(scenario.frames());
+    if (frames > scenario.frames()) {
+        throw Error(fmt::format("--from: expected a frame from 0 to {}, where {} ends; found {}", scenario.frames(),
+                                command.scenario, frames));
+    }
+    return search::cut_to(std::move(scenario), frames);
+}
+
+/// Before the search, so that its hours are not lost to a slip in the name.
+void check_output(const SearchCommand& command, const World& world) {
+    const auto whole = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+    if (command.output.empty()) {
+        throw Error("--output: expected a file's name");
+    }
+    const fs::path output = whole(command.output);
+    for (const fs::path& other : {world.path, fs::path(command.options.checkpoint)}) {
+        if (!other.empty() && whole(other) == output) {
+            throw Error(fmt::format("{}: the route would overwrite the {}", command.output,
+                                    other == world.path ? "world" : "checkpoint"));
+        }
+    }
+    if (!output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
+        throw Error(command.output + ": cannot write it: it is not a regular file");
+    }
+    fs::path folder = output.parent_path();
+    while (!fs::exists(folder)) {
+        folder = folder.parent_path();
+    }
+    if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
+        throw Error(fmt::format("{}: cannot write it: {} is not a folder that you may write to", command.output,
+                                folder.string()));
+    }
+}
+
+std::string about_route(const search::Options& options, const search::Found& found) {
+    std::vector<std::string> asked;
+    for (const auto& [words, text] : {std::pair("for ", &options.goal), std::pair("to maximize ", &options.maximize),
+                                      std::pair("to minimize ", &options.minimize)}) {
+        if (*text) {
+            asked.push_back(words + **text);
+        }
+    }
+    return fmt::format("A search {}; {}{}", fmt::join(asked, " and "), found.reached ? "" : "not reached, ",
+                       report::found_text(found));
+}
+
+void write_route(const SearchCommand& command, Scenario scenario, const search::Found& found) {
+    scenario.about = about_route(command.options, found);
+    const fs::path& world = scenario.world.path;
+    const fs::path folder = fs::absolute(command.output).parent_path();
+    write_file(
+        command.output,
+        scenario_text(scenario, world.empty() ? "" : fs::proximate(fs::absolute(world), folder).generic_string()));
+}
+
+search::Report run_with_bar(search::Search& search, std::ostream& err) {
+    report::ProgressBar bar(err, "frames");
+    return search.run([&](const search::Progress& progress) {
+        bar.update(progress.fraction, progress.steps, report::found_text(progress.best));
+        return !Interruption::came;
+    });
+}
+
+}  // namespace
+
+Status execute(const SearchCommand& command, const Context& context) {
+    const Scenario scenario = read_beginning(command);
+    const Game& game = *scenario.game;
+    check_output(command, scenario.world);
+    const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
+    const Side* side = choice ? &choice->require(game, game.frame()) : nullptr;
+
+    const auto space = search_space(game, scenario.world);
+    report::SearchRun run{command.options};
+    {
+        search::Search search(scenario, *space, command.options, context.threads);
+        const Interruption interruption;
+        run.report = run_with_bar(search, context.err);
+        if (run.report.best.reached || run.report.stop == search::Stop::interrupted) {
+            write_route(command, run.report.scenario, run.report.best);
+            run.output = command.output;
+        }
+        search.save();
+    }
+
+    if (side != nullptr && Interruption::came) {
+        context.say("interrupted, so nothing was replayed on " + command.confirm);
+    } else if (side != nullptr && run.report.best.reached) {
+        try {
+            run.confirmation = confirm_scenario(run.report.scenario, *side);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{} is written, but cannot be replayed on {}: {}", command.output, command.confirm,
+                                    error.what()));
+        }
+    }
+    context.out << (context.json ? report::search_json(run) : report::search_text(run));
+    const bool refuted = run.confirmation && run.confirmation->difference;
+    return run.report.best.reached && !refuted ? Status::done : Status::differed;
+}
+
+}  // namespace lockstep::cli

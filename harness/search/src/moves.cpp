@@ -1,0 +1,116 @@
+#include "moves.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/number.hpp"
+
+namespace lockstep::search {
+namespace {
+
+constexpr std::size_t most_moves = 4096;
+constexpr std::string_view nothing = "none";
+
+void keep_within_limit(std::size_t moves) {
+    if (moves > most_moves) {
+        throw Error(fmt::format("this goes past the limit of {} moves", most_moves));
+    }
+}
+
+class MoveReader {
+public:
+    MoveReader(const Game& game, std::span<const std::string_view> headings) : game_(game), headings_(headings) {}
+
+    /// Every way to take one word from each factor.
+    std::vector<Move> product(std::string_view term) const {
+        std::vector<Move> moves(1);
+        for (std::string_view factor : split(term, '+')) {
+            const bool optional = factor.ends_with('?');
+            factor.remove_suffix(optional ? 1 : 0);
+            std::vector<Move> longer = optional ? moves : std::vector<Move>();
+            for (const std::string_view word : split(factor, '|')) {
+                for (const Move& move : moves) {
+                    longer.push_back(with(move, word));
+                }
+                keep_within_limit(longer.size());
+            }
+            moves = std::move(longer);
+        }
+        return moves;
+    }
+
+private:
+    Move with(Move move, std::string_view word) const {
+        if (word == nothing) {
+            return move;
+        }
+        ++move.words;
+        const std::vector<std::string_view> parts = split(word, ':');
+        if (const auto button = std::ranges::find(game_.buttons, word); button != game_.buttons.end()) {
+            move.input.buttons |= 1U << static_cast<unsigned>(button - game_.buttons.begin());
+        } else if (const auto heading = std::ranges::find(headings_, word); heading != headings_.end()) {
+            if (move.heading) {
+                throw Error(fmt::format("one move cannot head both {} and {}", headings_[*move.heading], word));
+            }
+            move.heading = static_cast<std::size_t>(heading - headings_.begin());
+        } else if (const Field* axis = game_.axes.find(parts.front())) {
+            set_axis(*axis, word, std::span(parts).subspan(1), move.input);
+        } else {
+            std::vector<std::string_view> known = names_of(game_.axes);
+            known.insert(known.begin(), headings_.begin(), headings_.end());
+            known.insert(known.begin(), game_.buttons.begin(), game_.buttons.end());
+            known.push_back(nothing);
+            throw Error(unknown_name("move", word, known));
+        }
+        return move;
+    }
+
+    static void set_axis(const Field& axis, std::string_view word, std::span<const std::string_view> numbers,
+                         Input& input) {
+        for (std::size_t i = 0; i < axis.count; ++i) {
+            const auto number = numbers.size() == axis.count ? parse_integer(numbers[i]) : std::nullopt;
+            if (!number || !axis.limits().contains(*number)) {
+                throw Error(fmt::format("expected {}:{}, with N from {} to {}; found {}", axis.name,
+                                        fmt::join(std::vector(axis.count, 'N'), ":"), axis.limits().low,
+                                        axis.limits().high, in_quotes(word)));
+            }
+            input.axes.at(axis.slot + i) = static_cast<std::int32_t>(*number);
+        }
+    }
+
+    const Game& game_;
+    std::span<const std::string_view> headings_;
+};
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    constexpr std::string_view spaces = " \t\r\n";
+    std::vector<std::string_view> pieces;
+    for (std::size_t from = 0; from <= text.size();) {
+        std::string_view piece = text.substr(from, text.find(separator, from) - from);
+        from += piece.size() + 1;
+        piece.remove_prefix(std::min(piece.find_first_not_of(spaces), piece.size()));
+        pieces.push_back(piece.substr(0, piece.find_last_not_of(spaces) + 1));
+    }
+    return pieces;
+}
+
+std::vector<Move> parse_moves(std::string_view text, const Game& game, std::span<const std::string_view> headings) {
+    std::vector<Move> moves;
+    for (const std::string_view term : split(text, ',')) {
+        for (const Move& move : MoveReader(game, headings).product(term)) {
+            const auto same = [&](const Move& other) {
+                return other.input == move.input && other.heading == move.heading;
+            };
+            if (std::ranges::none_of(moves, same)) {
+                moves.push_back(move);
+            }
+        }
+        keep_within_limit(moves.size());
+    }
+    return moves;
+}
+
+}  // namespace lockstep::search

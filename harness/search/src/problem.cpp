@@ -1,0 +1,86 @@
+#include "problem.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lockstep::search {
+namespace {
+
+Values state_at_end(const Scenario& scenario) {
+    const auto player = scenario.game->reference_player();
+    player->enter(scenario.world);
+    player->start(scenario.start);
+    std::size_t frame = 0;
+    for (const InputRun& run : scenario.inputs) {
+        for (std::size_t i = 0; i < run.frames; ++i, ++frame) {
+            if (const Outcome outcome = player->step(run.input, nullptr); !outcome.goes_on()) {
+                throw Error(
+                    fmt::format("the scenario ends in frame {}, by the exit {}, so nothing can follow it; "
+                                "--from {} or less goes on from before that",
+                                frame + 1, outcome.exit, frame));
+            }
+        }
+    }
+    Values state = scenario.start;
+    player->read(state);
+    return state;
+}
+
+Packer packer_for(const Space& space, const Values& start) {
+    std::vector<std::byte> state(space.size());
+    space.load(start, state.data());
+    return {state, space.meaningful_bytes()};
+}
+
+std::size_t longest_array(const Problem& problem) {
+    return std::ranges::max_element(problem.scenario.game->fields, {}, &Field::count)->count;
+}
+
+}  // namespace
+
+Problem::Problem(Scenario played, const Space& game_space, Options given)
+    : scenario(std::move(played)),
+      space(game_space),
+      options(std::move(given)),
+      advice(space.advice()),
+      objective(options, scenario.game->fields),
+      moves_text(options.moves.value_or(std::string(advice.moves))),
+      moves(for_option("--moves", [&] { return parse_moves(moves_text, *scenario.game, advice.headings); })),
+      bins(for_option("--bins",
+                      [&] { return Bins(options.bins.value_or(std::string(advice.bins)), scenario.game->fields); })),
+      may_forget(std::ranges::none_of(advice.forgotten,
+                                      [&](std::string_view field) {
+                                          const auto is_it = [&](const Probe& one) { return one.field->name == field; };
+                                          return std::ranges::any_of(objective.probes(), is_it) ||
+                                                 (options.bins && bins.reads(field));
+                                      })),
+      start(state_at_end(scenario)),
+      packer(packer_for(space, start)),
+      root(packer.most_words()),
+      seed(Random::derive(options.seed, options.part.index)) {
+    if (scenario.frames() + options.frames > most_frames) {
+        throw Error(
+            fmt::format("--frames: the route could take the scenario past the limit of {} frames", most_frames));
+    }
+}
+
+Runner::Runner(const Problem& problem)
+    : problem_(problem),
+      state_(problem.packer.bytes()),
+      scratch_(longest_array(problem)),
+      room_(problem.packer.most_words()) {
+    restore(problem.root.data());
+}
+
+Key Runner::bin(const Cost& cost) {
+    std::uint64_t hash = problem_.bins.hash(sample());
+    if (!problem_.options.bins) {
+        // The game's bins may not show what the goal is about. This tells apart four distances to each doubling.
+        const auto magnitude = std::bit_cast<std::uint64_t>(cost.reached() ? cost.rest : cost.distance) >> 50U;
+        hash = mix(hash, problem_.space.bin_detail(state_.data()) << 14U | magnitude);
+    }
+    return {mix(hash, problem_.seed)};
+}
+
+}  // namespace lockstep::search

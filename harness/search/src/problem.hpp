@@ -1,0 +1,79 @@
+// All that is fixed during a search, and a state to play on.
+#pragma once
+
+#include "key_index.hpp"
+#include "model/scenario.hpp"
+#include "moves.hpp"
+#include "objective.hpp"
+#include "packing.hpp"
+
+namespace lockstep::search {
+
+struct Problem {
+    /// Throws Error.
+    Problem(Scenario played, const Space& game_space, Options given);
+
+    Scenario scenario;
+    const Space& space;
+    Options options;
+    Advice advice;
+    Objective objective;
+    std::string moves_text;
+    std::vector<Move> moves;
+    Bins bins;
+    bool may_forget;
+    Values start;  ///< At the scenario's end.
+    Packer packer;
+    std::vector<Word> root;  ///< The start, packed.
+    std::uint64_t seed;      ///< Each part has its own.
+};
+
+/// For one thread.
+class Runner {
+public:
+    /// At the start.
+    explicit Runner(const Problem& problem);
+
+    void restore(const Word* packed) { problem_.packer.unpack(packed, state_.data()); }
+    void copy(const Runner& other) { state_ = other.state_; }
+
+    Input input_for(MoveId id) const {
+        const Move& move = problem_.moves[id];
+        Input input = move.input;
+        if (move.heading) {
+            problem_.space.steer(state_.data(), *move.heading, input);
+        }
+        return input;
+    }
+
+    Played play(MoveId move) { return problem_.space.step(state_.data(), input_for(move)); }
+    bool ignores_input() const { return problem_.space.ignores_input(state_.data()); }
+
+    Sample sample() { return {problem_.space, state_.data(), scratch_.data()}; }
+    Cost cost() { return problem_.objective.cost(sample()); }
+    Key bin(const Cost& cost);
+
+    /// The result lasts until the next call.
+    Packed pack() {
+        if (problem_.may_forget) {
+            problem_.space.forget(state_.data());
+        }
+        return problem_.packer.pack(state_.data(), room_.data());
+    }
+
+private:
+    const Problem& problem_;
+    std::vector<std::byte> state_;
+    Values scratch_;
+    std::vector<Word> room_;
+};
+
+inline Key key_of(Packed state) {
+    std::uint64_t hash = 0;
+    for (const Word word : state) {
+        hash = mix(hash, word);
+    }
+    return {mix(hash, 0)};
+}
+
+}  // namespace lockstep::search

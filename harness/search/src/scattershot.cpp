@@ -1,0 +1,243 @@
+// Keeps a state for each bin ever reached, and plays short bursts of random moves from them.
+#include <algorithm>
+
+#include "strategy.hpp"
+
+namespace lockstep::search {
+namespace {
+
+constexpr std::size_t shot_frames = 64;
+constexpr std::size_t leaders_a_shard = 128;
+
+struct Cell {
+    Standing standing;
+    Word* state;
+    NodeId node;
+    std::uint32_t room;  ///< In words.
+};
+
+/// Below `count`, and about as often in each doubling.
+std::size_t skewed_below(std::size_t count, Random& random) {
+    const std::size_t doublings = random.below(static_cast<std::size_t>(std::bit_width(count)) + 1);
+    return random.below(std::min(count, std::size_t{1} << doublings));
+}
+
+struct alignas(64) Shard {
+    struct Leader {
+        Cost cost;
+        std::uint32_t cell;
+    };
+
+    KeyIndex index;
+    std::deque<Cell> cells;
+    Store store;
+    std::vector<Leader> leaders;  ///< The cells nearest to the goal, nearest first.
+
+    void rank(std::uint32_t cell) {
+        const Cost& cost = cells[cell].standing.cost;
+        if (leaders.size() < leaders_a_shard || cost < leaders.back().cost) {
+            std::erase_if(leaders, [&](const Leader& leader) { return leader.cell == cell; });
+            leaders.insert(std::ranges::lower_bound(leaders, cost, std::less(), &Leader::cost), {cost, cell});
+            leaders.resize(std::min(leaders.size(), leaders_a_shard));
+        }
+    }
+
+    /// A leader, a recent find, or the nearest of a few.
+    const Cell& pick(Random& random) const {
+        switch (random.below(3)) {
+            case 0: return cells[leaders[skewed_below(leaders.size(), random)].cell];
+            case 1: return cells[cells.size() - 1 - skewed_below(cells.size(), random)];
+            default: break;
+        }
+        const Cell* nearest = &cells[random.below(cells.size())];
+        for (std::size_t rivals = skewed_below(8, random); rivals != 0; --rivals) {
+            const Cell& rival = cells[random.below(cells.size())];
+            nearest = rival.standing.cost < nearest->standing.cost ? &rival : nearest;
+        }
+        return *nearest;
+    }
+};
+
+/// Holds a move for a while, or now and then mashes between two.
+class Fingers {
+public:
+    Fingers(Random& random, std::size_t moves) : random_(random), moves_(moves) {}
+
+    MoveId next() {
+        if (left_ == 0) {
+            left_ = 1 + skewed_below(32, random_);
+            pair_[0] = any();
+            pair_[1] = random_.one_in(4) ? any() : pair_[0];
+        }
+        return pair_[--left_ % 2];
+    }
+
+private:
+    MoveId any() { return static_cast<MoveId>(random_.below(moves_)); }
+
+    Random& random_;
+    std::size_t moves_;
+    std::size_t left_ = 0;
+    std::array<MoveId, 2> pair_{};
+};
+
+class Scattershot final : public Strategy {
+public:
+    Scattershot(Commons& commons, std::uint64_t memory) : Strategy(commons, Method::scattershot, memory) {}
+
+    void begin() override {
+        Runner runner(problem());
+        adopt(Tree::root, 0, runner);
+    }
+
+    void load(RecordReader& record) override {
+        rounds_ = record.number();
+        tree().read(record, problem(), [&](NodeId node, std::size_t depth, bool marked, Runner& runner) {
+            if (marked) {
+                adopt(node, depth, runner);
+            }
+        });
+    }
+
+    void save(RecordWriter& record) const override {
+        record.number(rounds_);
+        std::vector<NodeId> nodes;
+        for (const Shard& shard : shards_) {
+            std::ranges::transform(shard.cells, std::back_inserter(nodes), &Cell::node);
+        }
+        tree().write(record, nodes, Tree::Keep::marked);
+    }
+
+    std::optional<Stop> finished() const override { return std::nullopt; }
+
+    void advance() override {
+        std::size_t memory = 0;
+        for (const Shard& shard : shards_) {
+            memory += shard.index.memory() + shard.store.memory() + shard.cells.size() * sizeof(Cell);
+        }
+        if (is_full(memory)) {
+            start_afresh();
+        }
+        const std::uint64_t seed = Random::derive(problem().seed, rounds_++);
+        explore(shard_count, [&](std::size_t job, Outbox& outbox) {
+            Random random(Random::derive(seed, job));
+            Runner runner(problem());
+            Route moves;
+            while (outbox.steps < frames_a_job) {
+                shoot(job, random, runner, moves, outbox);
+            }
+        });
+        for_each_shard([&](std::size_t number) {
+            collect(number, shards_[number].index, [&](const Offer& offer, Packed state) {
+                if (Cell* cell = keep(offer.key, {offer.cost, offer.depth}, state)) {
+                    cell->node = tree().add(number, offer.parent, offer.move);
+                }
+            });
+        });
+    }
+
+private:
+    /// A bin keeps its quickest state, unless a field's value counts for more.
+    bool replaces(const Standing& offered, const Standing& kept) const {
+        if (problem().objective.optimises() || offered.depth == kept.depth) {
+            return offered.beats(kept);
+        }
+        return offered.depth < kept.depth;
+    }
+
+    /// Null if its bin has a better one.
+    Cell* keep(Key bin, const Standing& standing, Packed state) {
+        Shard& shard = shards_[bin.shard()];
+        const auto [item, is_new] = shard.index.add(bin, KeyIndex::by_tag);
+        Cell& cell = is_new ? shard.cells.emplace_back() : shard.cells[item];
+        if (!is_new && !replaces(standing, cell.standing)) {
+            return nullptr;
+        }
+        if (state.size() <= cell.room) {
+            std::ranges::copy(state, cell.state);
+        } else {
+            cell.state = shard.store.keep(state);
+            cell.room = static_cast<std::uint32_t>(state.size());
+        }
+        cell.standing = standing;
+        shard.rank(item);
+        return &cell;
+    }
+
+    void adopt(NodeId node, std::size_t depth, Runner& runner) {
+        const Cost cost = runner.cost();
+        const Key bin = runner.bin(cost);
+        if (Cell* cell = keep(bin, {cost, depth}, runner.pack())) {
+            cell->node = node;
+        }
+    }
+
+    /// Keeps only the states on the best route.
+    void start_afresh() {
+        clear_tree();
+        shards_ = std::vector<Shard>(shard_count);
+        begin();
+        Runner runner(problem());
+        NodeId node = Tree::root;
+        std::size_t depth = 0;
+        for (const MoveId move : commons().best.route) {
+            if (runner.play(move) == Played::goes_on) {
+                node = tree().add(0, node, move);
+                adopt(node, ++depth, runner);
+            }
+        }
+    }
+
+    bool is_wanted(Key bin, const Standing& standing) const {
+        const Shard& shard = shards_[bin.shard()];
+        const std::uint32_t item = shard.index.find(bin, KeyIndex::by_tag);
+        return item == KeyIndex::none || replaces(standing, shard.cells[item].standing);
+    }
+
+    /// A job's moves go into the tree's shard of the same number, and only as far as they lead to something wanted.
+    void shoot(std::size_t job, Random& random, Runner& runner, Route& moves, Outbox& outbox) {
+        const std::size_t longest = commons().longest();
+        const Shard& shard = random.pick(shards_);
+        const Cell* cell = shard.cells.empty() ? nullptr : &shard.pick(random);
+        const bool usable = cell != nullptr && cell->standing.depth < longest;
+        runner.restore(usable ? cell->state : problem().root.data());
+        NodeId node = usable ? cell->node : Tree::root;
+        std::size_t depth = usable ? cell->standing.depth : 0;
+
+        Fingers fingers(random, problem().moves.size());
+        Key last_bin{};
+        moves.clear();
+        for (const std::size_t end = std::min(depth + shot_frames, longest); depth < end;) {
+            moves.push_back(fingers.next());
+            const auto cost = outbox.play(runner, node, moves, ++depth);
+            if (!cost) {
+                return;
+            }
+            const Key bin = runner.bin(*cost);
+            const bool stays = std::exchange(last_bin, bin).hash == bin.hash && !problem().objective.optimises();
+            if (!stays && is_wanted(bin, {*cost, depth})) {
+                for (const MoveId move : std::span(moves).first(moves.size() - 1)) {
+                    node = tree().add(job, node, move);
+                }
+                moves.erase(moves.begin(), moves.end() - 1);
+                outbox.post({.key = bin,
+                             .cost = *cost,
+                             .parent = node,
+                             .depth = static_cast<std::uint32_t>(depth),
+                             .move = moves.back()},
+                            runner.pack());
+            }
+        }
+    }
+
+    std::vector<Shard> shards_ = std::vector<Shard>(shard_count);
+    std::uint64_t rounds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> scattershot(Commons& commons, std::uint64_t memory) {
+    return std::make_unique<Scattershot>(commons, memory);
+}
+
+}  // namespace lockstep::search
