@@ -25,5 +25,6 @@ void add_verify_benchmarks();
 void add_frame_benchmarks();
 void add_scan_benchmarks();
 void add_port_benchmarks();
+void add_search_benchmarks();
 
 }  // namespace lockstep::benchmarks

@@ -80,6 +80,7 @@ int main(int argc, char** argv) {
     lockstep::benchmarks::add_frame_benchmarks();
     lockstep::benchmarks::add_scan_benchmarks();
     lockstep::benchmarks::add_port_benchmarks();
+    lockstep::benchmarks::add_search_benchmarks();
     lockstep::benchmarks::RatioReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::Shutdown();

@@ -49,6 +49,7 @@ Problem::Problem(Scenario played, const Space& game_space, Options given)
       moves(for_option("--moves", [&] { return parse_moves(moves_text, *scenario.game, advice.headings); })),
       bins(for_option("--bins",
                       [&] { return Bins(options.bins.value_or(std::string(advice.bins)), scenario.game->fields); })),
+      kinds(advice.kinds, scenario.game->fields),
       may_forget(std::ranges::none_of(advice.forgotten,
                                       [&](std::string_view field) {
                                           const auto is_it = [&](const Probe& one) { return one.field->name == field; };

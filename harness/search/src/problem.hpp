@@ -21,6 +21,7 @@ struct Problem {
     std::string moves_text;
     std::vector<Move> moves;
     Bins bins;
+    Bins kinds;
     bool may_forget;
     Values start;  ///< At the scenario's end.
     Packer packer;
@@ -52,6 +53,7 @@ public:
     Sample sample() { return {problem_.space, state_.data(), scratch_.data()}; }
     Cost cost() { return problem_.objective.cost(sample()); }
     Key bin(const Cost& cost);
+    std::uint32_t kind() { return Key{problem_.kinds.hash(sample())}.tag(); }
 
     /// The result lasts until the next call.
     Packed pack() {

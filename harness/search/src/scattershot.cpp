@@ -32,6 +32,8 @@ struct alignas(64) Shard {
     std::deque<Cell> cells;
     Store store;
     std::vector<Leader> leaders;  ///< The cells nearest to the goal, nearest first.
+    KeyIndex kind_index;
+    std::vector<std::vector<std::uint32_t>> kinds;  ///< The cells of each.
 
     void rank(std::uint32_t cell) {
         const Cost& cost = cells[cell].standing.cost;
@@ -42,17 +44,24 @@ struct alignas(64) Shard {
         }
     }
 
-    /// A leader, a recent find, or the nearest of a few.
+    void classify(std::uint32_t cell, std::uint32_t kind) {
+        const std::uint32_t item = kind_index.add({std::uint64_t{kind} << 32U}, KeyIndex::by_tag).first;
+        kinds.resize(std::max<std::size_t>(kinds.size(), item + 1));
+        kinds[item].push_back(cell);
+    }
+
+    /// A leader, a recent find, or the nearest of a few that are each of any kind.
     const Cell& pick(Random& random) const {
-        switch (random.below(3)) {
+        switch (random.below(5)) {
             case 0: return cells[leaders[skewed_below(leaders.size(), random)].cell];
             case 1: return cells[cells.size() - 1 - skewed_below(cells.size(), random)];
             default: break;
         }
-        const Cell* nearest = &cells[random.below(cells.size())];
-        for (std::size_t rivals = skewed_below(8, random); rivals != 0; --rivals) {
-            const Cell& rival = cells[random.below(cells.size())];
-            nearest = rival.standing.cost < nearest->standing.cost ? &rival : nearest;
+        const auto any = [&] { return &cells[random.pick(random.pick(kinds))]; };
+        const Cell* nearest = any();
+        for (std::size_t rivals = skewed_below(16, random); rivals != 0; --rivals) {
+            const Cell* rival = any();
+            nearest = rival->standing.cost < nearest->standing.cost ? rival : nearest;
         }
         return *nearest;
     }
@@ -113,7 +122,8 @@ public:
     void advance() override {
         std::size_t memory = 0;
         for (const Shard& shard : shards_) {
-            memory += shard.index.memory() + shard.store.memory() + shard.cells.size() * sizeof(Cell);
+            memory += shard.index.memory() + shard.store.memory() +
+                      shard.cells.size() * (sizeof(Cell) + 2 * sizeof(std::uint32_t));
         }
         if (is_full(memory)) {
             start_afresh();
@@ -129,7 +139,7 @@ public:
         });
         for_each_shard([&](std::size_t number) {
             collect(number, shards_[number].index, [&](const Offer& offer, Packed state) {
-                if (Cell* cell = keep(offer.key, {offer.cost, offer.depth}, state)) {
+                if (Cell* cell = keep(offer.key, offer.kind, {offer.cost, offer.depth}, state)) {
                     cell->node = tree().add(number, offer.parent, offer.move);
                 }
             });
@@ -146,11 +156,13 @@ private:
     }
 
     /// Null if its bin has a better one.
-    Cell* keep(Key bin, const Standing& standing, Packed state) {
+    Cell* keep(Key bin, std::uint32_t kind, const Standing& standing, Packed state) {
         Shard& shard = shards_[bin.shard()];
         const auto [item, is_new] = shard.index.add(bin, KeyIndex::by_tag);
         Cell& cell = is_new ? shard.cells.emplace_back() : shard.cells[item];
-        if (!is_new && !replaces(standing, cell.standing)) {
+        if (is_new) {
+            shard.classify(item, kind);
+        } else if (!replaces(standing, cell.standing)) {
             return nullptr;
         }
         if (state.size() <= cell.room) {
@@ -167,7 +179,8 @@ private:
     void adopt(NodeId node, std::size_t depth, Runner& runner) {
         const Cost cost = runner.cost();
         const Key bin = runner.bin(cost);
-        if (Cell* cell = keep(bin, {cost, depth}, runner.pack())) {
+        const std::uint32_t kind = runner.kind();
+        if (Cell* cell = keep(bin, kind, {cost, depth}, runner.pack())) {
             cell->node = node;
         }
     }
@@ -220,10 +233,12 @@ private:
                     node = tree().add(job, node, move);
                 }
                 moves.erase(moves.begin(), moves.end() - 1);
+                const std::uint32_t kind = runner.kind();
                 outbox.post({.key = bin,
                              .cost = *cost,
                              .parent = node,
                              .depth = static_cast<std::uint32_t>(depth),
+                             .kind = kind,
                              .move = moves.back()},
                             runner.pack());
             }

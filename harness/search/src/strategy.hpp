@@ -24,7 +24,7 @@ struct Best {
     std::optional<Method> method;
 };
 
-/// A state that is kept, or offered to be.
+/// A state that is kept.
 struct Member {
     const Word* state;
     NodeId node;
@@ -34,7 +34,8 @@ struct Offer {
     Key key;
     Cost cost;
     NodeId parent;
-    std::uint32_t depth;
+    std::uint32_t depth;  ///< These two are for scattershot.
+    std::uint32_t kind;
     std::uint32_t at;  ///< Where its words are in the outbox.
     std::uint16_t size;
     MoveId move;

@@ -18,6 +18,7 @@ public:
     search::Advice advice() const override {
         return {.moves = "left|right?+jump?",
                 .bins = "cell_x,cell_y,y,anim,facing,moving,airborne,items_mask,switches",
+                .kinds = "items_mask,switches,cell_y",
                 .forgotten = {"jump_counter"},
                 .best_first_share = 12,
                 .scattershot_share = 3};

@@ -16,6 +16,7 @@ public:
     search::Advice advice() const override {
         return {.moves = "left|right|down?+a?",
                 .bins = "x/8,y/8,x_speed/128,y_speed/128,angle/32,in_air,rolling,low_plane,held/64",
+                .kinds = "x/64,y/32,in_air,rolling",
                 .forgotten = {"facing_left", "pushing", "ground_speed", "held", "pressed"},
                 .patience = 10'000'000};
     }
@@ -29,7 +30,9 @@ public:
         sonic.held &= port::button::a | port::button::b | port::button::c;
         sonic.pressed = 0;
         if (sonic.in_air) {
-            sonic.ground_speed = 0;  // Every landing sets it.
+            // Every landing sets both, and only the ground reads them.
+            sonic.ground_speed = 0;
+            sonic.held = 0;
         }
     }
 

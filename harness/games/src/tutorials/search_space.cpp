@@ -13,7 +13,7 @@ public:
     using CoreSpace::CoreSpace;
 
     search::Advice advice() const override {
-        return {.moves = moves, .bins = "x,y,angle,facing,speed", .breadth_first_share = 8};
+        return {.moves = moves, .bins = "x,y,angle,facing,speed", .kinds = "y", .breadth_first_share = 8};
     }
 
     bool ignores_input(const std::byte* state) const override { return as_state(state).jumping; }
@@ -24,7 +24,7 @@ public:
     using CoreSpace::CoreSpace;
 
     search::Advice advice() const override {
-        return {.moves = moves, .bins = "x/4,y/4,y_speed,airborne", .breadth_first_share = 8};
+        return {.moves = moves, .bins = "x/4,y/4,y_speed,airborne", .kinds = "y/30", .breadth_first_share = 8};
     }
 };
 

@@ -22,6 +22,8 @@ enum class Played {
 struct Advice {
     std::string_view moves;  ///< These two are as the user would write them.
     std::string_view bins;
+    std::string_view
+        kinds;  ///< Far coarser bins. Scattershot gives a rare kind of state as many shots as a common one.
     std::vector<std::string_view> headings;   ///< Words for moves that Space::steer turns into inputs.
     std::vector<std::string_view> forgotten;  ///< The fields that Space::forget changes.
     unsigned breadth_first_share = 1;         ///< Of the frames, when the methods take turns.
