@@ -6,8 +6,10 @@
 namespace lockstep::search {
 namespace {
 
-constexpr std::size_t shot_frames = 64;
-constexpr std::size_t leaders_a_shard = 128;
+constexpr std::size_t shortest_shot = 8;
+constexpr std::size_t longest_shot = 64;
+constexpr std::size_t most_leaders = 16;  // Of a kind, in a shard.
+constexpr std::size_t most_rivals = 256;
 
 struct Cell {
     Standing standing;
@@ -22,48 +24,64 @@ std::size_t skewed_below(std::size_t count, Random& random) {
     return random.below(std::min(count, std::size_t{1} << doublings));
 }
 
-struct alignas(64) Shard {
+/// The few cells that are nearest to the goal.
+class Leaders {
+public:
+    void consider(std::uint32_t cell, const Cost& cost) {
+        if (nearest_first_.size() < most_leaders || cost < nearest_first_.back().cost) {
+            std::erase_if(nearest_first_, [&](const Leader& leader) { return leader.cell == cell; });
+            nearest_first_.insert(std::ranges::lower_bound(nearest_first_, cost, std::less(), &Leader::cost),
+                                  {cost, cell});
+            nearest_first_.resize(std::min(nearest_first_.size(), most_leaders));
+        }
+    }
+
+    const Cost& best() const { return nearest_first_.front().cost; }
+    std::uint32_t pick(Random& random) const {
+        return nearest_first_[skewed_below(nearest_first_.size(), random)].cell;
+    }
+
+private:
     struct Leader {
         Cost cost;
         std::uint32_t cell;
     };
 
+    std::vector<Leader> nearest_first_;
+};
+
+struct alignas(64) Shard {
     KeyIndex index;
     std::deque<Cell> cells;
     Store store;
-    std::vector<Leader> leaders;  ///< The cells nearest to the goal, nearest first.
     KeyIndex kind_index;
-    std::vector<std::vector<std::uint32_t>> kinds;  ///< The cells of each.
+    std::vector<Leaders> kinds;
 
-    void rank(std::uint32_t cell) {
-        const Cost& cost = cells[cell].standing.cost;
-        if (leaders.size() < leaders_a_shard || cost < leaders.back().cost) {
-            std::erase_if(leaders, [&](const Leader& leader) { return leader.cell == cell; });
-            leaders.insert(std::ranges::lower_bound(leaders, cost, std::less(), &Leader::cost), {cost, cell});
-            leaders.resize(std::min(leaders.size(), leaders_a_shard));
-        }
-    }
-
-    void classify(std::uint32_t cell, std::uint32_t kind) {
+    void rank(std::uint32_t cell, std::uint32_t kind) {
         const std::uint32_t item = kind_index.add({std::uint64_t{kind} << 32U}, KeyIndex::by_tag).first;
         kinds.resize(std::max<std::size_t>(kinds.size(), item + 1));
-        kinds[item].push_back(cell);
+        kinds[item].consider(cell, cells[cell].standing.cost);
     }
 
-    /// A leader, a recent find, or the nearest of a few that are each of any kind.
+    /// Any cell, a recent find, or mostly a leader of the nearest of some kinds. Overall leaders alone would be stuck
+    /// at the first dead end: a bonk gives Mario more backward speed than his first two long jumps.
     const Cell& pick(Random& random) const {
-        switch (random.below(5)) {
-            case 0: return cells[leaders[skewed_below(leaders.size(), random)].cell];
+        switch (random.below(6)) {
+            case 0: return cells[random.below(cells.size())];
             case 1: return cells[cells.size() - 1 - skewed_below(cells.size(), random)];
             default: break;
         }
-        const auto any = [&] { return &cells[random.pick(random.pick(kinds))]; };
-        const Cell* nearest = any();
-        for (std::size_t rivals = skewed_below(16, random); rivals != 0; --rivals) {
-            const Cell* rival = any();
-            nearest = rival->standing.cost < nearest->standing.cost ? rival : nearest;
+        const Leaders* nearest = &random.pick(kinds);
+        for (std::size_t rivals = skewed_below(std::min(kinds.size(), most_rivals), random); rivals != 0; --rivals) {
+            const Leaders& rival = random.pick(kinds);
+            nearest = rival.best() < nearest->best() ? &rival : nearest;
         }
-        return *nearest;
+        return cells[nearest->pick(random)];
+    }
+
+    std::size_t memory() const {
+        return index.memory() + store.memory() + cells.size() * sizeof(Cell) + kind_index.memory() +
+               kinds.size() * most_leaders * sizeof(Cost);
     }
 };
 
@@ -122,8 +140,7 @@ public:
     void advance() override {
         std::size_t memory = 0;
         for (const Shard& shard : shards_) {
-            memory += shard.index.memory() + shard.store.memory() +
-                      shard.cells.size() * (sizeof(Cell) + 2 * sizeof(std::uint32_t));
+            memory += shard.memory();
         }
         if (is_full(memory)) {
             start_afresh();
@@ -160,9 +177,7 @@ private:
         Shard& shard = shards_[bin.shard()];
         const auto [item, is_new] = shard.index.add(bin, KeyIndex::by_tag);
         Cell& cell = is_new ? shard.cells.emplace_back() : shard.cells[item];
-        if (is_new) {
-            shard.classify(item, kind);
-        } else if (!replaces(standing, cell.standing)) {
+        if (!is_new && !replaces(standing, cell.standing)) {
             return nullptr;
         }
         if (state.size() <= cell.room) {
@@ -172,7 +187,7 @@ private:
             cell.room = static_cast<std::uint32_t>(state.size());
         }
         cell.standing = standing;
-        shard.rank(item);
+        shard.rank(item, kind);
         return &cell;
     }
 
@@ -220,7 +235,8 @@ private:
         Fingers fingers(random, problem().moves.size());
         Key last_bin{};
         moves.clear();
-        for (const std::size_t end = std::min(depth + shot_frames, longest); depth < end;) {
+        const std::size_t end = std::min(depth + random.between<std::size_t>(shortest_shot, longest_shot), longest);
+        while (depth < end) {
             moves.push_back(fingers.next());
             const auto cost = outbox.play(runner, node, moves, ++depth);
             if (!cost) {

@@ -37,7 +37,7 @@ public:
     search::Advice advice() const override {
         return {.moves = "none|a|z|b+forward|backward|left|right|forward_left|forward_right?,a+z+forward|backward?",
                 .bins = "x/400,y/100,z/400,forward_vel/4,face_yaw/8192,action",
-                .kinds = "forward_vel/4,action",
+                .kinds = "action",
                 .headings = {headings.begin(), headings.end()},
                 .forgotten = {"intended_mag", "intended_yaw", "global_timer"},
                 .scattershot_share = 10};
