@@ -19,8 +19,8 @@ lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core
 target_link_libraries(harness_tests PRIVATE lockstep_batch)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
-set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
+set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp harness/search/command_test.cpp
+    PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
 set_source_files_properties(harness/scan/command_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
@@ -30,6 +30,9 @@ foreach(name sonic_js strength verdicts)
     add_test(NAME ports.${name}
         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
 endforeach()
+
+# The manual's searches, signals, the terminal and GNU parallel, which need a process.
+add_test(NAME search.program COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/search/program_test.py $<TARGET_FILE:lockstep>)
 
 add_subdirectory(libraries)
 add_subdirectory(benchmarks)

@@ -104,9 +104,10 @@ void BreadthFirst::load(RecordReader& record) {
         const Key key = key_of(state);
         Shard& shard = shards_[key.shard()];
         const Word* kept = shard.add(key, state);
-        RecordReader::require(kept != nullptr && (!open || depth == depth_ || depth == depth_ + 1));
+        RecordReader::require(!open || depth == depth_ || depth == depth_ + 1);
         if (open) {
-            (depth == depth_ ? layer_ : shard.next).push_back({kept, node});
+            // It is a duplicate if this run forgets more than the one that saved it.
+            (depth == depth_ ? layer_ : shard.next).push_back({kept != nullptr ? kept : shard.store.keep(state), node});
         }
     });
 }

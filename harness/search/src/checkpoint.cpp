@@ -42,7 +42,6 @@ Checkpoint::Checkpoint(const Problem& problem) : problem_(problem) {
         {"--moves", problem.moves_text},
         {"--method", std::string(options.method ? name_of(*options.method) : "")},
         {"--shard", options.part.text()},
-        {"the forgetting of fields that --bins or --progress name", problem.may_forget ? "on" : "off"},
     };
     for (const Field& field : scenario.game->fields) {
         const std::string text = field.count == 1
