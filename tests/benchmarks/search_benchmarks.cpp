@@ -104,8 +104,8 @@ void add_search_benchmarks() {
     const std::string flat = "glitches/blj-flat";  // Frames are at their cheapest here, so the search shows most.
     compare("search_stairs", {"search", searching(stairs, 1, Timed::by_cpu)}, {"bare_frames", bare_frames(stairs)});
     compare("search_flat", {"search", searching(flat, 1, Timed::by_cpu)}, {"bare_frames", bare_frames(flat)});
-    compare("search_by_the_clock", {"two_threads", searching(stairs, 2, Timed::by_clock)},
-            {"one_thread", searching(stairs, 1, Timed::by_clock)});
+    compare("search", {"2_threads", searching(stairs, 2, Timed::by_clock)},
+            {"1_thread", searching(stairs, 1, Timed::by_clock)});
 }
 
 }  // namespace lockstep::benchmarks

@@ -67,7 +67,7 @@ struct Commons {
     const Problem& problem;
     Crew crew;
     Best best;
-    std::array<Outbox, shard_count> outboxes;
+    std::vector<Outbox> outboxes = std::vector<Outbox>(shard_count);
 };
 
 class Strategy {
