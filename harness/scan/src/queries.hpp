@@ -9,8 +9,7 @@
 
 namespace lockstep::scan {
 
-/// A query finds a floor this far above the point, and a ceiling this far below.
-inline constexpr float height_slack = 78;
+using sm64::height_slack;
 /// The search for a ceiling starts this far above the floor.
 inline constexpr float ceiling_search_rise = 80;
 /// Queries keep 16 bits of a height. Within this distance of 0, no height that a scan derives from another wraps.

@@ -200,7 +200,8 @@ TEST_F(Command, TestTakesColumnNamesAsCompareDoes) {
 }
 
 TEST_F(Command, TestPassesOverNoCaseInAFolder) {
-    const std::string call = R"("game": "sonic1", "routine": "object_fall", "expect": {"state": {"y_speed": 1}}})";
+    const std::string call =
+        R"("game": "sonic1", "routine": "object_fall", "state": {}, "expect": {"state": {"y_speed": 1}}})";
     const ScratchFolder other;
     other.write("WRONG.JSON", R"({"format": 1, )" + call);
     std::filesystem::create_directory_symlink(other.path(), folder / "linked");
@@ -258,7 +259,7 @@ TEST_F(Command, ADamagedTraceIsNoVerdict) {
     expect("", "header line");
     expect("frame,y\n", "no rows");
     expect("frame\n0\n", "nothing would be compared");
-    expect("frame,yspeed\n0,0\n", "\"y_speed\"?");
+    expect("frame,y_sped\n0,0\n", "\"y_speed\"?");
     expect("frame,y,y\n0,0,0\n", "two columns");
     expect("frame,y\n0,1\n2,492\n", "line 3: expected frame 1");
     expect("frame,y,x\n0,492\n", "line 2: 2 cells");

@@ -27,11 +27,11 @@ protected:
 };
 
 TEST_F(SonicOriginal, AgreesWithTheReference) {
-    expect_success({"verify", "sonic1", "--original", side}, "10 of 10 routines agree");
+    expect_success({"verify", "sonic1", "--original", side}, "10 routines: 10 agree.");
 }
 
 TEST_F(SonicOriginal, AgreesWithTheStub) {
-    expect_success({"verify", "sonic1", "--original", side, "--port", "stub"}, "9 of 9 routines agree");
+    expect_success({"verify", "sonic1", "--original", side, "--port", "stub"}, "9 routines: 9 agree.");
 }
 
 TEST_F(SonicOriginal, PlaysTheRecordings) {
