@@ -201,7 +201,7 @@ TEST_F(Command, TestTakesColumnNamesAsCompareDoes) {
 
 TEST_F(Command, TestPassesOverNoCaseInAFolder) {
     const std::string call =
-        R"("game": "sonic1", "routine": "object_fall", "state": {}, "expect": {"state": {"y_speed": 1}}})";
+        R"("game": "sonic1", "routine": "object_fall", "state": {}, "expect": {"state": {"y_speed": 1}, "exit": "return"}})";
     const ScratchFolder other;
     other.write("WRONG.JSON", R"({"format": 1, )" + call);
     std::filesystem::create_directory_symlink(other.path(), folder / "linked");
