@@ -55,6 +55,16 @@ class ProgramTest(unittest.TestCase):
         command, shown = re.search(r'    lockstep (search .*)\n\n```\n([^`]*)```', MANUAL).groups()
         self.assertIn(shown, self.output(*shlex.split(command)))
 
+    def test_a_route_does_not_cost_a_scenario_its_inputs(self):
+        scenario = shutil.copy(ROOT / 'docs/examples/tutorials/stos-jump.json', self.folder)
+        before = Path(scenario).read_text()
+        command = [self.program, 'search', scenario, '--from', '0', '--goal', 'x > -1', '--confirm', 'reference', '-o']
+        refused = subprocess.run([*command, scenario], capture_output=True, text=True)
+        self.assertEqual((refused.returncode, Path(scenario).read_text()), (2, before))
+        allowed = subprocess.run([*command, self.folder / 'other.json'], capture_output=True, text=True)
+        self.assertEqual(allowed.returncode, 0)
+        self.assertIn('agreement shows nothing', allowed.stderr)
+
     def test_cavern(self):
         self.example('cavern.json', 900_000)
 

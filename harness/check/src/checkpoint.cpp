@@ -1,5 +1,8 @@
 #include "check/checkpoint.hpp"
 
+#include <iomanip>
+#include <sstream>
+
 #include <fmt/format.h>
 
 #include "case_source.hpp"
@@ -12,10 +15,45 @@ namespace {
 constexpr int format = 1;
 constexpr std::string_view kind = "exhaustive check";
 
-std::string description(const Side& side) {
-    std::vector<std::string> parts = side.notes();
-    parts.insert(parts.begin(), side.name());
-    return fmt::to_string(fmt::join(parts, "; "));
+class Fingerprint {
+public:
+    void add(std::span<const std::uint8_t> bytes) {
+        for (const std::uint8_t byte : bytes) {
+            sum_ = (sum_ ^ byte) * 0x100000001B3;  // FNV-1a.
+        }
+    }
+
+    void add_if_file(const std::filesystem::path& path) {
+        if (std::error_code ignored; is_regular_file(path, ignored)) {
+            add(bytes_of(read_file(path)));
+        }
+    }
+
+    std::string text() const { return fmt::format("{:016x}", sum_); }
+
+private:
+    std::uint64_t sum_ = 0xCBF29CE484222325;
+};
+
+/// Of a binding with its program, and of each file that a side's name has: a ROM, a library, a command's script.
+std::string fingerprint_of(const Game& game, const Side& original, const Side& port) {
+    Fingerprint fingerprint;
+    if (!game.binding_file.empty()) {
+        fingerprint.add_if_file(game.binding_file);
+        const auto binding = game.stub();
+        for (const Contents& contents : binding->contents) {
+            fingerprint.add(contents.bytes);
+        }
+    }
+    for (const std::string& name : {original.name(), port.name()}) {
+        const std::string rest = name.substr(name.find(':') + 1);
+        fingerprint.add_if_file(rest);
+        std::istringstream words(rest);
+        for (std::string word; name.starts_with("exec:") && words >> std::quoted(word);) {
+            fingerprint.add_if_file(word);
+        }
+    }
+    return fingerprint.text();
 }
 
 }  // namespace
@@ -24,8 +62,9 @@ WalkCheckpoint::WalkCheckpoint(std::filesystem::path path, const Game& game, con
                                const Side& original, const Side& port, const VerifyOptions& options)
     : path_(std::move(path)),
       identity_{{"routine", game.name + '/' + routine.name},
-                {"original", description(original)},
-                {"port", description(port)},
+                {"original", original.name()},
+                {"port", port.name()},
+                {"files", fingerprint_of(game, original, port)},
                 {"seed", fmt::to_string(options.seed)},
                 {"budget", fmt::to_string(options.budget)},
                 {"shard", options.part.text()}},
@@ -53,6 +92,9 @@ Progress WalkCheckpoint::read() const {
         root["format"].fail(fmt::format("this version of lockstep reads format {}, not {}", format, found));
     }
     for (const auto& [key, value] : identity_) {
+        if (root[key].text() != value && key == "files") {
+            root.fail("a side's files have changed since this checkpoint. Delete it to start again");
+        }
         if (root[key].text() != value) {
             root[key].fail(fmt::format("the checkpoint is for {}, and this run for {}", json_string(root[key].text()),
                                        json_string(value)));
@@ -74,6 +116,10 @@ Progress WalkCheckpoint::read() const {
         root["compared"].fail("no run stops after that many cases");
     }
     return progress;
+}
+
+void WalkCheckpoint::discard() const {
+    remove(path_);
 }
 
 void WalkCheckpoint::write(const Progress& progress) const {

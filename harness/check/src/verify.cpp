@@ -167,10 +167,13 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
             Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)};
-            if (unknown_code && index % fewest_shards == 1) {
+            Tally tally = run_or_skip(*runner, shard);
+            // Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
+            if (unknown_code && index % fewest_shards == 1 && !tally.failure) {
                 shard.flat_noise = all_zeros;
+                tally.failure = run_or_skip(*runner, shard).failure;
             }
-            return run_or_skip(*runner, shard);
+            return tally;
         };
     };
 

@@ -40,6 +40,9 @@ Description describe_json(const std::string& path, std::string_view text, CaseRe
         const SavedCall call = reader.saved_call(path, root);
         return {"call", call.game, {{"routine", call.routine->name}}};
     }
+    if (root.is_object() && root.find("checkpoint")) {
+        return {"checkpoint", nullptr, {{"routine", std::string(root["routine"].text())}}};
+    }
     if (root.is_object() && root.find("deviations")) {
         return {"deviations", nullptr, {{"count", std::to_string(read_deviations(path).size())}}};
     }

@@ -75,6 +75,9 @@ void check_output(const SearchCommand& command, const World& world) {
                                     other == world.path ? "world" : "checkpoint"));
         }
     }
+    if (command.from && whole(command.scenario) == output) {
+        throw Error(command.output + ": with --from, the route would overwrite the scenario's later inputs");
+    }
     if (!output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
         throw Error(command.output + ": cannot write it: it is not a regular file");
     }
@@ -125,6 +128,9 @@ Status execute(const SearchCommand& command, const Context& context) {
     check_output(command, scenario.world);
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     const Side* side = choice ? &choice->require(game, game.frame()) : nullptr;
+    if (side != nullptr && side->is_reference()) {
+        context.say("warning: the search itself plays on the reference, so its agreement shows nothing");
+    }
 
     const auto space = search_space(game, scenario.world);
     report::SearchRun run{command.options};

@@ -38,7 +38,11 @@ Check check_routine(const Game& game, const Routine& routine, const Side& origin
             next_checkpoint = now + between_checkpoints;
         }
     };
-    return verify(game, routine, original, port, options);
+    Check check = verify(game, routine, original, port, options);
+    if (checkpoint) {
+        checkpoint->discard();
+    }
+    return check;
 }
 
 void require_known_fields(const Selection& selection, const Leniency& leniency) {

@@ -164,6 +164,14 @@ TEST(BoundFields, AFlagThatNoFieldSetsIsNamedWhicheverWayThePortTakesIt) {
     }
 }
 
+TEST(BoundFields, AStrayClearIsSeenAtEachInputOfAnExhaustiveWalk) {
+    for (const int value : {0x0A, 0x28, 0xFF}) {
+        const Bound bound(m68000, fmt::format("cmpi.b #{},d0; bne done; clr.w 0xFF0050; done: rts", value),
+                          "reads = ['n']\nwrites = ['n']\n[fields]\nn = { type = 'u8', register = 'd0' }");
+        EXPECT_TRUE(bound.against([](StateView) { return exits::returned; }).failure) << value;
+    }
+}
+
 TEST(BoundFields, AReadThatNoNoiseShowsToMatterIsStillListed) {
     const Bound bound(m68000, "cmpi.l #0x12345678,0xFF0004; seq d2; rts",
                       "writes = ['hit']\n[fields]\nhit = { type = 'u8', register = 'd2' }");

@@ -74,14 +74,14 @@ TEST_F(Exhaustive, ARunThatWasCutShortResumesAndMissesNoInput) {
     EXPECT_THAT(resumed.out, AllOf(HasSubstr(R"("cases": 4096)"), HasSubstr(R"("reached": 2, "total": 2)"),
                                    HasSubstr(fmt::format(R"("exhaustive": true, "resumed": {})", kept))));
     const std::string log = read_file(folder / "log");
-    const std::string second_run = log.substr(logged_before);
-    EXPECT_EQ(std::ranges::count(second_run, '\n'), 4096 - kept);
+    EXPECT_EQ(log.find("\n0 0\n", logged_before - 1), std::string::npos) << "it began again";
     std::istringstream lines(log);
     std::set<std::string> inputs;
     for (std::string line; std::getline(lines, line);) {
         inputs.insert(line);
     }
     EXPECT_EQ(inputs.size(), 4096U);
+    EXPECT_FALSE(std::filesystem::exists(checkpoint));
 }
 
 TEST_F(Exhaustive, ACheckpointNeverPassesADifference) {
@@ -91,8 +91,15 @@ TEST_F(Exhaustive, ACheckpointNeverPassesADifference) {
 }
 
 TEST_F(Exhaustive, ACheckpointOfAnotherRunIsRefusedAndKept) {
-    ASSERT_EQ(run_lockstep(walking("none")).status, 0);
+    ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
     const std::string kept = read_file(checkpoint);
+    EXPECT_THAT(run_lockstep({"inspect", checkpoint, "--json"}).out, HasSubstr(R"("kind": "checkpoint")"));
+    for (const char* name : {"add.bin", "add.toml", "port.py"}) {
+        const std::string before = read_file(folder / name);
+        folder.write(name, before + '\n');
+        expect_refusal(walking("none"), {"progress.json", "files have changed"});
+        folder.write(name, before);
+    }
     expect_refusal(walking("none", {"--seed", "2"}), {"progress.json", "seed", "the checkpoint is for \"1\""});
     expect_refusal(walking("none", {"--shard", "1/2"}), {"progress.json", "shard"});
     expect_refusal(walking("none", {"--tolerance", "sum=1"}), {"exact agreement"});

@@ -9,13 +9,14 @@ namespace lockstep {
 
 class WalkCheckpoint {
 public:
-    /// The sides are known only by their names and notes.
     WalkCheckpoint(std::filesystem::path path, const Game& game, const Routine& routine, const Side& original,
                    const Side& port, const VerifyOptions& options);
 
     /// No progress if there is no such file. Throws Error for a file that is damaged, or is of another check.
     Progress read() const;
     void write(const Progress& progress) const;
+    /// Once there is a verdict, so that the next run is a whole one.
+    void discard() const;
 
 private:
     std::filesystem::path path_;
