@@ -34,7 +34,7 @@ Measure verifying(const std::string& game_name, const std::string& routine_name,
         while (state.KeepRunningBatch(cases)) {
             SideChoice port(side, {&game, 1});
             if (verify(game, routine, *reference_side(game), port.require(game, routine), {.cases = cases}).failure) {
-                throw std::runtime_error(routine_name + " differs on " + side);
+                throw std::runtime_error("a routine differs on " + side);
             }
         }
         state.counters["items_per_second"] =

@@ -205,7 +205,7 @@ TEST_F(BallBinding, ItReadsTheSameAsWindowsSavesIt) {
 TEST_F(BallBinding, ADamagedFileIsReadOrRefusedByName) {
     const std::string whole = read_file(binding);
     const std::vector<std::string> pieces{"[",  "]",  "[[", "{", "}",    "=",      ",", ".",
-                                          "\"", "'",  "\n", "#", "\\",   "\"\"\"", "-", "0x",
+                                          "\"", "'",  "\n", "#", "\\",   R"(""")", "-", "0x",
                                           "9",  "e9", " ",  "é", "\xFF", "nan",    ":", "1979-05-27T"};
     Random random(1);
     int refused = 0;

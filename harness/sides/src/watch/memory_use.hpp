@@ -38,7 +38,7 @@ private:
         std::string by;
         bool constant = false;
 
-        auto operator<=>(const Cover&) const = default;
+        auto operator<=>(const Cover&) const = default;  // NOLINT(*-use-nullptr,*-bool-conversion): generated.
     };
 
     struct FieldByte {
