@@ -125,7 +125,7 @@ Exit run_eugene(Frame& frame) {
     if (frame.canvas.blend(frame.world.eugene_sprite, middle_column, state.special_y % lines)) {
         return kill(state.willy);
     }
-    colour_tall_sprite(frame, middle_column, state.special_y, items_remain ? white_ink : state.clock / 4 % 8);
+    colour_tall_sprite(frame, middle_column, state.special_y, items_remain ? white_ink : wrap<u8>(state.clock / 4 % 8));
     return Exit::returned;
 }
 

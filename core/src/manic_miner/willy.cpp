@@ -19,7 +19,7 @@ void put_in_cell(Willy& willy, Cell cell) {
 /// across a side has moved it. Follows 35714.
 void move_to_line(Willy& willy, int y) {
     willy.y = wrap<u8>(y) % lines;
-    willy.cell_y = willy.y / cell_height;
+    willy.cell_y = wrap<u8>(willy.y / cell_height);
 }
 
 bool is_wall(Frame& frame, Cell cell) {
