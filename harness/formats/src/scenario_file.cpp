@@ -55,9 +55,15 @@ World CaseReader::world(const Game& game, const std::filesystem::path& beside, c
         name.fail(
             fmt::format("cannot read {}: {} (the path is relative to this file)", path.string(), error.message()));
     }
-    const std::scoped_lock lock(mutex_);
-    const auto known = worlds_.find({&game, key});
-    return known != worlds_.end() ? known->second : worlds_[{&game, key}] = read_world(game, path);
+    std::unique_lock lock(mutex_);
+    if (const auto known = worlds_.find({&game, key}); known != worlds_.end()) {
+        return known->second;
+    }
+    // Two threads may then read the same world, which takes no longer than for one to wait.
+    lock.unlock();
+    World world = read_world(game, path);
+    lock.lock();
+    return worlds_.emplace(std::pair(&game, key), std::move(world)).first->second;
 }
 
 Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode& root) {
