@@ -11,6 +11,7 @@
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/trace_file.hpp"
+#include "sides/forking.hpp"
 #include "trace_check.hpp"
 
 namespace lockstep {
@@ -253,7 +254,7 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
             return replayer.replay(files[job]);
         };
     };
-    run_in_order(files.size(), options.threads, make_worker, [&](Replayed one) {
+    run_in_order(files.size(), forks(side.name()) ? 1 : options.threads, make_worker, [&](Replayed one) {
         total.add(std::move(one.tally));
         if (games_met.insert(one.game).second) {
             for (const Routine& routine : one.game->routines) {

@@ -1,6 +1,7 @@
 #include "check/verify.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "check/in_order.hpp"
 #include "check/observe.hpp"
 #include "shard.hpp"
+#include "sides/forking.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -80,6 +82,27 @@ void require_something_compared(const Check& check) {
                                 check.game->name, check.routine->name, check.cases()));
     }
 }
+
+/// Hands each thread a runner. Those that fork are made at once, before the threads start.
+class Runners {
+public:
+    Runners(const Plan& plan, std::size_t threads) : plan_(plan) {
+        while ((forks(plan.original.name()) || forks(plan.port.name())) && made_.size() < threads) {
+            made_.push_back(make());
+        }
+    }
+
+    std::unique_ptr<ShardRunner> take() { return made_.empty() ? make() : std::move(made_.at(taken_++)); }
+
+private:
+    std::unique_ptr<ShardRunner> make() const {
+        return plan_.routine.is_frame() ? frame_runner(plan_) : call_runner(plan_);
+    }
+
+    const Plan& plan_;
+    std::vector<std::unique_ptr<ShardRunner>> made_;
+    std::atomic<std::size_t> taken_ = 0;
+};
 
 Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
     try {
@@ -161,8 +184,9 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         throw Error("the checkpoint counts more cases than this part has");
     }
     const std::uint64_t seed = seed_for(options.seed, game, routine);
+    Runners runners(plan, std::min<std::size_t>(options.threads, shards - shards_before));
     const auto make_worker = [&] {
-        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t nth) {
+        return [&, runner = runners.take()](std::size_t nth) {
             const std::size_t index = options.part.job(shards_before + nth);
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);

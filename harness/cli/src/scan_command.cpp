@@ -8,6 +8,7 @@
 #include "report/progress_bar.hpp"
 #include "report/scan_report.hpp"
 #include "report/text.hpp"
+#include "sides/forking.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -20,11 +21,12 @@ scan::Subject subject_named(const std::string& name) {
 }
 
 scan::Request request_of(const ScanCommand& command, const Context& context) {
-    scan::Request request{.subject = subject_named(command.subject),
-                          .game = &find_game("sm64"),
-                          .method = {.brute_force = command.brute_force, .threads = context.threads},
-                          .part = command.part,
-                          .save = command.save};
+    scan::Request request{
+        .subject = subject_named(command.subject),
+        .game = &find_game("sm64"),
+        .method = {.brute_force = command.brute_force, .threads = forks(command.confirm) ? 1 : context.threads},
+        .part = command.part,
+        .save = command.save};
     if (!command.save.empty() && request.subject != scan::Subject::pedro) {
         throw Error("--save: only pedro spots have scenarios");
     }

@@ -1,9 +1,11 @@
 // Ports as shared libraries, as a user meets them. tests/libraries has the ports.
+#include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 
 #include <fmt/format.h>
+#include <pthread.h>
 #include <sys/wait.h>
 
 #include "formats/json.hpp"
@@ -66,6 +68,20 @@ TEST_F(LibraryPort, TheMarioExampleAgreesWithTheReferenceAndWithMachineCode) {
         EXPECT_EQ(checks[1]["status"].text(), "agree");
         EXPECT_FALSE(report.root()["skipped"].items().empty());
     }
+}
+
+// A child inherits each lock that another thread holds as it is forked.
+TEST_F(LibraryPort, IsNeverForkedBesideAnotherThread) {
+    static std::atomic<long> most_threads = 0;
+    const auto count_threads = [] {
+        const long now = std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+        most_threads = std::max(most_threads.load(), now);
+    };
+    ASSERT_EQ(pthread_atfork(count_threads, nullptr, nullptr), 0);
+    ASSERT_EQ(
+        run_lockstep({"verify", "sm64/apply_gravity", "--port", port("mario"), "--threads=4", "--cases=400"}).status,
+        0);
+    EXPECT_EQ(most_threads, 1);
 }
 
 TEST_F(LibraryPort, AMissedWrapShowsAndItsSavedCaseReplays) {

@@ -26,7 +26,7 @@ std::unique_ptr<Session> open_session(const Library& library, const Routine& rou
 class Runner {
 protected:
     Runner(const Library& library, const Routine& routine, ReplyShape& shape)
-        : library_(library), routine_(routine), shape_(shape) {}
+        : library_(library), routine_(routine), shape_(shape), session_(open_session(library, routine)) {}
 
     const Game& game() const { return library_.game; }
     const Fields& fields() const { return routine_.fields; }
