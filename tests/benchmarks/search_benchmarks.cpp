@@ -4,7 +4,6 @@
 #include "comparison.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
-#include "games/search_spaces.hpp"
 #include "lockstep/sm64/step.hpp"
 #include "search/search.hpp"
 
@@ -66,7 +65,7 @@ Measure bare_frames(const std::string& name) {
     return [name](benchmark::State& state) {
         const Scenario scenario = start_of(name);
         std::vector<Frame> frames;
-        run_search(scenario, Recorder(*search_space(*scenario.game, scenario.world), frames), 1);
+        run_search(scenario, Recorder(*scenario.game->search_space(*scenario.game, scenario.world), frames), 1);
         const auto& world = scenario.world.as<sm64::World>();
         while (state.KeepRunningBatch(static_cast<std::int64_t>(frames.size()))) {
             for (const Frame& frame : frames) {
@@ -83,7 +82,7 @@ enum class Timed { by_cpu, by_clock };
 Measure searching(const std::string& name, unsigned threads, Timed timed) {
     return [=](benchmark::State& state) {
         const Scenario scenario = start_of(name);
-        const auto space = search_space(*scenario.game, scenario.world);
+        const auto space = scenario.game->search_space(*scenario.game, scenario.world);
         const auto began = std::chrono::steady_clock::now();
         std::int64_t played = 0;
         while (state.KeepRunning()) {

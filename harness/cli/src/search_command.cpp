@@ -9,7 +9,6 @@
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "games/search_spaces.hpp"
 #include "report/progress_bar.hpp"
 #include "report/search_report.hpp"
 
@@ -132,7 +131,7 @@ Status execute(const SearchCommand& command, const Context& context) {
         context.say("warning: the search itself plays on the reference, so its agreement shows nothing");
     }
 
-    const auto space = search_space(game, scenario.world);
+    const auto space = game.search_space(game, scenario.world);
     report::SearchRun run{command.options};
     {
         search::Search search(scenario, *space, command.options, context.threads);

@@ -12,11 +12,11 @@ namespace lockstep {
 
 std::span<const Game> all_games() {
     static const std::vector<Game> games{
-        games::sonic1::describe(),
-
+        games::sonic1::describe(),  // A line for each.
         games::sm64::describe(),
-
-        games::manic_miner::describe(), games::tutorials::describe_stos_miner(), games::tutorials::describe_tonypa(),
+        games::manic_miner::describe(),
+        games::tutorials::describe_stos_miner(),
+        games::tutorials::describe_tonypa(),
     };
     return games;
 }

@@ -6,7 +6,6 @@
 
 #include "check/playback.hpp"
 #include "games/games.hpp"
-#include "games/search_spaces.hpp"
 #include "random_play.hpp"
 #include "search/search.hpp"
 
@@ -37,7 +36,7 @@ protected:
     std::string across() const { return game.fields.find("x") != nullptr ? "x" : "cell_x"; }
 
     Report search(const Scenario& scenario, const Options& options, unsigned threads = 1) const {
-        const auto space = search_space(game, scenario.world);
+        const auto space = game.search_space(game, scenario.world);
         return Search(scenario, *space, options, threads).run([](const Progress&) { return true; });
     }
 
@@ -84,7 +83,7 @@ INSTANTIATE_TEST_SUITE_P(EveryGame, SpaceTest, ::testing::ValuesIn([] {
 TEST_P(SpaceTest, WhatIsForgottenOrIgnoredChangesNothingElse) {
     for (int world = 0; world < 4; ++world) {
         Scenario scenario = any_start();
-        const auto space = search_space(game, scenario.world);
+        const auto space = game.search_space(game, scenario.world);
         const std::vector<std::byte> meaningful = space->meaningful_bytes();
         for (int start = 0; start < 8; ++start) {
             std::vector<std::byte> plain(space->size());

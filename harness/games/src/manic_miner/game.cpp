@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core_game.hpp"
+#include "core_space.hpp"
 #include "lockstep/manic_miner/routines.hpp"
 #include "lockstep/manic_miner/step.hpp"
 #include "manic_miner/binding.hpp"
@@ -170,7 +171,8 @@ Game describe() {
                       .constrain = constrain_start,
                       .stub = stub_binding,
                       .recognise = recognise,
-                      .world_arrays = world_arrays});
+                      .world_arrays = world_arrays,
+                      .search_space = manic_miner_space});
     add_terrain_columns(game);
     game.game().has_column = [terrain_slots = game.game().fields.slots()](const World& world, const Field& field) {
         return field.slot < terrain_slots || !world.as<Cavern>().terrain_only;

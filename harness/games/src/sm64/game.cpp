@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core_space.hpp"
 #include "explanation.hpp"
 #include "fields.hpp"
 #include "machine_code.hpp"
@@ -59,6 +60,7 @@ Game describe() {
         .place = place_on_floor,
         .constrain = constrain_start,
         .world_arrays = world_arrays,
+        .search_space = sm64_space,
     });
     add_fields(core);
     add_machine_code(core);

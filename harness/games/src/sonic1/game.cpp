@@ -2,6 +2,7 @@
 #include "sonic1/game.hpp"
 
 #include "core_game.hpp"
+#include "core_space.hpp"
 #include "sonic1/binding.hpp"
 #include "sonic1/cases.hpp"
 #include "sonic1/port.hpp"
@@ -172,6 +173,7 @@ Game describe() {
         .stub = stub_binding,
         .recognise = recognise_rom,
         .world_arrays = world_arrays,
+        .search_space = sonic1_space,
     });
     add_fields(core);
     add_trigonometry(core);

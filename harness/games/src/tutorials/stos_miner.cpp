@@ -1,6 +1,7 @@
 #include "lockstep/tutorials/stos_miner.hpp"
 
 #include "core_game.hpp"
+#include "core_space.hpp"
 #include "tutorials/game.hpp"
 
 namespace lockstep::games::tutorials {
@@ -12,7 +13,8 @@ Game describe_stos_miner() {
     CoreGame<State> game({.name = "stos-miner",
                           .title = "Let's Remake Manic Miner (STOS BASIC)",
                           .follows = "the text of Neil Halliday's tutorial, not a recording",
-                          .buttons = {"left", "right", "jump"}});
+                          .buttons = {"left", "right", "jump"},
+                          .search_space = stos_miner_space});
     game.field({.name = "x", .about = "px", .range = Range{0, stos_miner::screen_width - 1}, .initial = at_first.x},
                &State::x);
     game.field({.name = "y", .about = "as shown, px, growing downward", .initial = at_first.y}, &State::y);

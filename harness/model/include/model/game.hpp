@@ -17,7 +17,14 @@
 
 namespace lockstep {
 
+// Layers above define these.
+class Artist;
+class Controller;
 class JsonNode;
+namespace search {
+class Space;
+}
+
 struct Game;
 
 inline constexpr std::string_view frame_routine = "frame";
@@ -97,6 +104,11 @@ struct Game {
         import_world;
 
     std::function<std::vector<WorldArray>(const World&)> world_arrays;
+    std::unique_ptr<search::Space> (*search_space)(const Game&, const World&) = nullptr;
+    /// How its worlds and its player are drawn.
+    std::shared_ptr<const Artist> artist;
+    /// How its inputs stand in an emulator's movie.
+    std::shared_ptr<const Controller> controller;
 
     /// Set for a game that a binding file describes. That has no reference and no `frame`, and its code is its `stub`.
     std::filesystem::path binding_file;
