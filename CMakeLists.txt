@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(lockstep VERSION 0.1.0 LANGUAGES CXX)
 
 option(LOCKSTEP_TESTS "Build the tests and benchmarks" OFF)
-option(LOCKSTEP_OTHER_HOSTS "Also test core built for arm64, and by clang for this very CPU" OFF)
+option(LOCKSTEP_SLOW_TESTS "Also test core on other hosts, the pages in a browser, and the packages" OFF)
 option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

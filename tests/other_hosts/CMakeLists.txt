@@ -8,7 +8,7 @@ target_link_options(replay_elsewhere PRIVATE LINKER:--allow-multiple-definition)
 add_executable(core_server EXCLUDE_FROM_ALL core_server.cpp)
 target_link_libraries(core_server PRIVATE lockstep_core)
 
-if(NOT LOCKSTEP_OTHER_HOSTS)
+if(NOT LOCKSTEP_SLOW_TESTS)
     return()
 endif()
 include(ExternalProject)

@@ -62,6 +62,7 @@ public:
     CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
         app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
         app_.footer(
+            "Examples:\n  lockstep verify\n  lockstep list sonic1\n  lockstep test --help\n\n"
             "Exit status: 0 agreed or done, 1 differed or no route found, 2 could not run, 3 `run` stopped early.");
         app_.require_subcommand(1);
         add_verify();
@@ -71,6 +72,7 @@ public:
         add_search();
         add_serve();
         add_scan();
+        add_plot();
         add_list();
         add_disasm();
         add_inspect();
@@ -129,14 +131,23 @@ private:
     }
 
     template <class Command>
-    std::pair<CLI::App&, Command&> add_command(const std::string& name, const std::string& about) {
+    std::pair<CLI::App&, Command&> add_command(const std::string& name, const std::string& about,
+                                               std::initializer_list<const char*> examples) {
+        std::string footer = "Examples:";
+        for (const char* example : examples) {
+            footer += "\n  lockstep " + name + " " + example;
+        }
         const auto command = std::make_shared<Command>();
         CLI::App* app = app_.add_subcommand(name, about);
-        app->footer("")->callback([this, command] { status_ = execute(*command, context_); });
+        app->footer(footer)->callback([this, command] { status_ = execute(*command, context_); });
         return {*app, *command};
     }
 
     void add_json(CLI::App& app) { app.add_flag("--json", context_.json, "Print one JSON object"); }
+
+    void add_report(CLI::App& app) {
+        app.add_option("--report", context_.report, "Also write the result as one HTML page")->type_name("FILE");
+    }
 
     void add_threads(CLI::App& app) {
         add_number(app, "--threads", 1, most_threads, "Default: one a core. The result is the same",
@@ -169,6 +180,7 @@ private:
                "Known deviations, each with its reason")
             ->type_name("FILE");
         app.add_flag("--bisect")->description("Exit with 125 in place of 2, for `git bisect run`");
+        add_report(app);
         add_json(app);
     }
 
@@ -177,7 +189,10 @@ private:
     }
 
     void add_verify() {
-        const auto added = add_command<VerifyCommand>("verify", "Run generated cases on two sides and compare them");
+        const auto added = add_command<VerifyCommand>(
+            "verify", "Run generated cases on two sides and compare them",
+            {"sonic1/jump --cases 1000", R"(sonic1 --port "exec:node adapter.js" --report port.html)",
+             "sonic1 --original rom:sonic.bin"});
         CLI::App& app = added.first;
         VerifyCommand& command = added.second;
         app.add_option("targets", command.targets, "GAME or GAME/ROUTINE; GAME may be a binding file. Default: all")
@@ -204,7 +219,8 @@ private:
     }
 
     void add_run() {
-        const auto [app, command] = add_command<RunCommand>("run", "Play a scenario and print its trace");
+        const auto [app, command] = add_command<RunCommand>("run", "Play a scenario and print its trace",
+                                                            {"jump.json", "jump.json --explain 3..5"});
         app.add_option("scenario", command.scenario)->required()->type_name("FILE");
         add_side(app, command.side);
         app.add_option("--explain", command.explain,
@@ -216,9 +232,13 @@ private:
     }
 
     void add_test() {
-        const auto [app, command] =
-            add_command<TestCommand>("test", "Replay scenarios against their traces, and saved calls");
-        app.add_option("paths", command.paths, "Files, or folders to search")->required()->type_name("PATH");
+        const auto [app, command] = add_command<TestCommand>(
+            "test", "Replay scenarios against their traces, and saved calls",
+            {R"(sonic1 --on "exec:node adapter.js")", "physics --update", "physics --junit results.xml"});
+        app.add_option("paths", command.paths,
+                       "Files, folders to search, or a game for the recordings that come with lockstep")
+            ->required()
+            ->type_name("PATH");
         add_side(app, command.side);
         app.add_flag("--each-frame", command.each_frame,
                      "Restart the side from every recorded row, and group the faults");
@@ -230,7 +250,9 @@ private:
     }
 
     void add_compare() {
-        const auto [app, command] = add_command<CompareCommand>("compare", "Find where two CSV traces first differ");
+        const auto [app, command] =
+            add_command<CompareCommand>("compare", "Find where two CSV traces first differ",
+                                        {"original.csv port.csv --game sonic1 --report compare.html"});
         app.add_option("original", command.original)->required()->type_name("FILE");
         app.add_option("port", command.port)->required()->type_name("FILE");
         app.add_option("--game", command.game, "Whose types to use. Default: the one that fits the original's header")
@@ -248,7 +270,8 @@ private:
     }
 
     void add_search() {
-        const auto added = add_command<SearchCommand>("search", "Find inputs that lead to a goal");
+        const auto added = add_command<SearchCommand>("search", "Find inputs that lead to a goal",
+                                                      {"jump.json --goal 'x > 400 and in_air == 0' -o route.json"});
         CLI::App& app = added.first;
         SearchCommand& command = added.second;
         search::Options& options = command.options;
@@ -290,19 +313,21 @@ private:
         add_shard(app, options.part);
         add_threads(app);
         add_limits(app);
+        add_report(app);
         add_json(app);
     }
 
     void add_serve() {
         const auto [app, command] =
-            add_command<ServeCommand>("serve", "Answer the port protocol on standard input and output");
+            add_command<ServeCommand>("serve", "Answer the port protocol on standard input and output", {"--on stub"});
         add_side(app, command.side);
         add_limits(app);
     }
 
     void add_scan() {
         const auto [app, command] =
-            add_command<ScanCommand>("scan", "List every pedro spot or invisible wall of a Super Mario 64 world");
+            add_command<ScanCommand>("scan", "List every pedro spot or invisible wall of a Super Mario 64 world",
+                                     {"pedro level.json --save spots --report spots.html"});
         app.add_option("what", command.subject, "pedro or invisible-walls")->required()->type_name("WHAT");
         app.add_option("world", command.world)->required()->type_name("FILE");
         app.add_flag("--brute-force", command.brute_force, "Ask the game about every column. The result is the same");
@@ -315,18 +340,39 @@ private:
         add_shard(app, command.part);
         add_threads(app);
         add_limits(app);
+        add_report(app);
         add_json(app);
     }
 
-    void add_list() {
+    void add_plot() {
         const auto [app, command] =
-            add_command<ListCommand>("list", "Show the games, their routines, and a routine's fields");
+            add_command<PlotCommand>("plot", "Draw scenarios' paths over their terrain, or fields over time",
+                                     {"jump.json -o jump.svg", "jump.json --fields y,y_speed -o speeds.svg"});
+        app.add_option("scenarios", command.scenarios)->required()->type_name("FILE");
+        app.add_option("-o,--output", command.output, "The SVG picture to write")->required()->type_name("FILE");
+        app.add_option("--fields", command.fields, "Draw these over time, in place of the path")
+            ->allow_extra_args(false)
+            ->delimiter(',')
+            ->type_name("FIELD");
+        app.add_option("--on", command.sides, sides + std::string(". Repeat it to draw several. Default: reference"))
+            ->allow_extra_args(false)
+            ->type_name("SIDE");
+        app.add_option("--frames", command.frames, "Only these; either end may be left out")->type_name("A..B");
+        app.add_option("--view", command.view, "Of a 3D world: side or top. Default: the one that shows more")
+            ->type_name("VIEW");
+        add_limits(app);
+    }
+
+    void add_list() {
+        const auto [app, command] = add_command<ListCommand>(
+            "list", "Show the games, their routines, and a routine's fields", {"sonic1/object_fall"});
         app.add_option("target", command.target, "GAME or GAME/ROUTINE")->type_name("TARGET");
         add_json(app);
     }
 
     void add_disasm() {
-        const auto added = add_command<DisasmCommand>("disasm", "Show a routine's code, and what it reads and writes");
+        const auto added = add_command<DisasmCommand>("disasm", "Show a routine's code, and what it reads and writes",
+                                                      {"sonic1/jump"});
         CLI::App& app = added.first;
         DisasmCommand& command = added.second;
         app.add_option("target", command.target, "GAME/ROUTINE, FILE.toml or FILE.toml/ROUTINE")
@@ -340,14 +386,15 @@ private:
     }
 
     void add_inspect() {
-        const auto [app, command] = add_command<InspectCommand>("inspect", "Say what a file is");
+        const auto [app, command] = add_command<InspectCommand>("inspect", "Say what a file is", {"jump.json"});
         app.add_option("file", command.file)->required()->type_name("FILE");
         add_json(app);
     }
 
     void add_import() {
         const auto [app, command] =
-            add_command<ImportCommand>("import", "Make a world from a ROM or a mesh, or a test from an OpenGGF trace");
+            add_command<ImportCommand>("import", "Make a world from a ROM or a mesh, or a test from an OpenGGF trace",
+                                       {"sonic.bin --level ghz1 -o ghz1.json", "level.obj -o imported.json"});
         app.add_option("file", command.file)->required()->type_name("FILE");
         app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
         app.add_option("--world", command.world, "The terrain that a trace was recorded on")->type_name("FILE");
@@ -356,8 +403,8 @@ private:
     }
 
     void add_cpu_test() {
-        const auto [app, command] =
-            add_command<CpuTestCommand>("cpu-test", "Hold an emulated CPU to single-instruction vectors");
+        const auto [app, command] = add_command<CpuTestCommand>(
+            "cpu-test", "Hold an emulated CPU to single-instruction vectors", {"z80.jsonl.gz"});
         app.add_option("file", command.file, "JSON Lines, plain or gzipped")->required()->type_name("FILE");
         add_json(app);
     }

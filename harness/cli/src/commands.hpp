@@ -28,6 +28,7 @@ struct Context {
     std::uint64_t budget = cpu::default_budget;
     std::chrono::seconds deadline = default_deadline;
     Leniency leniency;
+    std::string report;  ///< The HTML page to write, if any.
 
     void say(std::string_view message) const;
     void warn(std::span<const std::string> warnings) const;
@@ -116,6 +117,15 @@ struct SearchCommand {
     std::string output;
 };
 
+struct PlotCommand {
+    std::vector<std::string> scenarios;
+    std::vector<std::string> sides;  ///< Each plays every scenario. None means the reference.
+    std::vector<std::string> fields;
+    std::string frames;
+    std::string view;
+    std::string output;
+};
+
 struct CpuTestCommand {
     std::string file;
 };
@@ -131,6 +141,7 @@ Status execute(const DisasmCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);
 Status execute(const SearchCommand& command, const Context& context);
+Status execute(const PlotCommand& command, const Context& context);
 Status execute(const CpuTestCommand& command, const Context& context);
 
 }  // namespace lockstep::cli
