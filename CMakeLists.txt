@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(lockstep VERSION 0.1.0 LANGUAGES CXX)
+project(lockstep VERSION 0.1.0 LANGUAGES CXX
+    DESCRIPTION "Checks ports of retro games' physics against the original machine code")
 
+option(LOCKSTEP_PROGRAM "Build the program. Without it there is only core, which needs no library"
+    ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TESTS "Build the tests and benchmarks" OFF)
 option(LOCKSTEP_SLOW_TESTS "Also test core on other hosts, the pages in a browser, and the packages" OFF)
 option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -8,24 +11,35 @@ option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitiz
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+# Another project's build has its own warnings and installs its own files.
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+    include(GNUInstallDirs)
+endif()
 if(LOCKSTEP_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     add_compile_options(-Og -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
     add_link_options(${sanitizers})
-elseif(NOT CMAKE_BUILD_TYPE)
+elseif(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     add_compile_options(-O2)
 endif()
 
 include(cmake/layer.cmake)
 add_subdirectory(core)
-add_subdirectory(cpu)
-add_subdirectory(roms_stub)
-add_subdirectory(harness)
+if(LOCKSTEP_PROGRAM)
+    add_subdirectory(cpu)
+    add_subdirectory(roms_stub)
+    add_subdirectory(harness)
+endif()
 
 if(LOCKSTEP_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
+    include(cmake/package.cmake)
 endif()

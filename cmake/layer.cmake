@@ -4,7 +4,7 @@
 function(lockstep_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
     add_library(lockstep_${name} STATIC ${sources})
-    target_include_directories(lockstep_${name} PUBLIC include PRIVATE src)
+    target_include_directories(lockstep_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
     # The Python module is a shared library. Hidden symbols keep its code as fast as the program's.
     set_target_properties(lockstep_${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -4,3 +4,8 @@ target_compile_features(lockstep_core PUBLIC cxx_std_20)
 
 # The guests round after every operation. These come after the user's own flags, and so override them.
 target_compile_options(lockstep_core PRIVATE -fno-fast-math -ffp-contract=off)
+
+# lockstep/port.h alone, for a port in C.
+add_library(lockstep_port INTERFACE)
+add_library(lockstep::port ALIAS lockstep_port)
+target_include_directories(lockstep_port INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -37,3 +37,4 @@ add_test(NAME search.program COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/search/
 add_subdirectory(libraries)
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)
+add_subdirectory(package)

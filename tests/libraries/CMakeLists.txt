@@ -8,7 +8,7 @@ function(port_library name source)
     add_library(${name}_port MODULE ${source})
     set_target_properties(${name}_port PROPERTIES OUTPUT_NAME ${name} PREFIX ""
         C_STANDARD 99 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-    target_include_directories(${name}_port PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
+    target_link_libraries(${name}_port PRIVATE lockstep::port)
     # Some crash on purpose.
     target_compile_options(${name}_port PRIVATE -fno-sanitize=all -ffp-contract=off)
     add_dependencies(port_libraries ${name}_port)

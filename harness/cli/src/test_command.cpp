@@ -3,12 +3,13 @@
 #include "commands.hpp"
 #include "formats/file.hpp"
 #include "games/games.hpp"
+#include "included_recordings.hpp"
 #include "report/reports.hpp"
 
 namespace lockstep::cli {
 
 Status execute(const TestCommand& command, const Context& context) {
-    const std::vector<std::filesystem::path> paths(command.paths.begin(), command.paths.end());
+    const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
     const TestRun run = replay_all(paths, all_games(), *context.side(command.side),
                                    {context.threads, command.each_frame, command.update, context.leniency});
     if (run.cases() == 0) {

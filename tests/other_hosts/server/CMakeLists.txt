@@ -2,7 +2,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(core_server LANGUAGES CXX)
 
-include(../../../cmake/layer.cmake)
-add_subdirectory(../../../core core)
+add_subdirectory(../../.. lockstep)
 add_executable(core_server ../core_server.cpp)
 target_link_libraries(core_server PRIVATE lockstep::core)
