@@ -78,7 +78,8 @@ static void object_fall(lockstep_request* r) {
     }
     move(r, "x", "x_sub", lockstep_get(r, "x_speed"));
     move(r, "y", "y_sub", y_speed);
-    lockstep_exit(r, "return");
+    lockstep_exit(r, has_fault("trap") ? "trap" : "return");
+    lockstep_cause(r, "the floor gave way");
     if (fault != NULL && y_speed == INT16_MAX) {
         die();
         misbehave(r);

@@ -66,6 +66,7 @@ struct lockstep_request {
     const lockstep_array* (*world_array)(lockstep_request* r, const char* name);
     const char* (*level)(lockstep_request* r);
     void (*take_exit)(lockstep_request* r, const char* name);
+    void (*cause)(lockstep_request* r, const char* text);
     void (*skip)(lockstep_request* r, const char* reason);
     void (*fail)(lockstep_request* r, const char* message);
 };
@@ -107,11 +108,15 @@ static inline const char* lockstep_level(lockstep_request* r) {
     return r->level(r);
 }
 
-/* These three copy their text, and return to the handler. */
+/* These four copy their text, and return to the handler. */
 
 /* How a call or a frame ended. Without it, exits are not compared. */
 static inline void lockstep_exit(lockstep_request* r, const char* name) {
     r->take_exit(r, name);
+}
+/* Why it took the exit `trap`, `budget` or `out_of_scope`, for the report. */
+static inline void lockstep_cause(lockstep_request* r, const char* text) {
+    r->cause(r, text);
 }
 /* Declines a world or a start. Skips are counted and listed. */
 static inline void lockstep_skip(lockstep_request* r, const char* reason) {

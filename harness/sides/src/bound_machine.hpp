@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/binding.hpp"
+#include "sides/sides.hpp"
 #include "sides/watcher.hpp"
 
 namespace lockstep {
@@ -13,8 +14,6 @@ namespace lockstep {
 constexpr bool is_flat(std::uint64_t noise_seed) {
     return noise_seed == all_zeros || noise_seed == all_ones;
 }
-
-std::unique_ptr<cpu::Machine> open_machine(const Binding& binding);
 
 /// Puts writable memory as it is at power-on, under noise if there is a seed and zeros if not, and lays the world.
 void power_on(const Binding& binding, Console& console, std::optional<std::uint64_t> noise_seed);

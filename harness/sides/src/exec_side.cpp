@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "port_connection.hpp"
-#include "reply_shape.hpp"
+#include "port_side.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -89,19 +89,12 @@ private:
     World world_;
 };
 
-class ExecCaller final : public Caller {
+class ExecCaller final : public BatchCaller {
 public:
     ExecCaller(Connections& connections, const Routine& routine, ReplyShape& shape)
         : session_(connections, routine, shape) {}
 
     void prepare(const World& world, std::uint64_t /*noise_seed*/) override { session_.enter(world); }
-
-    Outcome call(std::span<Value> state) override {
-        Result one{.state = {state.begin(), state.end()}};
-        call_all({&one, 1});
-        std::ranges::copy(one.state, state.begin());
-        return one.outcome;
-    }
 
     void call_all(std::span<Result> cases) override {
         PortConnection& port = session_.port();
@@ -155,46 +148,31 @@ private:
     Values state_;
 };
 
-class ExecSide final : public Side {
+class ExecSide final : public PortSide {
 public:
     ExecSide(const Game& game, std::string name, std::vector<std::string> words, std::chrono::seconds deadline)
         : game_(game), connections_(game, std::move(name), std::move(words), deadline) {
         std::unique_ptr<PortConnection> first = connections_.take();
-        for (const std::string& offered : first->routines()) {
-            if (const auto routine = std::ranges::find(game.routines, offered, &Routine::name);
-                routine != game.routines.end()) {
-                shapes_.try_emplace(&*routine, *routine);
-            } else {
-                notes_.push_back("it lists an " + unknown_name("routine", offered, names_of(game.routines)));
-            }
-        }
         if (!first->refusal().empty()) {
             throw Skipped(fmt::format("{} answered hello with an error: {}", connections_.name(), first->refusal()));
         }
-        if (shapes_.empty()) {
-            throw Skipped(fmt::format("{}: {}", connections_.name(),
-                                      notes_.empty() ? "it lists no routine of the game" : notes_[0]));
-        }
+        take_routines(game, first->routines());
         connections_.give_back(std::move(first));
     }
 
     std::string name() const override { return connections_.name(); }
-    std::vector<std::string> notes() const override { return notes_; }
-    bool has(const Routine& routine) const override { return shapes_.contains(&routine); }
 
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
-        return std::make_unique<ExecCaller>(connections_, routine, shapes_.at(&routine));
+        return std::make_unique<ExecCaller>(connections_, routine, shape_of(routine));
     }
 
     std::unique_ptr<Player> player() const override {
-        return std::make_unique<ExecPlayer>(connections_, game_, shapes_.at(&game_.frame()));
+        return std::make_unique<ExecPlayer>(connections_, game_, shape_of(game_.frame()));
     }
 
 private:
     const Game& game_;
     mutable Connections connections_;
-    mutable std::map<const Routine*, ReplyShape> shapes_;
-    std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -89,11 +89,9 @@ public:
             return cpu::survey(*machine, binding_.frame->entries, binding_.frame->left_out);
         }
         const RoutineBinding& bound = binding_.routines.at(routine.name);
-        std::vector<cpu::Address> entries = bound.other_entries;
-        entries.push_back(bound.entry);
         std::vector<cpu::Address> exits(bound.exits.size());
         std::ranges::transform(bound.exits, exits.begin(), &NamedAddress::address);
-        return cpu::survey(*machine, entries, exits);
+        return cpu::survey(*machine, {&bound.entry, 1}, exits);
     }
 
     std::string describe(cpu::Address address) const override {

@@ -24,7 +24,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t longest_line = std::size_t{16} << 20U;
 constexpr std::size_t longest_excerpt = 1500;
 constexpr std::chrono::milliseconds time_to_leave{1000};
 

@@ -11,6 +11,8 @@
 
 namespace lockstep {
 
+inline constexpr std::size_t longest_line = std::size_t{16} << 20U;
+
 /// Splits at spaces, except within quotes or after a backslash. Throws Error for an open quote or no words.
 std::vector<std::string> split_command(std::string_view command);
 

@@ -9,11 +9,10 @@
 
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
+#include "port_process.hpp"
 
 namespace lockstep {
 namespace {
-
-constexpr std::size_t longest_line = std::size_t{16} << 20U;
 
 std::string result_json(const Fields& fields, std::span<const Value> state, const Outcome& outcome) {
     // The protocol has no place for these, and to drop them would turn a difference into agreement.

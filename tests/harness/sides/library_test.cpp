@@ -97,6 +97,12 @@ TEST_F(LibraryPort, AMissedWrapShowsAndItsSavedCaseReplays) {
     EXPECT_EQ(run_lockstep(with_fault("none", replay, {})).status, 0);
 }
 
+TEST_F(LibraryPort, SaysWhyItTrapped) {
+    const Ran ran = run_lockstep(fall("trap"));
+    EXPECT_EQ(ran.status, 1) << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr("the floor gave way"));
+}
+
 TEST_F(LibraryPort, WhatIsNotSetIsReportedAsNotCompared) {
     const Ran ran = run_lockstep(fall("one field", {"--json"}));
     ASSERT_EQ(ran.status, 0) << ran.err;

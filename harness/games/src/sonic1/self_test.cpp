@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/error.hpp"
+#include "sides/sides.hpp"
 #include "sonic1/port.hpp"
 
 namespace lockstep::games::sonic1 {
@@ -64,10 +65,7 @@ int sense(cpu::Machine& machine, const Binding& binding, const std::string& name
 }  // namespace
 
 void check_terrain_format(const Binding& binding) {
-    const auto machine = cpu::open(binding.cpu, binding.regions);
-    for (const Contents& contents : binding.contents) {
-        machine->load(contents.at, contents.bytes);
-    }
+    const auto machine = open_machine(binding);
     // Only the change in distance is checked. A hack may measure differently, and `verify` is there to show that.
     for (const auto& [name, growth] : {std::pair{"find_floor", 7}, std::pair{"find_wall", 4}}) {
         const int far = sense(*machine, binding, name, world_with_extents(3, 5));

@@ -86,8 +86,7 @@ struct RoutineBinding {
     std::vector<Extent> scratch;
     std::uint32_t stack = 256;  ///< Bytes below the stack pointer that it may use. MIPS also gets the 16 above.
     std::vector<NamedAddress> exits;
-    std::string skipped_return;               ///< The exit's name, if it may return to its caller's caller.
-    std::vector<cpu::Address> other_entries;  ///< Targets of its computed jumps, so that their branches count.
+    std::string skipped_return;  ///< The exit's name, if it may return to its caller's caller.
 };
 
 /// Whole frames run in zeroed memory rather than noise, and only fields are compared.

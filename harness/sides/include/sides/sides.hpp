@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 
+#include "cpu/machine.hpp"
 #include "model/game.hpp"
 
 namespace lockstep {
@@ -24,6 +25,9 @@ struct MachineCode {
 };
 
 std::unique_ptr<Side> machine_side(const Game& game, MachineCode code);
+
+/// With the binding's code and data loaded.
+std::unique_ptr<cpu::Machine> open_machine(const Binding& binding);
 
 struct RecognisedRom {
     const Game* game;
@@ -48,8 +52,6 @@ public:
                std::chrono::seconds deadline = default_deadline);
 
     const std::string& name() const { return name_; }
-    /// The game of a `rom:` side; otherwise null.
-    const Game* only_game() const { return rom_ ? rom_->game : nullptr; }
     std::span<const std::string> warnings() const;
 
     /// Null if it has nothing of this game.

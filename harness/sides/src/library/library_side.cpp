@@ -1,13 +1,12 @@
 #include "library/library_side.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 
 #include "formats/state_json.hpp"
 #include "library/session.hpp"
-#include "reply_shape.hpp"
+#include "port_side.hpp"
 
 namespace lockstep {
 namespace library {
@@ -70,6 +69,8 @@ protected:
                 accepted_ = reply.is_set;
             }
             outcome.omitted = omitted_;
+        } else {
+            outcome.cause = reply.cause;
         }
         return outcome;
     }
@@ -84,19 +85,12 @@ private:
     const std::vector<std::size_t>* omitted_ = nullptr;
 };
 
-class LibraryCaller final : public Caller, private Runner {
+class LibraryCaller final : public BatchCaller, private Runner {
 public:
     LibraryCaller(const Library& library, const Routine& routine, ReplyShape& shape)
         : Runner(library, routine, shape) {}
 
     void prepare(const World& world, std::uint64_t /*noise_seed*/) override { set_world(world); }
-
-    Outcome call(std::span<Value> state) override {
-        Result one{.state = {state.begin(), state.end()}};
-        call_all({&one, 1});
-        std::ranges::copy(one.state, state.begin());
-        return one.outcome;
-    }
 
     void call_all(std::span<Result> cases) override {
         const auto case_line = [&](std::size_t index) {
@@ -190,39 +184,23 @@ private:
     std::size_t frame_ = 0;
 };
 
-class LibrarySide final : public Side {
+class LibrarySide final : public PortSide {
 public:
     explicit LibrarySide(Library library) : library_(std::move(library)) {
         const Game& game = library_.game;
-        const auto session = open_session(library_, game.routines.front());
-        for (const std::string& name : session->routines()) {
-            if (const auto routine = std::ranges::find(game.routines, name, &Routine::name);
-                routine != game.routines.end()) {
-                shapes_.try_emplace(&*routine, *routine);
-            } else {
-                notes_.push_back("it lists an " + unknown_name("routine", name, names_of(game.routines)));
-            }
-        }
-        if (shapes_.empty()) {
-            throw Skipped(
-                fmt::format("{}: {}", library_.name, notes_.empty() ? "it lists no routine of the game" : notes_[0]));
-        }
+        take_routines(game, open_session(library_, game.routines.front())->routines());
     }
 
-    std::vector<std::string> notes() const override { return notes_; }
     std::string name() const override { return library_.name; }
-    bool has(const Routine& routine) const override { return shapes_.contains(&routine); }
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
-        return std::make_unique<LibraryCaller>(library_, routine, shapes_.at(&routine));
+        return std::make_unique<LibraryCaller>(library_, routine, shape_of(routine));
     }
     std::unique_ptr<Player> player() const override {
-        return std::make_unique<LibraryPlayer>(library_, shapes_.at(&library_.game.frame()));
+        return std::make_unique<LibraryPlayer>(library_, shape_of(library_.game.frame()));
     }
 
 private:
     Library library_;
-    mutable std::map<const Routine*, ReplyShape> shapes_;  ///< Each locks itself.
-    std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -14,6 +14,18 @@ const char* text_at(const char* pointer) {
     return pointer;
 }
 
+/// What a step gets: each button, then the axes.
+Fields input_fields(const Game& game) {
+    Fields fields;
+    for (const std::string& button : game.buttons) {
+        fields.add({.name = button});
+    }
+    for (const Field& axis : game.axes) {
+        fields.add(axis);
+    }
+    return fields;
+}
+
 }  // namespace
 
 std::size_t FieldFinder::slot_of(const char* name, std::size_t index, bool as_float) {
@@ -32,17 +44,6 @@ std::size_t FieldFinder::slot_of(const char* name, std::size_t index, bool as_fl
         throw Error(fmt::format("{} has no element {}: its last is {}", name, index, field->count - 1));
     }
     return field->slot + index;
-}
-
-Fields input_fields(const Game& game) {
-    Fields fields;
-    for (const std::string& button : game.buttons) {
-        fields.add({.name = button});
-    }
-    for (const Field& axis : game.axes) {
-        fields.add(axis);
-    }
-    return fields;
 }
 
 template <auto Member, class Return, class... Arguments>
@@ -64,6 +65,7 @@ Request::Request(const Game& game, const Routine& routine, std::function<void(co
                        .world_array = from_c<&Request::on_world_array>,
                        .level = from_c<&Request::on_level>,
                        .take_exit = from_c<&Request::on_exit>,
+                       .cause = from_c<&Request::on_cause>,
                        .skip = from_c<&Request::on_skip>,
                        .fail = from_c<&Request::on_fail>},
       refuse_(std::move(refuse)),
@@ -80,6 +82,7 @@ void Request::begin(Op op) {
     op_ = op;
     std::ranges::fill(is_set_, 0);
     exit_ = 0;
+    cause_.clear();
     answer_ = Answer::done;
 }
 
@@ -107,6 +110,7 @@ void Request::put_result(Message& reply) const {
     reply.put(exit_);
     reply.put_all<std::uint8_t>(is_set_);
     reply.put_all<Value>(result_);
+    reply.put_list(cause_);
 }
 
 void Request::allow(std::string_view function, std::initializer_list<Op> ops) const {
@@ -152,6 +156,11 @@ void Request::on_exit(const char* name) {
         throw Error(unknown_name("exit", name, exits_));
     }
     exit_ = static_cast<std::uint32_t>(found - exits_.begin()) + 1;
+}
+
+void Request::on_cause(const char* text) {
+    allow("lockstep_cause", {Op::calls, Op::step});
+    cause_ = text_at(text);
 }
 
 void Request::on_skip(const char* reason) {

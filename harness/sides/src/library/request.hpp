@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "library/message.hpp"
@@ -32,9 +31,6 @@ struct LoadedWorld {
     std::vector<lockstep_array> views;
 };
 
-/// What a step gets: each button, then the axes.
-Fields input_fields(const Game& game);
-
 class Request : public lockstep_request {
 public:
     /// `refuse` is told of a misuse and must not return, since the library's code cannot be unwound.
@@ -48,7 +44,8 @@ public:
 
     /// Whether the library skipped or failed, which is then written.
     bool put_refusal(Message& reply) const;
-    /// The exit's place in Routine::all_exits counting from 1, or 0; a byte for each slot, 1 if set; the slots.
+    /// The exit's place in Routine::all_exits counting from 1, or 0; a byte for each slot, 1 if set; the slots; the
+    /// cause.
     void put_result(Message& reply) const;
 
 private:
@@ -64,6 +61,7 @@ private:
     const lockstep_array* on_world_array(const char* name);
     const char* on_level();
     void on_exit(const char* name);
+    void on_cause(const char* text);
     void on_skip(const char* reason);
     void on_fail(const char* message);
     void allow(std::string_view function, std::initializer_list<Op> ops) const;
@@ -81,6 +79,7 @@ private:
     Values result_;
     std::vector<std::uint8_t> is_set_;
     std::uint32_t exit_ = 0;
+    std::string cause_;
     Answer answer_ = Answer::done;
     std::string text_;
 };

@@ -1,7 +1,5 @@
 #include "library/session.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "library/host.hpp"
@@ -63,7 +61,7 @@ Session::Reply Session::take_result(std::span<Value> state) {
             std::memcpy(&state[slot], &values[slot * sizeof(Value)], sizeof(Value));
         }
     }
-    return {exits_[exit], is_set};
+    return {exits_[exit], is_set, reply_.take_bytes(reply_.take<std::size_t>())};
 }
 
 std::vector<const Field*> Session::fields_set(const Reply& reply) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +42,7 @@ public:
     struct Reply {
         std::string_view exit;
         std::string_view is_set;  ///< A byte for each slot; it lasts until the next request.
+        std::string_view cause;
     };
     /// Writes the slots that the library set.
     Reply take_result(std::span<Value> state);

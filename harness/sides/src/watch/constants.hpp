@@ -1,8 +1,6 @@
 // Values that watched code may compare with, beyond those that a survey finds in its instructions.
 #pragma once
 
-#include <optional>
-
 #include "cpu/listing.hpp"
 #include "watch/memory_use.hpp"
 

@@ -145,7 +145,6 @@ private:
     /// Anything that ran may have been reached by a computed jump. The last of these is surveyed first.
     std::vector<cpu::Address> entries() const {
         std::vector<cpu::Address> all(in_order_met_.rbegin(), in_order_met_.rend());
-        all.insert(all.end(), routine_.bound.other_entries.begin(), routine_.bound.other_entries.end());
         all.push_back(routine_.bound.entry);
         return all;
     }

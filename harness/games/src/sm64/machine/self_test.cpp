@@ -6,6 +6,7 @@
 #include "binding.hpp"
 #include "memory_map.hpp"
 #include "model/error.hpp"
+#include "sides/sides.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {
@@ -38,11 +39,8 @@ public:
     SelfTest(const Binding& binding, const Symbols& symbols)
         : binding_(binding),
           mario_(symbols.at("gMarioStates")),
-          machine_(cpu::open(binding.cpu, binding.regions)),
+          machine_(open_machine(binding)),
           console_{*machine_, World::of(small_room()), cpu::default_budget} {
-        for (const Contents& contents : binding.contents) {
-            machine_->load(contents.at, contents.bytes);
-        }
         binding.lay_world(console_);
     }
 
