@@ -1,7 +1,6 @@
 #include "manic_miner/canvas.hpp"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 namespace lockstep::manic_miner {

@@ -198,8 +198,8 @@ void apply_vertical_wind(State& m, const World& world) {
     }
 }
 
-AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer, int quarter) {
-    return quarter_step(m, world, intended, grabs, observer, quarter);
+AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer) {
+    return quarter_step(m, world, intended, grabs, observer, 0);
 }
 
 AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer) {

@@ -60,7 +60,6 @@ public:
     /// Fields of its own, which are members of Arguments. `access` is as for CoreGame::field.
     RoutineBuilder& argument(Field field, auto... access) { return own(std::move(field), true, false, access...); }
     RoutineBuilder& result(Field field, auto... access) { return own(std::move(field), false, true, access...); }
-    RoutineBuilder& in_and_out(Field field, auto... access) { return own(std::move(field), true, true, access...); }
 
     /// Adds the routine to the game. `function` takes (State&, const Terrain&, Arguments&), less the terrain if it
     /// needs none and less the arguments if it has none, and returns an Outcome or nothing.

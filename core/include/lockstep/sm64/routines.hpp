@@ -30,8 +30,7 @@ void apply_vertical_wind(State& m, const World& world);
 void update_air_without_turn(State& m, const World& world);
 
 /// Tries to move to `intended`. Follows perform_air_quarter_step. Out of scope on a shell over water.
-AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer = nullptr,
-                         int quarter = 0);
+AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer = nullptr);
 
 /// Four quarter steps, then gravity and wind. Follows perform_air_step.
 AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer = nullptr);

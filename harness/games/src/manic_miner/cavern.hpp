@@ -42,6 +42,11 @@ constexpr std::size_t cell_at(std::size_t x, std::size_t y) {
     return y * core::columns + x;
 }
 
+/// Where a cell's top line is in Screen::pixels.
+constexpr std::size_t top_of(std::size_t cell) {
+    return cell % core::columns * core::lines + cell / core::columns * core::cell_height;
+}
+
 World read_cavern(const JsonNode& root);
 std::string write_cavern(const World& world);
 World generate_cavern(Random& random);

@@ -192,8 +192,7 @@ void read_graphics(ConstRam ram, const Reader& stored, Cavern& cavern) {
 template <class Visit>
 void for_each_lasting_cell(Visit visit) {
     for (std::size_t cell = 0; cell < core::cell_count; ++cell) {
-        visit(cell % core::columns * core::lines + cell / core::columns * core::cell_height,
-              at::lasting_pixels + pixel_offset(cell));
+        visit(top_of(cell), at::lasting_pixels + pixel_offset(cell));
     }
 }
 

@@ -5,11 +5,6 @@
 namespace lockstep::games::manic_miner {
 namespace {
 
-/// Where a cell's top line is in Screen::pixels.
-constexpr std::size_t top_of(std::size_t cell) {
-    return cell % core::columns * core::lines + cell / core::columns * core::cell_height;
-}
-
 u32 read_word(const u8* lines) {
     return u32{lines[0]} << 24U | u32{lines[1]} << 16U | u32{lines[2]} << 8U | lines[3];
 }
@@ -59,13 +54,17 @@ void put_screen(const core::Screen& screen, std::span<Value> attributes, std::sp
     std::ranges::copy(pack_pixels(screen), pixels.begin());
 }
 
+std::size_t lines_sunk(const core::Screen& screen, std::size_t cell) {
+    const u8* const top = &screen.pixels[top_of(cell)];
+    return static_cast<std::size_t>(std::find_if(top, top + core::cell_height, [](u8 line) { return line != 0; }) -
+                                    top);
+}
+
 u32 crumble_sum(const core::Screen& screen, const Cavern& cavern) {
     std::size_t sum = 0;
     for (std::size_t cell = 0; cell < core::cell_count; ++cell) {
         if (cavern.attributes[cell] == cavern.tiles.crumbling.attribute) {
-            const u8* const top = &screen.pixels[top_of(cell)];
-            const u8* const first_drawn = std::find_if(top, top + core::cell_height, [](u8 line) { return line != 0; });
-            sum += (cell + 1) * static_cast<std::size_t>(first_drawn - top);
+            sum += (cell + 1) * lines_sunk(screen, cell);
         }
     }
     return static_cast<u32>(sum);

@@ -19,6 +19,9 @@ void unpack_pixels(const PackedPixels& packed, core::Screen& screen);
 core::Screen screen_of(std::span<const Value> attributes, std::span<const Value> pixels);
 void put_screen(const core::Screen& screen, std::span<Value> attributes, std::span<Value> pixels);
 
+/// The blank lines at the top of a cell.
+std::size_t lines_sunk(const core::Screen& screen, std::size_t cell);
+
 /// Checksums that let a trace show a change to any cell.
 u32 crumble_sum(const core::Screen& screen, const Cavern& cavern);
 u32 attr_sum(const core::Screen& screen, const Cavern& cavern);

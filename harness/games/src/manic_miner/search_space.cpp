@@ -3,7 +3,7 @@
 
 #include "core_space.hpp"
 #include "lockstep/manic_miner/step.hpp"
-#include "manic_miner/cavern.hpp"
+#include "manic_miner/screen_fields.hpp"
 
 namespace lockstep::games {
 namespace {
@@ -71,11 +71,7 @@ public:
         for (const std::size_t foot : {0U, 1U}) {
             const std::size_t cell = manic_miner::cell_at(willy.cell_x + foot, willy.cell_y + 2U) % core::cell_count;
             if (cavern.attributes[cell] == cavern.tiles.crumbling.attribute) {
-                const u8* top =
-                    &state.lasting
-                         .pixels[cell % core::columns * core::lines + cell / core::columns * core::cell_height];
-                const u8* drawn = std::find_if(top, top + core::cell_height, [](u8 line) { return line != 0; });
-                detail = 16 * detail + static_cast<std::uint64_t>(drawn - top);
+                detail = 16 * detail + manic_miner::lines_sunk(state.lasting, cell);
             }
         }
         return detail;

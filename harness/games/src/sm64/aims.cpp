@@ -16,7 +16,6 @@ using port::SurfaceType;
 using Terrain = port::World;
 
 constexpr Value riding_shell = 0x10000;
-constexpr Value flags_in_field = 0x0070011F;
 
 /// Actions outside the model that gravity tests for: from a cannon, flying, blown by wind, after a star, spinning
 /// into the cage, metal under water.
@@ -179,7 +178,7 @@ void aim_action(Random& random, StateView state) {
 
 void aim_at_gravity(const World& /*world*/, Random& random, StateView state) {
     aim_action(random, state);
-    state["flags"] = static_cast<Value>(random.next()) & flags_in_field;
+    state["flags"] = static_cast<Value>(random.next()) & modelled_flags;
     state["yaw_vel"] = random.one_in(2) ? random.between(1023, 1025) : random.between(-100, 0x1800);
     // Each terminal speed plus the pull that goes with it, and the other limits.
     state.set_real("vel_y", around_any(random, {0, 20, -71, -73, -74, -61.8F, -14.4F, -35.5F, -39.5F}, -80, 70));
@@ -269,7 +268,7 @@ void keep_callable(const World& world, StateView state) {
         std::ranges::fill(state.array("walls"), port::no_surface);
     }
     if (state.has("flags")) {
-        state["flags"] &= flags_in_field;
+        state["flags"] &= modelled_flags;
     }
     if (state.has("action")) {
         state["action"] &= ~riding_shell;

@@ -31,6 +31,14 @@ namespace sm64 {
 namespace port = lockstep::sm64;
 using Description = CoreGame<port::State, port::World>;
 
+/// The bits of the field `flags`. The others only choose sounds and looks.
+inline constexpr u32 modelled_flags = [] {
+    using enum port::Flag;
+    return port::Bits<port::Flag>::of(normal_cap, vanish_cap, metal_cap, wing_cap, cap_on_head, jump_can_be_cut,
+                                      punching, kicking, tripping)
+        .word;
+}();
+
 constexpr std::string_view exit_name(port::Exit exit) {
     switch (exit) {
         case port::Exit::trap: return exits::trap;

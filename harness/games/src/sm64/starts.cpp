@@ -11,7 +11,6 @@ namespace lockstep::games::sm64 {
 namespace {
 
 using port::Action;
-using port::Flag;
 using port::SurfaceKind;
 
 constexpr std::array surface_fields{"floor", "ceil", "wall"};
@@ -19,11 +18,6 @@ constexpr std::array surface_fields{"floor", "ceil", "wall"};
 /// Each of the first takes the value of the second, unless it is given.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> follow_position{
     {{"gfx_x", "x"}, {"gfx_y", "y"}, {"gfx_z", "z"}, {"peak_height", "y"}}};
-
-constexpr Value modelled_flags =
-    port::Bits<Flag>::of(Flag::normal_cap, Flag::vanish_cap, Flag::metal_cap, Flag::wing_cap, Flag::cap_on_head,
-                         Flag::jump_can_be_cut, Flag::punching, Flag::kicking, Flag::tripping)
-        .word;
 
 bool is_surface_or_none(const port::World& world, Value id) {
     return id == port::no_surface || (as_unsigned(id) < world.surfaces().size() &&

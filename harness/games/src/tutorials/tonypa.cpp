@@ -17,7 +17,7 @@ constexpr Range half_sizes{1, tonypa::tile_size / 2};
 
 World read_map(const JsonNode& root) {
     constexpr std::size_t most_rows = 1'000'000;
-    allow_world_keys(root, {"rows", "name"});
+    allow_world_keys(root, {"rows"});
     tonypa::World map;
     for (const JsonNode& node : root["rows"].items(1, most_rows)) {
         const std::string_view row = node.text();

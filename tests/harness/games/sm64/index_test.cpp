@@ -223,7 +223,7 @@ TEST_P(Sm64Index, GivesAStepWhatTheListsDo) {
             expect_same(start.pos, [&](const World& world) {
                 Steps steps;
                 State mario = start;
-                air_quarter_step(mario, world, start.pos, Grabs::ledge, &steps, 0);
+                air_quarter_step(mario, world, start.pos, Grabs::ledge, &steps);
                 mario = start;
                 add(steps.words, static_cast<i32>(step(mario, world, {}, &steps).exit));
                 add(steps.words, mario.pos);

@@ -6,6 +6,7 @@
 
 #include "memory_map.hpp"
 #include "model/error.hpp"
+#include "sm64/port.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {
@@ -46,9 +47,6 @@ constexpr auto in_mario = std::to_array<PlainField>({
     {"peak_height", 0xBC},
     {"quicksand_depth", 0xC0},
 });
-
-/// The other flags only choose sounds and looks.
-constexpr std::uint32_t flags_in_field = 0x0070011F;
 
 void place_vector(Placement& placement, const std::string& prefix, cpu::Address at) {
     for (const char axis : {'x', 'y', 'z'}) {
@@ -110,7 +108,7 @@ Placement place_fields(cpu::Address mario) {
              console.memory().write(flags, wrap<u32>(values[0]));
          },
          [flags](Console& console, std::span<Value> values) {
-             values[0] = console.memory().read<u32>(flags) & flags_in_field;
+             values[0] = console.memory().read<u32>(flags) & modelled_flags;
          }},
     };
     return placement;
