@@ -19,4 +19,8 @@ if(LOCKSTEP_PROGRAM)
     install(DIRECTORY tests/recordings DESTINATION ${CMAKE_INSTALL_DATADIR}/lockstep)
     install(FILES README.md LICENSE TYPE DOC)
     install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+    # The manual's examples name the recordings as they lie in the checkout.
+    file(RELATIVE_PATH from_manual ${CMAKE_INSTALL_FULL_DOCDIR}/tests ${CMAKE_INSTALL_FULL_DATADIR}/lockstep/recordings)
+    file(CREATE_LINK ${from_manual} ${PROJECT_BINARY_DIR}/recordings SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/recordings DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
 endif()

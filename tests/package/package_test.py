@@ -73,6 +73,10 @@ class UsableFromPrefix:
         in_checkout = json.loads(run(BUILD / 'lockstep', 'test', ROOT / 'tests/recordings', '--json'))
         self.assertEqual((report['passed'], report['frames']), (in_checkout['passed'], in_checkout['frames']))
 
+    def test_the_manuals_examples_find_their_worlds(self):
+        example = self.prefix / 'share/doc/lockstep/docs/examples/search/below-the-ledge.json'
+        self.assertIn('0,743,', self.lockstep('run', example))
+
     def test_python_imports_it(self):
         [module] = self.prefix.glob('lib/python3*/*-packages/lockstep')
         where = run(sys.executable, '-B', '-c', 'import lockstep; print(lockstep.__file__)',

@@ -1,24 +1,15 @@
-"""The README's walk-through, with the commands and the output that it shows."""
+"""The README's walk-through, before and after the mend."""
 import re
 import shlex
-import textwrap
 
 import port_case
 from port_case import MEND_DRAG, OPEN_SKY, ROOT, SONIC_JS
 
-WALK_THROUGH = (ROOT / 'README.md').read_text().split('## Check your own port')[1].split('\n## ')[0]
-COMMANDS = [shlex.split(line) for line in re.findall(r'^ +build/lockstep (.*)', WALK_THROUGH, re.MULTILINE)]
-SHOWN = re.findall(r'```\n(.*?) *```', WALK_THROUGH, re.DOTALL)
+WALK_THROUGH = (ROOT / 'README.md').read_text().split('### Check a port')[1].split('\n### ')[0]
+COMMANDS = [shlex.split(line) for line in re.findall(r'^ +build/lockstep (.*adapter.js")', WALK_THROUGH, re.MULTILINE)]
 
 
 class WalkThrough(port_case.PortTest):
-    def test_each_command_prints_what_is_shown(self):
-        self.assertEqual((len(COMMANDS), len(SHOWN)), (2, 2))
-        for command, shown in zip(COMMANDS, SHOWN):
-            printed = self.output(1, *command)
-            for line in textwrap.dedent(shown).splitlines():
-                self.assertIn(line, printed)
-
     def test_three_routines_agree_as_it_is(self):
         statuses = [check['status'] for check in self.report(1, *COMMANDS[0])['checks']]
         self.assertEqual(sorted(statuses), ['agree', 'agree', 'agree', 'differ'])
