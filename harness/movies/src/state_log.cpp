@@ -1,0 +1,275 @@
+#include "movies/state_log.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "formats/cell.hpp"
+#include "formats/number.hpp"
+#include "formats/state_json.hpp"
+
+namespace lockstep::movies {
+namespace {
+
+/// Angles are logged with a sign or without.
+constexpr Range any_angle{INT16_MIN, UINT16_MAX};
+
+bool exists(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+}
+
+/// Decimal, or hex after `0x` or `$`, which is the type's bits.
+std::optional<Value> parse_whole(std::string_view text, Type type) {
+    const bool negative = text.starts_with('-');
+    const std::string_view unsigned_text = text.substr(negative || text.starts_with('+') ? 1 : 0);
+    for (const std::string_view mark : {"0x", "0X", "$"}) {
+        if (unsigned_text.starts_with(mark)) {
+            const char* end = text.data() + text.size();
+            std::uint32_t bits = 0;
+            const auto [stop, error] = std::from_chars(unsigned_text.data() + mark.size(), end, bits, 16);
+            if (error != std::errc() || stop != end) {
+                return std::nullopt;
+            }
+            if (negative) {
+                return -Value{bits};
+            }
+            return Value{bits} >> (8 * size_of(type)) == 0 ? wrap_to(type, bits) : bits;
+        }
+    }
+    return looks_like_bare_hex(text) ? std::nullopt : parse_integer(negative ? text : unsigned_text);
+}
+
+class Log {
+public:
+    explicit Log(const std::string& path)
+        : table_(path), numbers_(table_, "write hex with 0x or $, and decimals without leading zeros") {}
+
+    const CsvReader& table() const { return table_; }
+
+    /// Of the latest row.
+    Value value(std::size_t column, const Field& field, Range range) const {
+        const std::string& name = table_.header()[column];
+        const Number number = numbers_.read(cells_[column], name, &field, Radix::unstated);
+        if (!number.other.empty() || !range.contains(number.value)) {
+            table_.fail(fmt::format("{}: expected {}{}, found {}", name, expected_of(&field),
+                                    field.type == Type::f32 ? "" : fmt::format(" from {} to {}", range.low, range.high),
+                                    in_quotes(cells_[column])));
+        }
+        return number.value;
+    }
+
+    /// Calls `on_row` at the row of each of `frames`, which rise. The whole file is read, since a log that was written
+    /// across a loaded savestate has some frames twice.
+    void visit(const Alignment& alignment, std::span<const std::size_t> frames, const std::function<void()>& on_row) {
+        const auto frame_cell = table_.find(frame_column);
+        // Unnumbered rows could begin with the movie or with the stretch. Only their count can tell.
+        const bool by_count = !frame_cell && !alignment.row && alignment.first_frame != 0;
+        const Value shift = static_cast<Value>(alignment.row.value_or(by_count ? 0 : alignment.first_frame)) -
+                            static_cast<Value>(alignment.first_frame);
+        const auto row_of = [shift](std::size_t frame) { return static_cast<Value>(frame) + shift; };
+        std::optional<Range> seen;
+        auto wanted = frames.begin();
+        for (Value index = 0; table_.next(cells_); ++index) {
+            const Value row = frame_cell ? value(*frame_cell, {.type = Type::u32}, range_of(Type::u32)) : index;
+            if (seen && row <= seen->high) {
+                table_.fail(fmt::format("frame {} comes after frame {}, but frames must rise", row, seen->high));
+            }
+            seen = {seen ? seen->low : row, row};
+            if (wanted != frames.end() && row == row_of(*wanted)) {
+                on_row();
+                ++wanted;
+            }
+        }
+        if (!seen) {
+            table_.fail("no rows follow the header");
+        }
+        if (by_count && !frames.empty() && seen->high != row_of(frames.back())) {
+            throw Error(fmt::format("{}: it has no column \"frame\", so say with --row which row, from 0, is frame {}",
+                                    table_.name(), alignment.first_frame));
+        }
+        if (wanted != frames.end()) {
+            throw Error(fmt::format("{}: it has no row {}; its rows run from {} to {}. --row says which is frame {}",
+                                    table_.name(), row_of(*wanted), seen->low, seen->high, alignment.first_frame));
+        }
+    }
+
+private:
+    CsvReader table_;
+    CellReader numbers_;
+    std::vector<std::string> cells_;
+};
+
+/// `given` is FILE, whose column then has the field's name, or FILE:COLUMN.
+Values read_column(const std::string& given, const Field& field, const Alignment& alignment,
+                   std::span<const std::size_t> frames) {
+    const std::string path = log_of_column(given);
+    const std::string name = path == given ? field.name : column_name(given.substr(path.size() + 1));
+    Log log(path);
+    const std::vector<std::string>& header = log.table().header();
+    const auto column = log.table().find(name);
+    if (!column) {
+        throw Error(fmt::format("{}: it has no column {}; FILE:COLUMN names one of those that it has: {}", path,
+                                in_quotes(name), fmt::join(header, ", ")));
+    }
+    Values values;
+    log.visit(alignment, frames, [&] { values.push_back(log.value(*column, field, field.limits())); });
+    return values;
+}
+
+/// By field, each as a scenario would have it.
+using StartMembers = std::map<std::string, std::string>;
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// What is no number goes on as text, which may be a name, and otherwise gets the scenario reader's complaint.
+std::string member_of(std::string_view text, const Field& field) {
+    if (field.type == Type::f32) {
+        const auto number = parse_float(text.substr(text.starts_with('+') ? 1 : 0));
+        return number ? value_json(field.type, from_float(*number)) : json_string(text);
+    }
+    if (text == "true" || text == "false") {
+        return std::string(text);
+    }
+    const auto number = parse_whole(text, field.type);
+    if (!number && looks_like_bare_hex(text)) {
+        throw Error(
+            fmt::format("--start: {}: {} looks like bare hex; write hex with 0x, and decimals without leading "
+                        "zeros",
+                        field.name, in_quotes(text)));
+    }
+    return number ? fmt::to_string(*number) : json_string(text);
+}
+
+void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& members) {
+    while (!trimmed(pairs).empty()) {
+        const std::string_view pair = pairs.substr(0, pairs.find(','));
+        pairs.remove_prefix(std::min(pair.size() + 1, pairs.size()));
+        const std::size_t sign = pair.find('=');
+        if (sign == std::string_view::npos) {
+            throw Error("--start: expected FIELD=VALUE, as in x=80,y=944; found " + in_quotes(pair));
+        }
+        const std::string_view name = trimmed(pair.substr(0, sign));
+        const Field* field = fields.find(column_name(name));
+        if (field == nullptr) {
+            throw Error("--start: " + unknown_name("field", name, names_of(fields)));
+        }
+        if (!members.emplace(field->name, member_of(trimmed(pair.substr(sign + 1)), *field)).second) {
+            throw Error(fmt::format("--start: {} is given twice", field->name));
+        }
+    }
+}
+
+/// Returns the columns that are no field.
+std::vector<std::string> add_row(const std::string& path, const Fields& fields, const Alignment& alignment,
+                                 StartMembers& members) {
+    Log log(path);
+    std::vector<std::string> unused = log.table().header();
+    std::vector<std::pair<const Field*, std::size_t>> columns;
+    for (const Field& field : fields) {
+        if (const auto column = field.count == 1 ? log.table().find(field.name) : std::nullopt) {
+            columns.emplace_back(&field, *column);
+            unused[*column].clear();
+        }
+    }
+    if (columns.empty()) {
+        throw Error(fmt::format("{}: no column is a field, so it gives no start. The fields are {}", path,
+                                fmt::join(names_of(fields), ", ")));
+    }
+    log.visit(alignment, std::span(&alignment.first_frame, 1), [&] {
+        for (const auto& [field, column] : columns) {
+            if (!members.contains(field->name)) {
+                members[field->name] = value_json(field->type, log.value(column, *field, field->limits()));
+            }
+        }
+    });
+    std::erase_if(unused, [](const std::string& name) { return name.empty() || name == frame_column; });
+    return unused;
+}
+
+}  // namespace
+
+std::string log_of_start(const std::string& given) {
+    return given.find('=') == std::string::npos || exists(given) ? given : "";
+}
+
+std::string log_of_column(const std::string& given) {
+    if (parse_whole(given, Type::i16)) {
+        return "";
+    }
+    return exists(given) ? given : given.substr(0, given.rfind(':'));
+}
+
+GivenStart gather_start(const Game& game, const World& world, std::span<const std::string> given,
+                        const Alignment& alignment, std::uint16_t held) {
+    StartMembers members;
+    std::string log;
+    for (const std::string& one : given) {
+        if (log_of_start(one).empty()) {
+            add_pairs(one, game.fields, members);
+        } else if (!exists(one)) {
+            throw Error("--start: expected FIELD=VALUE or a CSV file, and there is no file " + in_quotes(one));
+        } else if (!std::exchange(log, one).empty()) {
+            throw Error("--start: only one file can give the start");
+        }
+    }
+    GivenStart start;
+    if (!log.empty()) {
+        start.unused = add_row(log, game.fields, alignment, members);
+    }
+    members.emplace("held", fmt::to_string(held));
+    std::vector<std::string> pieces;
+    for (const Field& field : game.fields) {
+        if (const auto member = members.find(field.name); member != members.end()) {
+            pieces.push_back(json_string(field.name) + ": " + member->second);
+        } else if (field.role == Role::column) {
+            start.defaulted.push_back(field.name);
+        }
+    }
+    const JsonDocument document(fmt::format(R"({{"start": {{{}}}}})", fmt::join(pieces, ", ")), "--start");
+    start.state = read_start(game, world, document.root(), "start");
+    return start;
+}
+
+std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,
+                                      std::span<const std::size_t> frames) {
+    Values yaws;
+    if (const auto fixed = parse_whole(given, Type::i16); fixed && any_angle.contains(*fixed)) {
+        yaws.assign(frames.size(), *fixed);
+    } else if (exists(log_of_column(given))) {
+        yaws = read_column(given, {.name = "camera_yaw", .range = any_angle, .type = Type::i16}, alignment, frames);
+    } else {
+        throw Error(
+            fmt::format("--camera-yaw: expected a whole number from {} to {}, with 65536 to the turn, or a CSV "
+                        "file that exists; found {}",
+                        any_angle.low, any_angle.high, in_quotes(given)));
+    }
+    std::vector<std::int16_t> wrapped(yaws.size());
+    std::ranges::transform(yaws, wrapped.begin(), [](Value yaw) { return static_cast<std::int16_t>(yaw); });
+    return wrapped;
+}
+
+std::vector<std::size_t> without_lag(const std::string& given, const Alignment& alignment,
+                                     std::span<const std::size_t> frames) {
+    if (!exists(log_of_column(given))) {
+        throw Error("--lag: expected a CSV file that exists, found " + in_quotes(given));
+    }
+    std::vector<std::size_t> after(frames.size());
+    std::ranges::transform(frames, after.begin(), [](std::size_t frame) { return frame + 1; });
+    const Values lagged = read_column(given, {.name = "lag", .range = Range{0, 1}}, alignment, after);
+    std::vector<std::size_t> played;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (lagged[i] == 0) {
+            played.push_back(frames[i]);
+        }
+    }
+    return played;
+}
+
+}  // namespace lockstep::movies
