@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "controller.hpp"
 #include "core_space.hpp"
 #include "explanation.hpp"
 #include "fields.hpp"
@@ -61,6 +62,7 @@ Game describe() {
         .constrain = constrain_start,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
+        .controller = controller(),
     });
     add_fields(core);
     add_machine_code(core);

@@ -5,6 +5,7 @@
 #include "core_space.hpp"
 #include "sonic1/binding.hpp"
 #include "sonic1/cases.hpp"
+#include "sonic1/controller.hpp"
 #include "sonic1/port.hpp"
 #include "sonic1/rom.hpp"
 #include "sonic1/terrain_generator.hpp"
@@ -174,6 +175,7 @@ Game describe() {
         .recognise = recognise_rom,
         .world_arrays = world_arrays,
         .search_space = sonic1_space,
+        .controller = controller(),
     });
     add_fields(core);
     add_trigonometry(core);
