@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-lockstep_layer(cli PRIVATE lockstep_games lockstep_report CLI11::CLI11)
+lockstep_layer(cli PRIVATE lockstep_games lockstep_movies lockstep_report CLI11::CLI11)
 set_source_files_properties(src/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}"
     COMPILE_OPTIONS -O0)  # CLI11 takes long to optimise, and runs once.

@@ -77,6 +77,7 @@ public:
         add_disasm();
         add_inspect();
         add_import();
+        add_export();
         add_cpu_test();
     }
 
@@ -386,20 +387,55 @@ private:
     }
 
     void add_inspect() {
-        const auto [app, command] = add_command<InspectCommand>("inspect", "Say what a file is", {"jump.json"});
+        const auto [app, command] =
+            add_command<InspectCommand>("inspect", "Say what a file is", {"jump.json", "run.m64 --json"});
         app.add_option("file", command.file)->required()->type_name("FILE");
         add_json(app);
     }
 
+    /// The options that `import` and `export` share.
+    static void add_log_options(CLI::App& app, std::string& camera_yaw, std::optional<std::size_t>& row) {
+        app.add_option("--camera-yaw", camera_yaw, "The game's real camera: one yaw, or a CSV column of them")
+            ->type_name("N|FILE[:COLUMN]");
+        add_number(app, "--row", 0, largest_count, "The CSV row of the first frame. Default: that frame's number",
+                   [&row](std::uint64_t number) { row = number; });
+    }
+
     void add_import() {
-        const auto [app, command] =
-            add_command<ImportCommand>("import", "Make a world from a ROM or a mesh, or a test from an OpenGGF trace",
-                                       {"sonic.bin --level ghz1 -o ghz1.json", "level.obj -o imported.json"});
+        const auto [app, command] = add_command<ImportCommand>(
+            "import", "Make a world from a ROM or a mesh, a scenario from a movie, or a test from an OpenGGF trace",
+            {"sonic.bin --level ghz1 -o ghz1.json", "level.obj -o imported.json",
+             "run.bk2 --frames 841..1020 --world ghz1.json --start x=80,y=944,angle=252 -o opening.json",
+             "run.m64 --frames 900..990 --world level.json --start log.csv --camera-yaw log.csv -o climb.json"});
         app.add_option("file", command.file)->required()->type_name("FILE");
-        app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
-        app.add_option("--world", command.world, "The terrain that a trace was recorded on")->type_name("FILE");
-        app.add_option("--rows", command.rows, "Only these rows of a trace, from 0")->type_name("A..B");
         app.add_option("-o,--output", command.output, "The world or scenario to write")->required()->type_name("FILE");
+        app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
+        app.add_option("--world", command.world, "The terrain of a movie or a trace")->type_name("FILE");
+        app.add_option("--frames", command.frames,
+                       "Only these of a movie or a trace, from 0; either end may be left out")
+            ->type_name("A..B");
+        app.add_option("--start", command.start, "The state before a movie's first frame: values, a CSV row, or both")
+            ->type_name("FIELD=VALUE,...|FILE");
+        app.add_option("--lag", command.lag, "Drop the frames of a .bk2 or .gmv that a CSV column marks as lag")
+            ->type_name("FILE[:COLUMN]");
+        add_log_options(app, command.camera_yaw, command.row);
+    }
+
+    void add_export() {
+        const auto added = add_command<ExportCommand>(
+            "export", "Write a scenario's inputs as a movie, or into one",
+            {"jump.json -o jump.bk2", "route.json --into run.m64 --at 900 --camera-yaw log.csv -o faster.m64"});
+        CLI::App& app = added.first;
+        ExportCommand& command = added.second;
+        app.add_option("scenario", command.scenario)->required()->type_name("FILE");
+        app.add_option("-o,--output", command.output, "The .bk2 or .m64 to write")->required()->type_name("FILE");
+        CLI::Option* into = app.add_option("--into", command.into,
+                                           "Write a copy of this movie, with the inputs over some of its frames")
+                                ->type_name("FILE");
+        add_number(app, "--at", 0, most_frames, "The first of those frames, from 0",
+                   [&command](std::uint64_t frame) { command.at = frame; });
+        into->needs(app.get_option("--at")->needs(into));
+        add_log_options(app, command.camera_yaw, command.row);
     }
 
     void add_cpu_test() {

@@ -105,7 +105,20 @@ struct ImportCommand {
     std::string file;
     std::string level;
     std::string world;
-    std::string rows;
+    std::string frames;
+    std::vector<std::string> start;
+    std::string camera_yaw;
+    std::string lag;
+    std::optional<std::size_t> row;
+    std::string output;
+};
+
+struct ExportCommand {
+    std::string scenario;
+    std::string into;
+    std::size_t at = 0;
+    std::string camera_yaw;
+    std::optional<std::size_t> row;
     std::string output;
 };
 
@@ -140,6 +153,7 @@ Status execute(const ListCommand& command, const Context& context);
 Status execute(const DisasmCommand& command, const Context& context);
 Status execute(const InspectCommand& command, const Context& context);
 Status execute(const ImportCommand& command, const Context& context);
+Status execute(const ExportCommand& command, const Context& context);
 Status execute(const SearchCommand& command, const Context& context);
 Status execute(const PlotCommand& command, const Context& context);
 Status execute(const CpuTestCommand& command, const Context& context);

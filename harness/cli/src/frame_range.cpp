@@ -6,6 +6,7 @@
 
 #include "formats/number.hpp"
 #include "model/error.hpp"
+#include "report/text.hpp"
 
 namespace lockstep::cli {
 
@@ -23,6 +24,12 @@ Range parse_frame_range(std::string_view option, const std::string& text) {
     }
     throw Error(
         fmt::format("{}: expected FIRST..LAST, as in 10..200, 10.. or ..200; found {}", option, in_quotes(text)));
+}
+
+std::string listed(std::span<const std::size_t> frames, std::string_view noun, std::size_t most) {
+    const auto shown = frames.first(std::min(frames.size(), most));
+    return fmt::format("{} ({}{})", report::counted(frames.size(), noun), fmt::join(shown, ", "),
+                       shown.size() < frames.size() ? ", ..." : "");
 }
 
 }  // namespace lockstep::cli

@@ -5,11 +5,30 @@
 #include "formats/openggf.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "import_movie.hpp"
 #include "import_recording.hpp"
+#include "output_paths.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
 namespace {
+
+/// An option that would change nothing is a mistake, and the user should hear of it.
+void allow_only(const ImportCommand& command, std::string_view kind, const std::vector<std::string_view>& allowed) {
+    const std::vector<std::pair<std::string_view, bool>> options{{"--level", !command.level.empty()},
+                                                                 {"--world", !command.world.empty()},
+                                                                 {"--frames", !command.frames.empty()},
+                                                                 {"--start", !command.start.empty()},
+                                                                 {"--camera-yaw", !command.camera_yaw.empty()},
+                                                                 {"--lag", !command.lag.empty()},
+                                                                 {"--row", command.row.has_value()}};
+    for (const auto& [option, given] : options) {
+        if (given && std::ranges::count(allowed, option) == 0) {
+            throw Error(fmt::format("{}: {} does not apply to {}, which takes {}", command.file, option, kind,
+                                    fmt::join(allowed, ", ")));
+        }
+    }
+}
 
 ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& found) {
     const std::vector<std::string>& levels = found.rom.levels;
@@ -37,26 +56,32 @@ ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& fo
 
 Status execute(const ImportCommand& command, const Context& context) {
     if (const auto folder = openggf::find_folder(command.file)) {
+        allow_only(command, "an OpenGGF trace", {"--world", "--frames"});
         import_recording(*folder, command, context);
         return Status::done;
     }
-    if (std::filesystem::is_directory(command.file) || !command.world.empty() || !command.rows.empty()) {
+    if (std::filesystem::is_directory(command.file)) {
         throw Error(command.file +
                     ": expected an OpenGGF trace: a folder with metadata.json and physics.csv or .csv.gz");
     }
-    std::error_code no_output_yet;
-    if (std::filesystem::equivalent(command.file, command.output, no_output_yet)) {
-        throw Error(command.output + ": the output would replace the file that it is made from");
-    }
+    keep_inputs(command.output, {command.file});
     const std::string contents = read_file(command.file);
+    if (const auto movie = movies::read_movie(command.file, contents)) {
+        allow_only(command, "a movie", {"--world", "--frames", "--start", "--camera-yaw", "--lag", "--row"});
+        import_movie(*movie, command, context);
+        return Status::done;
+    }
     std::optional<ImportedWorld> imported;
     if (const auto found = recognise_rom(command.file, contents, all_games())) {
+        allow_only(command, "a ROM", {"--level"});
         context.warn(found->rom.warnings);
         imported = import_level(command, *found);
     } else if ((imported = import_world(command.file, contents, all_games(), command.level))) {
+        allow_only(command, "a mesh", {"--level"});
         imported->world.level = command.level;
     } else {
-        throw Error(command.file + ": not a ROM or a mesh of a game that lockstep knows");
+        throw Error(command.file +
+                    ": not a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");
     }
     write_file(command.output, world_text(*imported->game, imported->world));
     context.say(fmt::format("wrote {}, a world of {}", command.output, imported->game->name));

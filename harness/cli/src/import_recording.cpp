@@ -8,31 +8,13 @@
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
+#include "output_paths.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t most_rows_listed = 8;
-
-/// `2 lag rows (497, 513)`
-std::string listed(const std::vector<std::size_t>& rows, std::string_view noun) {
-    const auto shown = std::span(rows).first(std::min(rows.size(), most_rows_listed));
-    return fmt::format("{} ({}{})", report::counted(rows.size(), noun), fmt::join(shown, ", "),
-                       shown.size() < rows.size() ? ", ..." : "");
-}
-
-void keep_inputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
-    for (const fs::path& output : outputs) {
-        for (const fs::path& input : inputs) {
-            if (fs::weakly_canonical(fs::absolute(output)) == fs::weakly_canonical(fs::absolute(input))) {
-                throw Error(output.string() + ": the output would replace a file that it is made from");
-            }
-        }
-    }
-}
 
 void describe(const ImportedPlay& play, const Context& context) {
     if (!play.lag_rows.empty()) {
@@ -45,7 +27,7 @@ void describe(const ImportedPlay& play, const Context& context) {
     if (play.frames_outside_model != 0) {
         context.say(fmt::format(
             "warning: he stands on an object or is hurt on {}, first on frame {}; no model of terrain alone matches "
-            "those, and --rows takes a stretch without them",
+            "those, and --frames takes a stretch without them",
             report::counted(play.frames_outside_model, "frame"), play.first_frame_outside_model));
     }
 }
@@ -54,7 +36,7 @@ void describe(const ImportedPlay& play, const Context& context) {
 
 void import_recording(const fs::path& folder, const ImportCommand& command, const Context& context) {
     const Game& game = find_game(all_games(), openggf::game);
-    const Range rows = parse_frame_range("--rows", command.rows);
+    const Range rows = parse_frame_range("--frames", command.frames);
     const openggf::Recording recording = openggf::read(folder, game.fields);
     if (command.world.empty()) {
         throw Error(
@@ -67,7 +49,9 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
         throw Error(command.output + ": a scenario's name must end in .json, as its trace goes beside it as .csv");
     }
     const fs::path trace = fs::path(scenario).replace_extension(".csv");
-    keep_inputs({scenario, trace}, {folder / "metadata.json", folder / "physics.csv", command.world});
+    for (const fs::path& output : {scenario, trace}) {
+        keep_inputs(output, {folder / "metadata.json", recording.table, command.world});
+    }
     const World world = read_world(game, fs::path(command.world));
     if (!world.level.empty() && !recording.level.empty() && world.level != recording.level) {
         context.say(fmt::format("warning: the trace is of {}, but the world is {}", recording.level, world.level));
@@ -82,8 +66,7 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
                                       recording.level.empty() ? "" : " of ", recording.level, rows.low);
     // The scenario comes last, so that `test` never finds one without its trace.
     write_file(trace, play.trace);
-    const fs::path world_path = fs::proximate(fs::absolute(command.world), fs::absolute(scenario).parent_path());
-    write_file(scenario, scenario_text(play.scenario, world_path.generic_string()));
+    write_file(scenario, scenario_text(play.scenario, path_from(scenario, command.world)));
     describe(play, context);
     context.say(fmt::format("wrote {} and {}, {} of {}", command.output, trace.string(),
                             report::counted(play.scenario.frames(), "frame"), game.name));

@@ -7,7 +7,9 @@
 #include "formats/openggf.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
+#include "frame_range.hpp"
 #include "games/games.hpp"
+#include "movies/movie.hpp"
 #include "report/json_text.hpp"
 #include "report/text.hpp"
 #include "search/search.hpp"
@@ -25,7 +27,25 @@ struct Description {
     std::vector<std::string> levels;
     std::vector<std::string> stubbed_out;
     std::vector<std::string> warnings;
+    std::optional<std::size_t> first_input_frame;  ///< Of a movie.
 };
+
+constexpr std::string_view movie_kind = "movie";
+
+Description describe_movie(const movies::Movie& movie) {
+    const auto game = std::ranges::find_if(all_games(), [&](const Game& known) { return movie.is_of(known); });
+    std::vector<Fact> facts{{"format", std::string(extension_of(movie.format).substr(1))},
+                            {"console", movie.platform},
+                            {"title", movie.title}};
+    facts.insert(facts.end(), movie.facts.begin(), movie.facts.end());
+    facts.push_back({"resets", movie.resets.empty() ? "" : listed(movie.resets, "frame")});
+    return {.kind = std::string(movie_kind),
+            .game = game == all_games().end() ? nullptr : &*game,
+            .facts = facts,
+            .frames = movie.pads.size(),
+            .warnings = movie.warnings,
+            .first_input_frame = movie.first_input_frame};
+}
 
 Description describe_rom(RecognisedRom found) {
     Rom& rom = found.rom;
@@ -85,6 +105,9 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
         return {"binding", &game, {{"routines", fmt::to_string(fmt::join(names_of(game.routines), ", "))}}};
     }
     const std::string contents = read_file(path);
+    if (const auto movie = movies::read_movie(path, contents)) {
+        return describe_movie(*movie);
+    }
     if (search::is_checkpoint(contents)) {
         return {"checkpoint"};
     }
@@ -96,7 +119,8 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
             return {"mesh", imported->game};
         }
         if (contents.find("\"format\"") == std::string::npos) {
-            throw Error(path + ": not a ROM, mesh, world, scenario, trace or saved call of a game that lockstep knows");
+            throw Error(path +
+                        ": not a ROM, movie, mesh, world, scenario, trace or saved call of a game that lockstep knows");
         }
     }
     return describe_json(path, contents, reader);
@@ -111,6 +135,9 @@ std::string as_json(const Description& file) {
     if (file.frames) {
         object.plain("frames", *file.frames);
     }
+    if (file.kind == movie_kind) {
+        object.raw("first_input_frame", file.first_input_frame ? fmt::to_string(*file.first_input_frame) : "null");
+    }
     if (file.unmodified) {
         object.plain("unmodified", *file.unmodified);
         object.raw("levels", report::json_strings(file.levels))
@@ -124,6 +151,10 @@ std::string as_text(const Description& file) {
     facts.insert(facts.end(), file.facts.begin(), file.facts.end());
     if (file.frames) {
         facts.push_back({"frames", report::grouped(*file.frames)});
+    }
+    if (file.kind == movie_kind) {
+        facts.push_back(
+            {"first_input_frame", file.first_input_frame ? fmt::to_string(*file.first_input_frame) : "none"});
     }
     if (file.unmodified) {
         facts.push_back({"unmodified", *file.unmodified ? "yes" : "no"});

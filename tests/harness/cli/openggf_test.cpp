@@ -111,7 +111,7 @@ TEST_F(OpenGgf, TheTraceIsTheRecordingsOwnAndAStretchCanBeTaken) {
     std::vector<std::string> command = import();
     EXPECT_THAT(run_lockstep(command).err, HasSubstr("first on frame 18"));
     EXPECT_THAT(replay(), AllOf(fails_in_y_speed(16), HasSubstr(R"("original": 77)")));
-    command.insert(command.end(), {"--rows", "20..86"});
+    command.insert(command.end(), {"--frames", "20..86"});
     run_lockstep(command);
     EXPECT_THAT(replay(), passes(66));
 }

@@ -1,0 +1,192 @@
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "formats/csv.hpp"
+#include "formats/file.hpp"
+#include "formats/scenario_file.hpp"
+#include "games/games.hpp"
+#include "movie_notes.hpp"
+#include "movies/inputs.hpp"
+#include "movies/state_log.hpp"
+#include "output_paths.hpp"
+#include "report/text.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+using movies::Format;
+using movies::Movie;
+
+struct Miss {
+    std::size_t frame;  ///< Of the movie.
+    movies::AimedStick stick;
+};
+
+/// The scenario as frames of a movie.
+struct Route {
+    std::size_t step;  ///< How many of them each of the game's frames takes.
+    std::vector<movies::Pad> pads;
+    std::vector<Miss> misses;
+};
+
+Format choose_format(const ExportCommand& command, const Game& game) {
+    const std::string extension = column_name(std::filesystem::path(command.output).extension().string());
+    const bool may_be_m64 = game.controller->console == movies::Console::nintendo_64;
+    if (extension == extension_of(Format::m64) && may_be_m64) {
+        return Format::m64;
+    }
+    if (extension == extension_of(Format::bk2)) {
+        return Format::bk2;
+    }
+    throw Error(fmt::format("{}: a movie of {} is written as {}.bk2, and its name must end so", command.output,
+                            game.name, may_be_m64 ? ".m64 or " : ""));
+}
+
+Movie read_target(const std::string& name, std::string_view contents, Format format, const ExportCommand& command) {
+    std::optional<Movie> movie = movies::read_movie(name, contents);
+    if (!movie || movie->format != format) {
+        throw Error(fmt::format("{}: expected a {} movie, as the output is one; found {}", name, extension_of(format),
+                                movie ? "a " + std::string(extension_of(movie->format)) : "no movie"));
+    }
+    if (command.at > movie->pads.size()) {
+        throw Error(fmt::format("--at {}: {} has {}, counted from 0, so --at {} appends to it", command.at, name,
+                                report::counted(movie->pads.size(), "frame"), movie->pads.size()));
+    }
+    return std::move(*movie);
+}
+
+Route make_route(const Scenario& scenario, const Movie& movie, const ExportCommand& command) {
+    const Controller& controller = *scenario.game->controller;
+    Route route{movie.has_lag() ? controller.video_frames : 1};
+    std::vector<std::size_t> frames(scenario.frames());
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        frames[i] = command.at + i * route.step;
+    }
+    const std::vector<std::int16_t> yaws =
+        command.camera_yaw.empty() ? std::vector<std::int16_t>()
+                                   : movies::camera_yaws(command.camera_yaw, {command.at, command.row}, frames);
+    const movies::InputMap map(*scenario.game);
+    std::size_t played = 0;
+    for (const InputRun& run : scenario.inputs) {
+        movies::Pad pad = map.pad_of(run.input);
+        for (std::size_t i = 0; i < run.frames; ++i, ++played) {
+            if (!yaws.empty()) {
+                const movies::AimedStick stick = controller.aim(run.input, yaws[played]);
+                pad = {pad.buttons, stick.x, stick.y};
+                if (!stick.exact()) {
+                    route.misses.push_back({frames[played], stick});
+                }
+            }
+            route.pads.insert(route.pads.end(), route.step, pad);
+        }
+    }
+    return route;
+}
+
+/// A button counts as pressed only if it was up on the frame before.
+void check_first_press(const Scenario& scenario, const Movie& movie, const Route& route, std::size_t at,
+                       const Context& context) {
+    const auto held = static_cast<unsigned>(scenario.start[scenario.game->fields.at("held").slot]);
+    const unsigned before = at < route.step ? 0 : movie.pads[at - route.step].buttons;
+    if (const unsigned lost = route.pads.front().buttons & before & ~held; lost != 0) {
+        context.say(
+            fmt::format("warning: the scenario begins by pressing {}, which the movie holds already, so the "
+                        "game will see no press",
+                        button_names(movie.console, lost)));
+    }
+    if (const unsigned gained = route.pads.front().buttons & held & ~before; gained != 0) {
+        context.say(fmt::format("warning: the scenario begins with {} held already, which the game will see as a press",
+                                button_names(movie.console, gained)));
+    }
+}
+
+void describe_camera(const Route& route, const ExportCommand& command, const Context& context) {
+    if (command.camera_yaw.empty()) {
+        context.say(
+            "warning: the sticks are for the scenario's camera, and the real one moves, so the movie will not "
+            "stay in step; --camera-yaw gives the real one's yaw on each frame");
+        return;
+    }
+    context.out << "frame,stick_x,stick_y,yaw_error,magnitude_error\n";
+    for (const auto& [frame, stick] : route.misses) {
+        context.out << fmt::format("{},{},{},{},{}\n", frame, stick.x, stick.y, stick.yaw_error, stick.magnitude_error);
+    }
+    context.out.flush();
+    if (route.misses.empty()) {
+        context.say("every stick gives exactly the intended direction and strength");
+    } else {
+        context.say(
+            fmt::format("warning: no stick is exact on {} of {}, first on frame {}; they have the nearest, and "
+                        "the movie may not stay in step",
+                        report::grouped(route.misses.size()), report::counted(route.pads.size() / route.step, "frame"),
+                        route.misses.front().frame));
+    }
+}
+
+void describe_splice(const Movie& movie, const movies::Splice& splice, const ExportCommand& command,
+                     const Context& context) {
+    std::vector<std::size_t> frames(splice.pads.size());
+    std::iota(frames.begin(), frames.end(), splice.at);
+    if (const std::string kept = other_buttons(movie, frames, splice.mask); !kept.empty()) {
+        context.say("warning: kept from the movie, though the model lacks them: " + kept);
+    }
+    if (const std::string resets = resets_within(movie, frames.front(), frames.back()); !resets.empty()) {
+        context.say("warning: removed the movie's reset on " + resets);
+    }
+    const std::size_t end = frames.back() + 1;
+    const std::size_t length = movie.pads.size();
+    context.say(fmt::format("wrote {}: {} with the scenario on frames {}..{}; {}", command.output, command.into,
+                            frames.front(), frames.back(),
+                            end > length ? "it is longer by " + report::counted(end - length, "frame")
+                                         : report::counted(length - end, "later frame") + " kept in place"));
+}
+
+}  // namespace
+
+Status execute(const ExportCommand& command, const Context& context) {
+    const Scenario scenario = CaseReader(all_games()).scenario(command.scenario);
+    const Game& game = *scenario.game;
+    const Controller& controller = controller_of(game, command.camera_yaw);
+    const Format format = choose_format(command, game);
+    const std::string log = movies::log_of_column(command.camera_yaw);
+    if (command.row && log.empty()) {
+        throw Error("--row applies only to a CSV file given with --camera-yaw");
+    }
+    if (scenario.frames() == 0) {
+        throw Error(command.scenario + ": it has no inputs to write");
+    }
+    keep_inputs(command.output, {command.scenario, command.into, log});
+
+    const bool alone = command.into.empty();
+    const std::string& name = alone ? command.output : command.into;
+    const std::string contents = alone ? movies::blank_movie(format, game) : read_file(name);
+    const Movie movie = read_target(name, contents, format, command);
+    if (!alone) {
+        check_fit(name, movie, game, context);
+    }
+    const Route route = make_route(scenario, movie, command);
+    const movies::Splice splice{command.at, route.pads, movies::InputMap(game).mask()};
+    write_file(command.output, movies::spliced(name, contents, splice));
+
+    check_first_press(scenario, movie, route, command.at, context);
+    if (movie.has_lag()) {
+        context.say(fmt::format("warning: each input takes {}, so the movie stays in step only until the game lags",
+                                report::counted(route.step, "video frame")));
+    }
+    if (controller.aim) {
+        describe_camera(route, command, context);
+    }
+    if (alone) {
+        context.say(fmt::format(
+            "wrote {}, {}. It holds no start: {}", command.output, report::counted(route.pads.size(), "frame"),
+            format == Format::m64 ? "put a savestate of the same name beside it, or splice it into a run with --into"
+                                  : "paste its rows into a run, or splice it into one with --into"));
+    } else {
+        describe_splice(movie, splice, command, context);
+    }
+    return Status::done;
+}
+
+}  // namespace lockstep::cli
