@@ -1,7 +1,6 @@
-find_package(ZLIB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
-lockstep_layer(games PUBLIC lockstep_model PRIVATE lockstep_core lockstep_formats lockstep_sides lockstep_stubs ZLIB::ZLIB)
+lockstep_layer(games PUBLIC lockstep_model PRIVATE lockstep_core lockstep_formats lockstep_sides lockstep_stubs)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(spectrum REQUIRED IMPORTED_TARGET libspectrum)

@@ -1,13 +1,14 @@
 #include "check/checkpoint.hpp"
 
-#include <iomanip>
-#include <sstream>
+#include <algorithm>
 
 #include <fmt/format.h>
 
 #include "case_source.hpp"
+#include "formats/checksum.hpp"
 #include "formats/file.hpp"
 #include "formats/json.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep {
 namespace {
@@ -15,45 +16,29 @@ namespace {
 constexpr int format = 1;
 constexpr std::string_view kind = "exhaustive check";
 
-class Fingerprint {
-public:
-    void add(std::span<const std::uint8_t> bytes) {
-        for (const std::uint8_t byte : bytes) {
-            sum_ = (sum_ ^ byte) * 0x100000001B3;  // FNV-1a.
-        }
-    }
-
-    void add_if_file(const std::filesystem::path& path) {
-        if (std::error_code ignored; is_regular_file(path, ignored)) {
-            add(bytes_of(read_file(path)));
-        }
-    }
-
-    std::string text() const { return fmt::format("{:016x}", sum_); }
-
-private:
-    std::uint64_t sum_ = 0xCBF29CE484222325;
-};
-
-/// Of a binding with its program, and of each file that a side's name has: a ROM, a library, a command's script.
+/// Of a binding with its program, and of each file that a side's name has.
 std::string fingerprint_of(const Game& game, const Side& original, const Side& port) {
-    Fingerprint fingerprint;
+    std::uint32_t crc = 0;
+    std::vector<std::filesystem::path> files = files_named_by(original.name());
+    std::ranges::copy(files_named_by(port.name()), std::back_inserter(files));
     if (!game.binding_file.empty()) {
-        fingerprint.add_if_file(game.binding_file);
+        files.push_back(game.binding_file);
         const auto binding = game.stub();
         for (const Contents& contents : binding->contents) {
-            fingerprint.add(contents.bytes);
+            crc = crc_of(contents.bytes, crc);
         }
     }
-    for (const std::string& name : {original.name(), port.name()}) {
-        const std::string rest = name.substr(name.find(':') + 1);
-        fingerprint.add_if_file(rest);
-        std::istringstream words(rest);
-        for (std::string word; name.starts_with("exec:") && words >> std::quoted(word);) {
-            fingerprint.add_if_file(word);
-        }
+    for (const std::filesystem::path& file : files) {
+        crc = crc_of(bytes_of(read_file(file)), crc);
     }
-    return fingerprint.text();
+    return fmt::format("{:08x}", crc);
+}
+
+/// The reference, the stubs and the emulated CPUs are all in the program.
+const std::string& this_build() {
+    static const std::string crc =
+        fmt::format("{:08x}", crc_of(bytes_of(read_file("/proc/self/exe", 8 * largest_file))));
+    return crc;
 }
 
 }  // namespace
@@ -78,7 +63,7 @@ WalkCheckpoint::WalkCheckpoint(std::filesystem::path path, const Game& game, con
     }
 }
 
-Progress WalkCheckpoint::read() const {
+Progress WalkCheckpoint::read() {
     Progress progress;
     if (!exists(path_)) {
         return progress;
@@ -100,6 +85,7 @@ Progress WalkCheckpoint::read() const {
                                        json_string(value)));
         }
     }
+    has_other_builds_ = root["build"].text() != this_build();
     const auto count = [&](const JsonNode& node) {
         return node.integer<std::uint64_t>(0, static_cast<std::int64_t>(most_cases_));
     };
@@ -127,6 +113,7 @@ void WalkCheckpoint::write(const Progress& progress) const {
     for (const auto& [key, value] : identity_) {
         text += fmt::format("  \"{}\": {},\n", key, json_string(value));
     }
+    text += fmt::format("  \"build\": \"{}\",\n", has_other_builds_ ? "several" : this_build());
     for (const bool taken : {false, true}) {
         std::vector<cpu::Address> branches;
         for (const cpu::BranchOutcome& outcome : progress.reached) {

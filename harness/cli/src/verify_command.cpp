@@ -41,6 +41,10 @@ Check check_routine(const Game& game, const Routine& routine, const Side& origin
     Check check = verify(game, routine, original, port, options);
     if (checkpoint) {
         checkpoint->discard();
+        if (checkpoint->has_other_builds()) {
+            check.exhaustive = false;
+            context.say("warning: another build of lockstep compared some cases, so this is no proof of every input");
+        }
     }
     return check;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <zlib.h>
 
+#include "formats/checksum.hpp"
 #include "formats/file.hpp"
 
 namespace lockstep::search {
@@ -15,7 +15,7 @@ constexpr std::uint64_t version = 1;
 constexpr std::size_t checksum_size = 8;
 
 std::string checksum(std::string_view bytes) {
-    return fmt::format("{:08x}", crc32_z(0, bytes_of(bytes).data(), bytes.size()));
+    return fmt::format("{:08x}", crc_of(bytes_of(bytes)));
 }
 
 std::string without_spaces(std::string text) {

@@ -2,6 +2,7 @@
 
 #include "formats/file.hpp"
 #include "library/library_side.hpp"
+#include "port_process.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -51,6 +52,20 @@ std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, st
         throw Error(fmt::format("{}: {}", path.string(), error.what()));
     }
     return std::nullopt;
+}
+
+std::vector<std::filesystem::path> files_named_by(std::string_view side_name) {
+    std::vector<std::string> words;
+    if (side_name.starts_with(exec_prefix)) {
+        words = split_command(side_name.substr(exec_prefix.size()));
+    } else if (side_name.starts_with(rom_prefix) || side_name.starts_with(lib_prefix)) {
+        words.emplace_back(side_name.substr(side_name.find(':') + 1));
+    }
+    std::erase_if(words, [](const std::string& word) {
+        std::error_code absent;
+        return !std::filesystem::is_regular_file(word, absent);
+    });
+    return {words.begin(), words.end()};
 }
 
 SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget,

@@ -18,7 +18,7 @@ class Exhaustive : public ::testing::Test {
 protected:
     Exhaustive() {
         folder.write("add.bin", "\x78\x81\xD8\xC9");  // ld a,b; add a,c; ret c; ret
-        folder.write("port.py", R"(
+        folder.write("my port.py", R"(
 import json, pathlib, sys
 here = pathlib.Path(__file__).parent
 fault = (here / 'fault').read_text()
@@ -38,7 +38,7 @@ with open(here / 'log', 'a') as log:
 
     Words walking(const std::string& fault, const Words& more = {}) const {
         folder.write("fault", fault);
-        Words words{"verify",       binding,  "--port",      "exec:python3 " + folder / "port.py",
+        Words words{"verify",       binding,  "--port",      fmt::format("exec:python3 '{}'", folder / "my port.py"),
                     "--exhaustive", "--json", "--threads=1", "--checkpoint",
                     checkpoint};
         words.insert(words.end(), more.begin(), more.end());
@@ -84,6 +84,19 @@ TEST_F(Exhaustive, ARunThatWasCutShortResumesAndMissesNoInput) {
     EXPECT_FALSE(std::filesystem::exists(checkpoint));
 }
 
+TEST_F(Exhaustive, WhatAnotherBuildComparedIsNoProofOfThisOne) {
+    ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
+    std::string kept = read_file(checkpoint);
+    const std::string_view key = R"("build": ")";
+    folder.write("progress.json", kept.insert(kept.find(key) + key.size(), "earlier "));
+    ASSERT_EQ(run_lockstep(walking("dies at 14 200")).status, 2);
+
+    const Ran resumed = run_lockstep(walking("none"));
+    EXPECT_EQ(resumed.status, 0);
+    EXPECT_THAT(resumed.out, AllOf(HasSubstr(R"("cases": 4096)"), HasSubstr(R"("exhaustive": false)")));
+    EXPECT_THAT(resumed.err, HasSubstr("another build"));
+}
+
 TEST_F(Exhaustive, ACheckpointNeverPassesADifference) {
     for (int run = 0; run < 2; ++run) {
         EXPECT_EQ(run_lockstep(walking("15 255")).status, 1);
@@ -94,7 +107,7 @@ TEST_F(Exhaustive, ACheckpointOfAnotherRunIsRefusedAndKept) {
     ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
     const std::string kept = read_file(checkpoint);
     EXPECT_THAT(run_lockstep({"inspect", checkpoint, "--json"}).out, HasSubstr(R"("kind": "checkpoint")"));
-    for (const char* name : {"add.bin", "add.toml", "port.py"}) {
+    for (const char* name : {"add.bin", "add.toml", "my port.py"}) {
         const std::string before = read_file(folder / name);
         folder.write(name, before + '\n');
         expect_refusal(walking("none"), {"progress.json", "files have changed"});

@@ -13,7 +13,9 @@ public:
                    const Side& port, const VerifyOptions& options);
 
     /// No progress if there is no such file. Throws Error for a file that is damaged, or is of another check.
-    Progress read() const;
+    Progress read();
+    /// Some of what was read was compared by another build of lockstep, whose sides may have been otherwise.
+    bool has_other_builds() const { return has_other_builds_; }
     void write(const Progress& progress) const;
     /// Once there is a verdict, so that the next run is a whole one.
     void discard() const;
@@ -22,6 +24,7 @@ private:
     std::filesystem::path path_;
     std::vector<std::pair<std::string_view, std::string>> identity_;
     std::uint64_t most_cases_;
+    bool has_other_builds_ = false;
 };
 
 }  // namespace lockstep

@@ -3,8 +3,8 @@
 #include <cctype>
 
 #include <fmt/format.h>
-#include <zlib.h>
 
+#include "formats/checksum.hpp"
 #include "formats/json.hpp"
 #include "lockstep/manic_miner/step.hpp"
 #include "manic_miner/binding.hpp"
@@ -15,10 +15,6 @@ namespace lockstep::games::manic_miner {
 namespace {
 
 using Bytes = std::span<const u8>;
-
-u32 crc_of(Bytes bytes) {
-    return static_cast<u32>(crc32_z(0, bytes.data(), bytes.size()));
-}
 
 /// Some of the Bug-Byte release's code, known by its CRC-32.
 struct Stretch {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <zlib.h>
 
+#include "formats/checksum.hpp"
 #include "model/error.hpp"
 #include "sonic1/acts.hpp"
 #include "sonic1/binding.hpp"
@@ -12,10 +12,6 @@
 
 namespace lockstep::games::sonic1 {
 namespace {
-
-u32 crc_of(std::span<const u8> bytes) {
-    return wrap<u32>(crc32_z(0, bytes.data(), bytes.size()));
-}
 
 /// A patch that needs more room than the routine has leaves a jump at its entry.
 bool is_in_place(const Cartridge& cartridge, const Entry& entry, const Revision& revision) {

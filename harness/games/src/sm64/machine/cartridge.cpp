@@ -3,8 +3,8 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <zlib.h>
 
+#include "formats/checksum.hpp"
 #include "model/error.hpp"
 #include "us_release.hpp"
 
@@ -133,7 +133,7 @@ std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
     require_in_place(image, program, resemblance);
     program.add_animations(std::span(image).subspan(animations_offset));
 
-    Rom rom{.unmodified = image.size() == released_size && crc32(0, image.data(), released_size) == released_crc,
+    Rom rom{.unmodified = image.size() == released_size && crc_of(image) == released_crc,
             .facts = {{"byte_order", std::string(order->name)}}};
     if (!rom.unmodified) {
         rom.warnings.push_back(modification_warning(resemblance));

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <zlib.h>
+#include "formats/checksum.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -120,7 +120,7 @@ Resemblance compare_with_us_release(const Program& program) {
         if (code.empty() || word_at(code, size - 8) != jr_ra) {
             result.gone.push_back(name);
         } else {
-            (crc32(0, code.data(), size) == crc ? result.same : result.changed).push_back(name);
+            (crc_of({code.data(), size}) == crc ? result.same : result.changed).push_back(name);
         }
     }
     return result;
