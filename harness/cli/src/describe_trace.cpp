@@ -11,18 +11,20 @@
 
 namespace lockstep::cli {
 
-TraceFacts describe_openggf(const std::filesystem::path& folder) {
+report::FileDescription describe_openggf(const std::filesystem::path& folder) {
     const Game& game = find_game(all_games(), openggf::game);
     const openggf::Recording recording = openggf::read(folder, game.fields);
     const std::vector<openggf::Row>& rows = recording.rows;
     const auto lag = std::ranges::count(rows, std::optional(true), &openggf::Row::lag);
-    TraceFacts trace{&game,
-                     {{"source", "OpenGGF"},
-                      {"level", recording.level},
-                      {"columns", fmt::to_string(fmt::join(openggf::fields, ", "))},
-                      {"lag", rows[0].lag ? report::counted(static_cast<std::uint64_t>(lag), "row")
-                                          : "not marked; import finds it"}},
-                     rows.size()};
+    report::FileDescription trace{
+        .kind = "trace",
+        .game = &game,
+        .facts = {{"source", "OpenGGF"},
+                  {"level", recording.level},
+                  {"lag", rows[0].lag ? report::counted(static_cast<std::uint64_t>(lag), "row")
+                                      : "not marked; import finds it"}},
+        .counts = {{"frames", rows.size()}},
+        .lists = {{"columns", {openggf::fields.begin(), openggf::fields.end()}}}};
     if (const auto first = std::ranges::find_if(rows, &openggf::Row::outside_model); first != rows.end()) {
         const auto count = std::ranges::count_if(rows, &openggf::Row::outside_model);
         trace.warnings.push_back(fmt::format("he stands on an object or is hurt on {}, first on row {}",
@@ -32,13 +34,16 @@ TraceFacts describe_openggf(const std::filesystem::path& folder) {
     return trace;
 }
 
-TraceFacts describe_table(const std::filesystem::path& path) {
+report::FileDescription describe_table(const std::filesystem::path& path) {
     CsvReader table(path);
-    TraceFacts trace{game_that_fits(table.header(), all_games()),
-                     {{"columns", fmt::to_string(fmt::join(table.header(), ", "))}}};
+    std::size_t rows = 0;
     for (std::vector<std::string> cells; table.next(cells);) {
-        ++trace.rows;
+        ++rows;
     }
+    report::FileDescription trace{.kind = "trace",
+                                  .game = game_that_fits(table.header(), all_games()),
+                                  .counts = {{"frames", rows}},
+                                  .lists = {{"columns", table.header()}}};
     if (!table.find(frame_column)) {
         trace.warnings.emplace_back("it has no column \"frame\": `compare` pairs its rows in order");
     }
