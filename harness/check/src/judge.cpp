@@ -120,7 +120,8 @@ void Judge::apply_tolerances(const Result& original, Result& port) {
 void Judge::apply(const Rule& rule, std::span<const Value> before, const Result& original, Result& port) {
     const Deviation& deviation = *rule.deviation;
     const auto holds = [&](std::size_t i) {
-        return deviation.when[i].holds(number_of(fields_.owner_of(rule.slots[i]).type, before[rule.slots[i]]));
+        const Type type = fields_.owner_of(rule.slots[i]).type;
+        return deviation.when[i].holds(number_of(type, before[rule.slots[i]]), type == Type::f32);
     };
     if (!deviation.when.holds(holds)) {
         return;

@@ -195,7 +195,9 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
             // Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
             if (unknown_code && index % fewest_shards == 1 && !tally.failure) {
                 shard.flat_noise = all_zeros;
-                tally.failure = run_or_skip(*runner, shard).failure;
+                Tally second = run_or_skip(*runner, shard);
+                tally.failure = std::move(second.failure);
+                tally.allowances.add(second.allowances);
             }
             return tally;
         };

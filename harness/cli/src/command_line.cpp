@@ -271,8 +271,9 @@ private:
     }
 
     void add_search() {
-        const auto added = add_command<SearchCommand>("search", "Find inputs that lead to a goal",
-                                                      {"jump.json --goal 'x > 400 and in_air == 0' -o route.json"});
+        const auto added =
+            add_command<SearchCommand>("search", "Find inputs that lead to a goal",
+                                       {"jump.json --goal 'x > 1000 and y_speed > 0' --seconds 10 -o route.json"});
         CLI::App& app = added.first;
         SearchCommand& command = added.second;
         search::Options& options = command.options;
@@ -367,7 +368,8 @@ private:
     void add_list() {
         const auto [app, command] = add_command<ListCommand>(
             "list", "Show the games, their routines, and a routine's fields", {"sonic1/object_fall"});
-        app.add_option("target", command.target, "GAME or GAME/ROUTINE")->type_name("TARGET");
+        app.add_option("target", command.target, "GAME or GAME/ROUTINE; GAME may be a binding file")
+            ->type_name("TARGET");
         add_json(app);
     }
 

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "model/error.hpp"
 #include "report/cpu_test_report.hpp"
 
 namespace lockstep::cli {
@@ -6,6 +7,9 @@ namespace lockstep::cli {
 Status execute(const CpuTestCommand& command, const Context& context) {
     const CpuTestResult result = run_cpu_vectors(command.file);
     context.out << (context.json ? report::cpu_test_json(result) : report::cpu_test_text(result));
+    if (result.exact + result.wrong == 0) {
+        throw Error(command.file + ": nothing was compared: every case was refused");
+    }
     return result.wrong == 0 ? Status::done : Status::differed;
 }
 

@@ -15,15 +15,16 @@ Range parse_frame_range(std::string_view option, const std::string& text) {
     if (text.empty()) {
         return all;
     }
-    if (const std::size_t dots = text.find(".."); dots != std::string::npos) {
-        const auto first = dots == 0 ? all.low : parse_integer(text.substr(0, dots));
-        const auto last = dots + 2 == text.size() ? all.high : parse_integer(text.substr(dots + 2));
-        if (first && last && *first >= 0 && *first <= *last) {
-            return {*first, *last};
-        }
+    const std::size_t dots = text.find("..");
+    const auto first = dots == 0 ? all.low : parse_integer(text.substr(0, dots));
+    const auto last = dots == std::string::npos ? first
+                      : text.ends_with("..")    ? all.high
+                                                : parse_integer(text.substr(dots + 2));
+    if (!first || !last || *first < 0 || *first > *last || text.rfind("..") != dots) {
+        throw Error(fmt::format("{}: expected FIRST..LAST, as in 10..200, 10.., ..200 or 10; found {}", option,
+                                in_quotes(text)));
     }
-    throw Error(
-        fmt::format("{}: expected FIRST..LAST, as in 10..200, 10.. or ..200; found {}", option, in_quotes(text)));
+    return {*first, *last};
 }
 
 std::string listed(std::span<const std::size_t> frames, std::string_view noun, std::size_t most) {

@@ -78,7 +78,6 @@ Status execute(const ImportCommand& command, const Context& context) {
         imported = import_level(command, *found);
     } else if ((imported = import_world(command.file, contents, all_games(), command.level))) {
         allow_only(command, "a mesh", {"--level"});
-        imported->world.level = command.level;
     } else {
         throw Error(command.file +
                     ": not a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");

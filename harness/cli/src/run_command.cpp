@@ -4,9 +4,9 @@
 
 #include "check/playback.hpp"
 #include "commands.hpp"
-#include "formats/number.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/state_json.hpp"
+#include "frame_range.hpp"
 #include "games/games.hpp"
 #include "report/text.hpp"
 #include "sides/sides.hpp"
@@ -22,14 +22,12 @@ std::vector<Range> parse_frames(const std::string& text, std::size_t frames) {
     std::vector<Range> ranges;
     std::istringstream parts(text + ',');
     for (std::string part; std::getline(parts, part, ',');) {
-        const std::size_t dots = part.find("..");
-        const auto first = parse_integer(part.substr(0, dots));
-        const auto last = dots == std::string::npos ? first : parse_integer(part.substr(dots + 2));
-        if (!first || !last || *last < std::max<Value>(*first, 1) || *first > static_cast<Value>(frames)) {
+        const Range range = parse_frame_range("--explain", part);
+        if (part.empty() || range.high < 1 || range.low > static_cast<Value>(frames)) {
             throw Error(fmt::format("--explain: expected frames from 1 to {}, as in 12, 10..14,30 or all; found {}",
                                     frames, in_quotes(part)));
         }
-        ranges.push_back({*first, *last});
+        ranges.push_back(range);
     }
     return ranges;
 }

@@ -39,6 +39,9 @@ public:
         if (!outcome_.completed()) {
             throw Refuted(fmt::format("{} ends in {}: {}", routine_.name, outcome_.exit, outcome_.cause));
         }
+        if (!outcome_.strays.empty()) {
+            throw Refuted(fmt::format("{}: {}", routine_.name, outcome_.strays.front()));
+        }
     }
 
     Value result(std::string_view name) const {
@@ -90,6 +93,9 @@ private:
         Call call(callables_.at("find_" + what), pos);
         call.run();
         const SurfaceHit hit{wrap<sm64::SurfaceId>(call.result(what)), call.real(what + "_height")};
+        if (hit.surface != call.result(what)) {
+            throw Refuted(fmt::format("find_{} gives the triangle {}", what, call.result(what)));
+        }
         if (!(std::abs(hit.height.value()) < 1e9F)) {
             throw Refuted(fmt::format("find_{} gives the height {}", what, hit.height.value()));
         }

@@ -67,10 +67,7 @@ Expression::Test Expression::bind(const Comparison& comparison, const Fields& fi
     Test test{probe(comparison.field, comparison.field_at), comparison.relation, comparison.number};
     const Field& field = *test.left.field;
     if (comparison.name.empty()) {
-        // As in a start, so that a value copied from a trace equals itself.
-        if (field.type == Type::f32 && std::abs(test.number) <= std::numeric_limits<float>::max()) {
-            test.number = static_cast<float>(test.number);
-        }
+        test.number = comparison.number_for(field.type == Type::f32);
     } else if (const auto named = std::ranges::find(field.names, comparison.name, &NamedValue::name);
                named != field.names.end()) {
         test.number = static_cast<double>(named->value);

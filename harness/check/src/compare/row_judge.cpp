@@ -72,7 +72,8 @@ std::vector<std::size_t> RowJudge::differing(const RowPair& rows, const std::vec
     for (const Rule& rule : rules_) {
         const auto holds = [&](std::size_t i) {
             const auto [place, field] = rule.operands[i];
-            return (*rule.when)[i].holds(static_cast<double>(approximate(before[place], field)));
+            return (*rule.when)[i].holds(static_cast<double>(approximate(before[place], field)),
+                                         field != nullptr && field->type == Type::f32);
         };
         if (rule.when->empty() || (!before.empty() && rule.when->holds(holds))) {
             DeviationUse& use = result_.allowances.deviations[rule.index];

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +34,11 @@ struct Comparison {
     std::size_t field_at = 0;
     std::size_t name_at = 0;
 
-    bool holds(double value) const { return relates(value, relation, number); }
+    /// Against a float it is rounded, as in a start, so that a value copied from a trace equals itself.
+    double number_for(bool is_float) const {
+        return is_float && std::abs(number) <= std::numeric_limits<float>::max() ? static_cast<float>(number) : number;
+    }
+    bool holds(double value, bool is_float) const { return relates(value, relation, number_for(is_float)); }
 };
 
 /// As a range, it is its comparisons in the order of the text. An empty one always holds.
