@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reply_shape.hpp"
+#include "sides/reply_shape.hpp"
 
 namespace lockstep {
 

@@ -1,4 +1,4 @@
-#include "reply_shape.hpp"
+#include "sides/reply_shape.hpp"
 
 #include <algorithm>
 
