@@ -50,6 +50,8 @@ struct Method {
     Area area = whole_map;
     /// Optional. Is told the share of the work that is done, the columns so far, and the rows so far.
     std::function<void(double fraction, std::uint64_t done, std::size_t found)> progress;
+    /// Optional. Is called for each floor and ceiling that may have a pedro spot, and may throw to end the scan.
+    std::function<void()> poll;
 };
 
 /// By floor, then ceiling.

@@ -31,7 +31,7 @@ struct Region {
     bool is_crowded() const { return floors.size() * ceilings.size() > 16'384 && area.longer_side() > 32; }
 };
 
-void scan_pairs(const Queries& queries, Cell cell, const Area& area, Spots& spots) {
+void scan_pairs(const Queries& queries, Cell cell, const Area& area, const Method& method, Spots& spots) {
     const std::vector<Facet> floors = facets_in(queries.world(), SurfaceKind::floor, cell);
     const std::vector<Facet> ceilings = facets_in(queries.world(), SurfaceKind::ceiling, cell);
     PairScanner scanner(queries);
@@ -48,6 +48,9 @@ void scan_pairs(const Queries& queries, Cell cell, const Area& area, Spots& spot
         for (const Piece& floor : region.floors) {
             for (const Piece& ceil : region.ceilings) {
                 const auto pair = pair_of(floor, ceil, region.floors, region.ceilings);
+                if (pair && method.poll) {
+                    method.poll();
+                }
                 if (const auto spot = pair ? scanner.scan(*pair) : std::nullopt) {
                     spots.add(*spot);
                 }
@@ -67,7 +70,7 @@ std::vector<PedroSpot> find_pedro_spots(const sm64::World& world, const Method& 
         if (method.brute_force) {
             ask_every_column(queries, area, spots);
         } else {
-            scan_pairs(queries, cell, area, spots);
+            scan_pairs(queries, cell, area, method, spots);
         }
     });
 }
