@@ -1,0 +1,15 @@
+"""Exact physics of retro games, and checks of a Python function against it. The manual is docs/python.md."""
+from . import _native
+from ._collision import Hits, PedroSpot, find_ceilings, find_floors, pedro_spots
+from ._errors import Error, Stopped
+from ._run import Trace, run
+from ._state import State, World
+from ._verify import Check, verify
+
+__all__ = ['Check', 'Error', 'Hits', 'PedroSpot', 'State', 'Stopped', 'Trace', 'World',
+           'find_ceilings', 'find_floors', 'pedro_spots', 'run', 'verify']
+__version__: str = _native.version
+
+# Tracebacks and pickles then use the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

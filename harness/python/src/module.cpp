@@ -1,0 +1,231 @@
+// lockstep._native, which only the package's own Python code calls. lockstep/_native.pyi describes it.
+// Arrays cross as bytes, so the module does not depend on NumPy or its version.
+#include <array>
+
+#include <pybind11/stl.h>
+
+#include "collision.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+#include "games/games.hpp"
+#include "interpreter.hpp"
+#include "port_check.hpp"
+#include "values.hpp"
+
+namespace lockstep::python {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string path_of(py::handle path) {
+    PyObject* bytes = nullptr;
+    if (PyUnicode_FSConverter(path.ptr(), &bytes) == 0) {
+        throw py::error_already_set();
+    }
+    return py::reinterpret_steal<py::bytes>(bytes);
+}
+
+py::object path_object(const fs::path& path) {
+    return path.empty() ? py::object(py::none()) : py::bytes(path.string());
+}
+
+py::object error_object(const char* type, const std::exception& error, const auto&... more) {
+    return py::module_::import("lockstep._errors").attr(type)(valid_utf8(error.what()), more...);
+}
+
+void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature.
+    py::object raised;
+    try {
+        std::rethrow_exception(std::move(thrown));
+    } catch (const Stopped& stopped) {
+        raised = error_object("Stopped", stopped, stopped.exit);
+    } catch (const UnknownField& error) {
+        raised = error_object("UnknownField", error);
+    } catch (const Error& error) {
+        raised = error_object("Error", error);
+    } catch (const fs::filesystem_error& error) {
+        raised = error_object("Error", error);
+    }
+    PyErr_SetObject(py::type::handle_of(raised).ptr(), raised.ptr());
+}
+
+template <class T>
+py::bytearray bytes_object(std::span<T> items) {
+    return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+/// The caller keeps the array to itself.
+template <class T>
+std::span<T> items_of(const py::buffer_info& array, py::ssize_t count) {
+    if (array.ndim != 1 || array.size != count || array.itemsize != sizeof(T) ||
+        (count > 1 && array.strides[0] != sizeof(T))) {
+        throw std::invalid_argument("expected flat arrays of one length");
+    }
+    return {static_cast<T*>(array.ptr), static_cast<std::size_t>(count)};
+}
+
+GameWorld world_in(const JsonDocument& document) {
+    const Game& game = game_of(document.root(), all_games());
+    if (kind_of(document.root()) != JsonKind::world) {
+        document.root().fail("expected a world, found a scenario or a saved call");
+    }
+    return {&game, read_world(game, document.root())};
+}
+
+GameWorld load_world(const py::object& file) {
+    const fs::path path = path_of(file);
+    return without_lock([&](const Poll&) {
+        GameWorld place = world_in(JsonDocument(path));
+        place.world.path = fs::absolute(path);  // The program may change folder.
+        return place;
+    });
+}
+
+GameWorld parse_world(const std::string& text) {
+    return without_lock([&](const Poll&) { return world_in(JsonDocument(text, "the pickled world")); });
+}
+
+std::string text_of_world(const GameWorld& place) {
+    return without_lock([&](const Poll&) { return world_text(*place.game, place.world); });
+}
+
+py::list arrays_of_world(const GameWorld& place) {
+    py::list arrays;
+    for (const WorldArray& array : without_lock([&](const Poll&) { return place.game->world_arrays(place.world); })) {
+        arrays.append(py::make_tuple(array.name, array.shape, bytes_object(std::span(array.values))));
+    }
+    return arrays;
+}
+
+State start_in(const GameWorld& place, const py::object& fields) {
+    require_exact_floats();
+    return State::start(place, read_assignments(fields, place.game->fields, Bounds::checked));
+}
+
+State start_without_world(const std::string& name, const py::object& fields) {
+    const Game& game = find_game(name);
+    if (game.has_world()) {
+        throw Error(name + " needs a world: State(World(path))");
+    }
+    return start_in({&game}, fields);
+}
+
+py::object get_field(const State& state, const py::object& name) {
+    require_exact_floats();
+    if (!PyUnicode_Check(name.ptr())) {
+        throw UnknownField("expected a field's name, found " + shown(name));
+    }
+    const Field& field = field_named(state.game().fields, text_of(name, "a field's name"));
+    // Making a list can run a finaliser, which lets another thread change the state. So an array comes from a copy.
+    return field.count == 1 ? field_object(field, state.values())
+                            : py::tuple(field_object(field, Values(state.values())));
+}
+
+py::tuple trace_object(Trace trace) {
+    constexpr std::array dtypes{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float32"};
+    py::list columns;
+    for (Column& column : trace.columns) {
+        const std::string bytes = std::move(column.bytes);
+        columns.append(py::make_tuple(column.name, dtypes.at(static_cast<std::size_t>(column.type)),
+                                      bytes_object(std::span(bytes))));
+    }
+    const Outcome& last = trace.outcome;
+    const Stopped stop("frame " + std::to_string(trace.last_frame), last.exit, last.cause);
+    return py::make_tuple(columns, stop.exit, last.completed() ? "" : stop.what(), std::move(trace.end));
+}
+
+py::tuple run_file(const py::object& file) {
+    const fs::path path = path_of(file);
+    return trace_object(without_lock([&](const Poll& poll) {
+        const JsonDocument document(path);
+        Scenario scenario = CaseReader(all_games()).scenario(path, document.root());
+        if (scenario.world.data) {
+            scenario.world.path = fs::absolute(scenario.world.path);
+        }
+        return record(scenario, poll);
+    }));
+}
+
+py::tuple run_inputs(const State& state, const py::iterable& inputs) {
+    Scenario scenario{.game = &state.game(), .world = state.place().world, .start = state.values()};
+    scenario.inputs = input_runs_of(state.game(), inputs);
+    return trace_object(without_lock([&](const Poll& poll) { return record(scenario, poll); }));
+}
+
+void fill_hits(const GameWorld& place, bool floors, const py::buffer& x, const py::buffer& y, const py::buffer& z,
+               const py::buffer& triangles, const py::buffer& heights) {
+    const std::array arrays{x.request(), y.request(), z.request(), triangles.request(true), heights.request(true)};
+    const py::ssize_t count = arrays[0].size;
+    const batch::Points points{items_of<float>(arrays[0], count), items_of<float>(arrays[1], count),
+                               items_of<float>(arrays[2], count)};
+    const Hits hits{items_of<std::int32_t>(arrays[3], count), items_of<float>(arrays[4], count)};
+    without_lock([&](const Poll& poll) {
+        find_surfaces(place, floors ? sm64::SurfaceKind::floor : sm64::SurfaceKind::ceiling, points, hits, poll);
+    });
+}
+
+py::tuple verify_function(const py::object& target, const py::object& function, const std::string& name,
+                          const py::object& wrap_world, const py::object& original, const GameWorld* world,
+                          std::optional<std::uint64_t> cases, std::uint64_t seed, const py::object& save) {
+    PortCheck request{path_of(target), path_of(original), world, cases, seed};
+    if (!save.is_none()) {
+        request.save = path_of(save);
+    }
+    const PortReport report = check_port(request, {name, function, wrap_world});
+    return py::make_tuple(report.json, valid_utf8(report.text), path_object(report.saved.value_or(fs::path())));
+}
+
+void define_world(py::module_& module) {
+    py::class_<GameWorld>(module, "World", py::module_local(), py::is_final())
+        .def("game", [](const GameWorld& place) { return place.game->name; })
+        .def("path", [](const GameWorld& place) { return path_object(place.world.path); })
+        .def("text", text_of_world)
+        .def("arrays", arrays_of_world);
+    module.def("load_world", load_world);
+    module.def("parse_world", parse_world);
+}
+
+/// These keep the lock, and call no Python code while they change a state, so threads can share one.
+void define_state(py::module_& module) {
+    py::class_<State>(module, "State", py::module_local(), py::is_final())
+        .def("game", [](const State& state) { return state.game().name; })
+        .def("world",
+             [](const State& state) { return state.game().has_world() ? std::optional(state.place()) : std::nullopt; })
+        .def("names", [](const State& state) { return names_of(state.game().fields); })
+        .def("get", get_field)
+        .def("update",
+             [](State& state, const py::object& fields) {
+                 require_exact_floats();
+                 state.update(read_assignments(fields, state.game().fields, Bounds::checked));
+             })
+        .def("step",
+             [](State& state, const py::object& buttons, const py::dict& axes) {
+                 require_exact_floats();
+                 return state.step(input_of(state.game(), buttons, axes, {"buttons"}));
+             })
+        .def("copy", [](const State& state) { return State(state.place(), state.values()); })
+        .def("equals", [](const State& state, const State& other) {
+            return &state.game() == &other.game() && state.values() == other.values();
+        });
+    module.def("start_in", start_in);
+    module.def("start_without_world", start_without_world);
+}
+
+}  // namespace
+}  // namespace lockstep::python
+
+PYBIND11_MODULE(_native, module) {  // NOLINT: the macro's own names and arrays.
+    using namespace lockstep::python;
+    wait_for_work_at_exit();
+    py::register_local_exception_translator(translate);
+    module.attr("version") = LOCKSTEP_VERSION;
+    define_world(module);
+    define_state(module);
+    module.def("run_file", run_file);
+    module.def("run_inputs", run_inputs);
+    module.def("fill_hits", fill_hits);
+    module.def("pedro_json", [](const GameWorld& place) {
+        return without_lock([&](const Poll& poll) { return pedro_json(place, poll); });
+    });
+    module.def("verify", verify_function);
+}

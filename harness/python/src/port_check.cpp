@@ -1,0 +1,222 @@
+#include "port_check.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "check/save.hpp"
+#include "games/games.hpp"
+#include "interpreter.hpp"
+#include "report/reports.hpp"
+#include "sides/reply_shape.hpp"
+#include "values.hpp"
+
+namespace lockstep::python {
+namespace {
+
+/// Calls the function, and holds its replies to the rules of the protocol. Make and destroy it with the lock held.
+class Calls {
+public:
+    Calls(const Game& game, const Routine& routine, const PortFunction& port)
+        : game_(game), routine_(routine), port_(port), shape_(routine) {
+        for (const Field& field : routine.fields) {
+            keys_.emplace_back(field.name);
+        }
+    }
+
+    /// `input` is null but for a frame.
+    Outcome operator()(std::span<Value> state, const World& world, const Input* input) {
+        const py::dict fields;
+        for (std::size_t i = 0; i < keys_.size(); ++i) {
+            fields[keys_[i]] = field_object(routine_.fields[i], state);
+        }
+        const py::dict keywords;
+        if (routine_.needs_world) {
+            keywords["world"] = world_object(world);
+        }
+        if (input != nullptr) {
+            keywords["input"] = input_object(game_, *input);
+        }
+        const py::object reply = call(port_.function, py::make_tuple(fields), keywords);
+        if (!reply) {
+            pass_on_exception(request_text(state, input));
+        }
+        try {
+            return read_reply(reply, state);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: its reply: {}\n{}", port_.name, error.what(), request_text(state, input)));
+        }
+    }
+
+private:
+    /// It stays the same object while the world does, so that the function can cache what it makes of it.
+    const py::object& world_object(const World& world) {
+        if (world.data != world_.data) {
+            world_object_ = port_.wrap_world(GameWorld{&game_, world});
+            world_ = world;
+        }
+        return world_object_;
+    }
+
+    std::string request_text(std::span<const Value> state, const Input* input) const {
+        return fmt::format("{}/{} was called with {}{:.2000}", game_.name, routine_.name,
+                           input != nullptr ? input_json(game_, *input) + " on " : "",
+                           state_json(routine_.fields, state));
+    }
+
+    [[noreturn]] static void pass_on_exception(const std::string& note) {
+        // Others, such as KeyboardInterrupt, have nothing to do with the state.
+        if (PyErr_ExceptionMatches(PyExc_Exception) != 0) {
+            py::error_scope raised;
+            PyErr_NormalizeException(&raised.type, &raised.value, &raised.trace);
+            Py_XDECREF(PyObject_CallMethod(raised.value, "add_note", "s", note.c_str()));
+        }
+        throw py::error_already_set();
+    }
+
+    Outcome read_reply(const py::object& reply, std::span<Value> state) {
+        Outcome outcome{exits::unstated};
+        py::object fields = reply;
+        if (PyTuple_Check(reply.ptr()) && PyTuple_Size(reply.ptr()) == 2) {
+            outcome.exit = known_exit(routine_, text_of(PyTuple_GetItem(reply.ptr(), 1), "an exit after the fields"));
+            fields = py::reinterpret_borrow<py::object>(PyTuple_GetItem(reply.ptr(), 0));
+        }
+        if (outcome.completed()) {
+            const Assignments results = read_assignments(fields, routine_.fields, Bounds::open);
+            std::vector<const Field*> reported;
+            std::ranges::transform(results, std::back_inserter(reported), &Assignment::field);
+            outcome.omitted = shape_.accept(std::move(reported));
+            assign(results, state);
+        }
+        return outcome;
+    }
+
+    const Game& game_;
+    const Routine& routine_;
+    const PortFunction& port_;
+    ReplyShape shape_;
+    std::vector<py::str> keys_;
+    World world_;
+    py::object world_object_;
+};
+
+class FunctionCaller final : public Caller {
+public:
+    FunctionCaller(Calls& calls, Unlocked& unlocked) : calls_(calls), unlocked_(unlocked) {}
+
+    void prepare(const World& world, std::uint64_t /*noise_seed*/) override { world_ = world; }
+
+    Outcome call(std::span<Value> state) override {
+        Outcome outcome;
+        unlocked_.locked([&] { outcome = calls_(state, world_, nullptr); });
+        return outcome;
+    }
+
+    void call_all(std::span<Result> cases) override {
+        unlocked_.locked([&] {
+            for (Result& one : cases) {
+                one.outcome = calls_(one.state, world_, nullptr);
+            }
+        });
+    }
+
+private:
+    Calls& calls_;
+    Unlocked& unlocked_;
+    World world_;
+};
+
+class FunctionPlayer final : public Player {
+public:
+    FunctionPlayer(Calls& calls, Unlocked& unlocked) : calls_(calls), unlocked_(unlocked) {}
+
+    void enter(const World& world) override { world_ = world; }
+    void start(std::span<const Value> state) override { state_.assign(state.begin(), state.end()); }
+    void read(std::span<Value> state) override { std::ranges::copy(state_, state.begin()); }
+
+    Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
+        Outcome outcome;
+        unlocked_.locked([&] { outcome = calls_(state_, world_, &input); });
+        return outcome;
+    }
+
+private:
+    Calls& calls_;
+    Unlocked& unlocked_;
+    World world_;
+    Values state_;
+};
+
+/// For the thread that gave up the lock, and no other.
+class FunctionSide final : public Side {
+public:
+    FunctionSide(std::string name, const Routine& routine, Calls& calls, Unlocked& unlocked)
+        : name_(std::move(name)), routine_(routine), calls_(calls), unlocked_(unlocked) {}
+
+    std::string name() const override { return name_; }
+    bool has(const Routine& routine) const override { return &routine == &routine_; }
+    std::unique_ptr<Player> player() const override { return std::make_unique<FunctionPlayer>(calls_, unlocked_); }
+    std::unique_ptr<Caller> caller(const Routine& /*routine*/) const override {
+        return std::make_unique<FunctionCaller>(calls_, unlocked_);
+    }
+
+private:
+    std::string name_;
+    const Routine& routine_;
+    Calls& calls_;
+    Unlocked& unlocked_;
+};
+
+Target one_routine(const std::string& text, BindingFiles& bindings) {
+    const Target target = parse_target(text, all_games(), bindings);
+    const std::vector<Routine>& routines = target.game->routines;
+    if (target.routine == nullptr && routines.size() != 1) {
+        throw Error(fmt::format("{}: a function ports one routine, so add a / and one of: {}", text,
+                                fmt::join(names_of(routines), ", ")));
+    }
+    return {target.game, target.routine != nullptr ? target.routine : &routines.front()};
+}
+
+/// The other sides start processes and handle signals, which is not for a library to do.
+void require_side_within_process(const std::string& name) {
+    if (name != "reference" && name != "stub" && !name.starts_with("rom:")) {
+        throw Error(unknown_name("original", name, {"reference", "stub", "rom:FILE"}));
+    }
+}
+
+void warn(std::span<const std::string> warnings) {
+    constexpr int users_frame = 2;
+    for (const std::string& warning : warnings) {
+        if (PyErr_WarnEx(PyExc_UserWarning, valid_utf8(warning).c_str(), users_frame) != 0) {
+            throw py::error_already_set();
+        }
+    }
+}
+
+}  // namespace
+
+PortReport check_port(const PortCheck& request, const PortFunction& port) {
+    require_side_within_process(request.original);
+    BindingFiles bindings;
+    const auto [game, routine] = without_lock([&](const Poll&) { return one_routine(request.target, bindings); });
+    VerifyOptions options{.cases = request.cases, .seed = request.seed};
+    if (request.world != nullptr) {
+        options.world = request.world->of(*game);
+    }
+    Calls calls(*game, *routine, port);
+
+    Unlocked unlocked;
+    SideChoice original(request.original, all_games());
+    unlocked.locked([&] { warn(original.warnings()); });
+    const FunctionSide side(port.name, *routine, calls, unlocked);
+    const report::Verification run{
+        .checks = {verify(*game, *routine, original.require(*game, *routine), side, options)},
+        .list_missed_branches = true};
+    PortReport report{report::verify_json(run), report::verify_text(run)};
+    if (request.save && run.checks.front().failure) {
+        report.saved = save_failure(run.checks.front(), *request.save);
+    }
+    return report;
+}
+
+}  // namespace lockstep::python
