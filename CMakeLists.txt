@@ -4,9 +4,14 @@ project(lockstep VERSION 0.1.0 LANGUAGES CXX
 
 option(LOCKSTEP_PROGRAM "Build the program. Without it there is only core, which needs no library"
     ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_PYTHON "Build the Python module, for Python_EXECUTABLE. LOCKSTEP_TESTS implies it" OFF)
 option(LOCKSTEP_TESTS "Build the tests and benchmarks" OFF)
 option(LOCKSTEP_SLOW_TESTS "Also test core on other hosts, the pages in a browser, and the packages" OFF)
 option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(LOCKSTEP_TESTS)
+    set(LOCKSTEP_PYTHON ON)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
