@@ -9,6 +9,7 @@ import tidy
 from tidy import ROOT, output_of
 
 SHELL_SCRIPTS = ('dev', '.ci/run')
+PACKAGE = ROOT / 'harness/python/lockstep'
 
 
 def project_files() -> list[Path]:
@@ -18,6 +19,14 @@ def project_files() -> list[Path]:
 
 def passes(command: list[str], files: list[Path]) -> bool:
     return not files or subprocess.run([*command, *map(str, files)], cwd=ROOT).returncode == 0
+
+
+def check_types(sources: list[Path]) -> list[bool]:
+    mypy = ['env', f'MYPYPATH={PACKAGE.parent}', 'mypy', '--strict', '--no-error-summary']
+    scripts = [path for path in sources if PACKAGE not in path.parents and ROOT / 'tests' not in path.parents]
+    package = [PACKAGE] if any(PACKAGE in path.parents for path in sources) else []
+    # One at a time: scripts in different folders may share a name.
+    return [passes(mypy, [path]) for path in package + scripts]
 
 
 def main() -> int:
@@ -33,12 +42,10 @@ def main() -> int:
     results = [
         passes(['clang-format', '--dry-run', '--Werror'], ending('.cpp', '.hpp', '.c', '.h')),
         passes(['shellcheck'], [ROOT / name for name in SHELL_SCRIPTS if ROOT / name in files]),
-        passes(['flake8'], ending('.py')),
+        passes(['flake8'], ending('.py', '.pyi')),
         # Only Debian's own node looks for Debian's modules unasked.
         passes(['env', 'NODE_PATH=/usr/share/nodejs', 'eslint', '--format=unix'], ending('.js')),
-        # One at a time: scripts in different folders may share a name.
-        *(passes(['mypy', '--strict', '--no-error-summary'], [script])
-          for script in ending('.py') if ROOT / 'tests' not in script.parents),
+        *check_types(ending('.py', '.pyi')),
     ]
     results += tidy.check(ending('.cpp', '.c'), arguments.jobs)
     print('lint: clean' if all(results) else f'lint: {results.count(False)} checks failed')
