@@ -15,8 +15,9 @@ def object_fall(sonic: dict[str, int]) -> dict[str, int]:
     return sonic
 
 
-for request in map(json.loads, sys.stdin):
-    hello = request['op'] == 'hello'
-    reply = {'routines': ['object_fall']} if hello else {'state': object_fall(request['state']), 'exit': 'return'}
-    sys.stdout.write(json.dumps(reply) + '\n')
-    sys.stdout.flush()
+if __name__ == '__main__':
+    for request in map(json.loads, sys.stdin):
+        hello = request['op'] == 'hello'
+        reply = {'routines': ['object_fall']} if hello else {'state': object_fall(request['state']), 'exit': 'return'}
+        sys.stdout.write(json.dumps(reply) + '\n')
+        sys.stdout.flush()
