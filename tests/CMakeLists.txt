@@ -34,6 +34,7 @@ endforeach()
 # The manual's searches, signals, the terminal and GNU parallel, which need a process.
 add_test(NAME search.program COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/search/program_test.py $<TARGET_FILE:lockstep>)
 
+add_subdirectory(docs)
 add_subdirectory(libraries)
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)

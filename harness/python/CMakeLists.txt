@@ -1,7 +1,9 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module GLOBAL)
 find_package(pybind11 2.10 REQUIRED)
 
-set(LOCKSTEP_PYTHON_INSTALL_DIR lib/python3/dist-packages CACHE STRING "Where the Python package is installed")
+# Debian's Python looks there under both /usr and /usr/local.
+set(LOCKSTEP_PYTHON_INSTALL_DIR lib/python3.${Python_VERSION_MINOR}/dist-packages
+    CACHE STRING "Where the Python package is installed")
 set(package ${PROJECT_BINARY_DIR}/python/lockstep)
 
 # pybind11_add_module would add link-time optimisation.

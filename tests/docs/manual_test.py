@@ -1,5 +1,6 @@
 """The manual and --help, held to the program. Takes the program's path, and then unittest's arguments."""
 import functools
+import json
 import os
 import re
 import shutil
@@ -97,11 +98,18 @@ class Help(Reader):
                     self.type_in(shown.Command(example))
 
     def bring_the_usual_files(self):
+        for name, game, frames in (('run.bk2', 'sonic1', 1100), ('run.m64', 'sm64', 1100), ('route', 'sm64', 20)):
+            (self.folder / f'{name}.json').write_text(json.dumps({
+                'format': 1, 'game': game, 'world': f'tests/recordings/{game}/worlds/flat.json',
+                'inputs': [{'frames': frames, 'buttons': ['a']}]}))
+        (self.folder / 'log.csv').write_text('frame,y,camera_yaw\n' + ''.join(f'{n},700,{n}\n' for n in range(1100)))
         self.type_in(shown.Command('''
             set -e
             cp -r docs/examples/physics docs/examples/sonic-js/* docs/examples/physics/sky.json .
             sed -i 's|Math.trunc(sonic.xSpeed / 32)|sonic.xSpeed >> 5|' engine.js
             lockstep test physics --update
+            lockstep export run.bk2.json -o run.bk2
+            lockstep export run.m64.json -o run.m64
             cp physics/rise.json jump.json
             cp physics/rise.csv original.csv
             cp physics/rise.csv port.csv
