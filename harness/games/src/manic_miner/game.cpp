@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
 #include "lockstep/manic_miner/routines.hpp"
@@ -172,7 +173,8 @@ Game describe() {
                       .stub = stub_binding,
                       .recognise = recognise,
                       .world_arrays = world_arrays,
-                      .search_space = manic_miner_space});
+                      .search_space = manic_miner_space,
+                      .artist = manic_miner_artist()});
     add_terrain_columns(game);
     game.game().has_column = [terrain_slots = game.game().fields.slots()](const World& world, const Field& field) {
         return field.slot < terrain_slots || !world.as<Cavern>().terrain_only;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "artists.hpp"
 #include "controller.hpp"
 #include "core_space.hpp"
 #include "explanation.hpp"
@@ -62,6 +63,7 @@ Game describe() {
         .constrain = constrain_start,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
+        .artist = sm64_artist(),
         .controller = controller(),
     });
     add_fields(core);

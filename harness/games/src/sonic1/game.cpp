@@ -1,6 +1,7 @@
 // Sonic's fields and routines, as the harness sees them.
 #include "sonic1/game.hpp"
 
+#include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
 #include "sonic1/binding.hpp"
@@ -175,6 +176,7 @@ Game describe() {
         .recognise = recognise_rom,
         .world_arrays = world_arrays,
         .search_space = sonic1_space,
+        .artist = sonic1_artist(),
         .controller = controller(),
     });
     add_fields(core);

@@ -1,5 +1,6 @@
 #include "lockstep/tutorials/stos_miner.hpp"
 
+#include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
 #include "tutorials/game.hpp"
@@ -14,7 +15,8 @@ Game describe_stos_miner() {
                           .title = "Let's Remake Manic Miner (STOS BASIC)",
                           .follows = "the text of Neil Halliday's tutorial, not a recording",
                           .buttons = {"left", "right", "jump"},
-                          .search_space = stos_miner_space});
+                          .search_space = stos_miner_space,
+                          .artist = stos_miner_artist()});
     game.field({.name = "x", .about = "px", .range = Range{0, stos_miner::screen_width - 1}, .initial = at_first.x},
                &State::x);
     game.field({.name = "y", .about = "as shown, px, growing downward", .initial = at_first.y}, &State::y);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
 #include "formats/world_file.hpp"
@@ -95,7 +96,8 @@ Game describe_tonypa() {
                                          .complete_start = complete_start,
                                          .place = place_hero,
                                          .world_arrays = map_arrays,
-                                         .search_space = tonypa_space});
+                                         .search_space = tonypa_space,
+                                         .artist = tonypa_artist()});
     game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, &State::x);
     game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, &State::y);
     game.field({.name = "half_width", .about = "px", .range = half_sizes, .initial = at_first.half_width},

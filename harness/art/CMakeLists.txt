@@ -1,0 +1,1 @@
+lockstep_layer(art PUBLIC lockstep_model)

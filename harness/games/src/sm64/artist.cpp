@@ -1,0 +1,186 @@
+// Draws a mesh from above, shaded by height, or cut through from the side.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "artists.hpp"
+#include "lockstep/sm64/world.hpp"
+
+namespace lockstep::games {
+namespace {
+
+using art::Box;
+using art::Camera;
+using art::Ink;
+using art::Point;
+using sm64::Surface;
+using sm64::SurfaceKind;
+using sm64::SurfaceType;
+
+constexpr double mario_height = 160;
+constexpr double mario_radius = 50;
+constexpr int first_gas = 50;  // Of the ids of water boxes.
+
+/// A triangle as the camera sees it.
+struct Seen {
+    std::array<Point, 3> corners;
+    std::array<double, 3> depths{};
+
+    Seen(const Surface& surface, const Camera& camera) {
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            const auto [x, y, z] = surface.vertices[i];
+            corners[i] = camera.project(x, y, z);
+            depths[i] = camera.depth(x, y, z);
+        }
+    }
+
+    Box box() const { return Box::at(corners[0]) | Box::at(corners[1]) | Box::at(corners[2]); }
+    double nearest() const { return std::ranges::min(depths); }
+    double farthest() const { return std::ranges::max(depths); }
+
+    /// All are wound alike, so that those of one ink do not cancel where they overlap.
+    void fill(Ink ink, art::Sketch& sketch) const {
+        const auto [a, b, c] = corners;
+        const bool clockwise = (b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x);
+        sketch.polygon(ink, clockwise ? corners : std::array{a, c, b});
+    }
+
+    /// Of a triangle that is seen edge on.
+    void stroke_longest_edge(Ink ink, art::Sketch& sketch) const {
+        const auto length = [&](std::size_t i) {
+            return std::hypot(corners[i].x - corners[(i + 1) % 3].x, corners[i].y - corners[(i + 1) % 3].y);
+        };
+        const std::size_t edge = std::ranges::max(std::array<std::size_t, 3>{0, 1, 2}, {}, length);
+        sketch.line(ink, corners[edge], corners[(edge + 1) % 3]);
+    }
+
+    void stroke_cut(double depth, Ink ink, art::Sketch& sketch) const {
+        std::vector<Point> ends;
+        for (std::size_t from = 0; from < corners.size(); ++from) {
+            const std::size_t to = (from + 1) % corners.size();
+            if ((depths[from] <= depth) != (depths[to] <= depth)) {
+                const double share = (depth - depths[from]) / (depths[to] - depths[from]);
+                ends.push_back({std::lerp(corners[from].x, corners[to].x, share),
+                                std::lerp(corners[from].y, corners[to].y, share)});
+            }
+        }
+        if (!ends.empty()) {
+            sketch.line(ink, ends.front(), ends.back());
+        }
+    }
+};
+
+/// Seen from above, a death plane would only hide the level's outline, and an upper storey the path.
+bool shows(const Surface& surface, const Seen& seen, const Camera& camera) {
+    if (surface.kind == SurfaceKind::dropped || surface.type == SurfaceType::camera_only ||
+        (seen.box() & camera.window).empty()) {
+        return false;
+    }
+    if (camera.view == art::View::top) {
+        return surface.kind != SurfaceKind::ceiling && surface.type != SurfaceType::death_plane &&
+               (camera.depths.empty() || seen.nearest() <= camera.depths.right + mario_height);
+    }
+    return seen.nearest() <= camera.depths.right + mario_radius && seen.farthest() >= camera.depths.left - mario_radius;
+}
+
+/// The largest first.
+std::vector<const Surface*> surfaces_shown(const sm64::World& world, const Camera& camera) {
+    std::vector<std::pair<double, const Surface*>> sized;
+    for (const Surface& surface : world.surfaces()) {
+        if (const Seen seen(surface, camera); shows(surface, seen, camera)) {
+            sized.emplace_back(-seen.box().width() - seen.box().height(), &surface);
+        }
+    }
+    std::ranges::sort(sized);
+    std::vector<const Surface*> shown(sized.size());
+    std::ranges::transform(sized, shown.begin(), [](const auto& one) { return one.second; });
+    return shown;
+}
+
+int middle_height(const Surface& surface) {
+    return (surface.lower_y + surface.upper_y) / 2;
+}
+
+void draw_from_above(const sm64::World& world, const Camera& camera, art::Sketch& sketch) {
+    const std::vector<const Surface*> shown = surfaces_shown(world, camera);
+    std::vector<int> heights;
+    for (const Surface* surface : shown) {
+        if (surface->kind == SurfaceKind::floor && !surface->dynamic) {
+            heights.push_back(middle_height(*surface));
+        }
+    }
+    std::ranges::sort(heights);
+    heights.erase(std::unique(heights.begin(), heights.end()), heights.end());
+    for (const sm64::WaterBox& box : world.mesh().water_boxes) {
+        if (box.id < first_gas) {
+            sketch.rectangle(Ink::water, camera.window & Box{box.x1 + 0.0, box.z1 + 0.0, box.x2 + 0.0, box.z2 + 0.0});
+        }
+    }
+    for (const Surface* surface : shown) {
+        const Seen seen(*surface, camera);
+        if (surface->kind == SurfaceKind::wall) {
+            seen.stroke_longest_edge(Ink::wall_line, sketch);
+        } else if (surface->dynamic) {
+            seen.fill(Ink::object, sketch);
+        } else {
+            // By rank, so that one deep pit does not leave all the rest in one shade.
+            const auto rank = std::ranges::lower_bound(heights, middle_height(*surface)) - heights.begin();
+            const auto shade = (2 * rank + 1) * art::floor_shades / (2 * std::ssize(heights));
+            seen.fill(static_cast<Ink>(static_cast<int>(Ink::lowest_floor) + shade), sketch);
+        }
+    }
+}
+
+Ink line_for(SurfaceKind kind) {
+    if (kind == SurfaceKind::wall) {
+        return Ink::wall_line;
+    }
+    return kind == SurfaceKind::floor ? Ink::floor_line : Ink::ceiling_line;
+}
+
+void draw_from_the_side(const sm64::World& world, const Camera& camera, art::Sketch& sketch) {
+    for (const sm64::WaterBox& box : world.mesh().water_boxes) {
+        const bool is_cut =
+            camera.depth(box.x1, 0, box.z1) < camera.cut && camera.cut < camera.depth(box.x2, 0, box.z2);
+        if (box.id < first_gas && is_cut) {
+            const Point from = camera.project(box.x1, box.y, box.z1);
+            const Point to = camera.project(box.x2, box.y, box.z2);
+            sketch.rectangle(Ink::water, camera.window & Box{from.x, from.y, to.x, camera.window.bottom});
+        }
+    }
+    for (const Surface* surface : surfaces_shown(world, camera)) {
+        const Seen seen(*surface, camera);
+        seen.stroke_cut(camera.cut, line_for(surface->kind), sketch);
+        seen.fill(Ink::off_section, sketch);
+    }
+}
+
+class MarioArtist final : public Artist {
+public:
+    MarioArtist() : Artist({.unit = "units", .stature = mario_height, .has_depth = true}) {}
+
+    std::optional<art::Figure> locate(const art::Reading& read) const override {
+        constexpr double air_flag = 0x800;  // Of an action.
+        const auto x = read("x");
+        const auto y = read("y");
+        const auto z = read("z");
+        if (!x || !y || !z) {
+            return std::nullopt;
+        }
+        const bool airborne = std::fmod(read("action").value_or(0), 2 * air_flag) >= air_flag;
+        return art::Figure{*x, *y, *z, mario_radius, mario_height, 0, airborne};
+    }
+
+    void draw(const World& world, const Camera& camera, art::Sketch& sketch) const override {
+        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<sm64::World>(), camera, sketch);
+    }
+};
+
+}  // namespace
+
+std::shared_ptr<const Artist> sm64_artist() {
+    return std::make_shared<MarioArtist>();
+}
+
+}  // namespace lockstep::games
