@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "check/film.hpp"
 #include "check/leniency.hpp"
 #include "formats/cell.hpp"
 #include "model/game.hpp"
@@ -28,6 +29,7 @@ struct CompareOptions {
     Value offset = 0;
     HexFiles hex = HexFiles::unstated;
     Leniency leniency;
+    bool film = false;  ///< Keeps the rows around the first difference, or else the last rows.
 };
 
 struct ComparedColumn {
@@ -74,6 +76,7 @@ struct TraceComparison {
     std::uint64_t differing = 0;
     Allowances allowances;
     std::optional<TraceDifference> difference;  ///< The first.
+    std::optional<Film> film;
 };
 
 /// Throws Error for a damaged file, even past the first difference, and if nothing could be compared.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "compare/columns.hpp"
+#include "compare/excerpt.hpp"
 #include "compare/patterns.hpp"
 #include "compare/row_judge.hpp"
 
@@ -245,8 +246,18 @@ TraceComparison compare_traces(const std::filesystem::path& original, const std:
     choose_columns(original_file, port_file, games, options, result);
     Comparer comparer(original_file, options, result);
     Pairing pairing(original_file, port_file, options, result);
+    std::optional<Excerpt> excerpt;
+    if (options.film) {
+        excerpt.emplace(result);
+    }
     for (RowPair rows; !pairing.done() && pairing.next(rows);) {
         comparer.see(rows);
+        if (excerpt) {
+            excerpt->see(rows);
+        }
+    }
+    if (excerpt) {
+        result.film = excerpt->take();
     }
     comparer.finish(pairing.ended());
     return result;

@@ -1,0 +1,54 @@
+#include "compare/excerpt.hpp"
+
+namespace lockstep {
+namespace {
+
+/// On each side of the difference. Only very wide or very long-winded rows come near it.
+constexpr std::size_t most_bytes = 6'000'000;
+
+std::size_t bytes_of(const RowPair& rows) {
+    std::size_t bytes = 0;
+    for (const std::vector<Number>* row : {&rows.original, &rows.port}) {
+        for (const Number& number : *row) {
+            bytes += sizeof(Number) + number.other.size();
+        }
+    }
+    return bytes;
+}
+
+}  // namespace
+
+void Excerpt::see(const RowPair& rows) {
+    if (from_difference_ > Film::frames_after || (from_difference_ != 0 && bytes_ > 2 * most_bytes)) {
+        film_.goes_on = true;
+        return;
+    }
+    rows_.push_back(rows);
+    bytes_ += bytes_of(rows);
+    if (comparison_.difference) {
+        ++from_difference_;
+        return;
+    }
+    while (rows_.size() > Film::frames_before || (bytes_ > most_bytes && rows_.size() > 1)) {
+        bytes_ -= bytes_of(rows_.front());
+        rows_.pop_front();
+        ++film_.earlier_rows;
+    }
+}
+
+Film Excerpt::take() {
+    film_.game = comparison_.game;
+    for (const ComparedColumn& column : comparison_.columns) {
+        film_.columns.push_back({column.name, column.field});
+    }
+    // The original's rows may have more, for the conditions of deviations.
+    const auto take_of = [&](const std::vector<Number>& row) {
+        return row.empty() ? Take{} : Take{{row.begin(), row.begin() + std::ssize(film_.columns)}};
+    };
+    for (const RowPair& rows : rows_) {
+        film_.rows.push_back({.frame = rows.frame, .takes = {take_of(rows.original), take_of(rows.port)}});
+    }
+    return std::move(film_);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,125 @@
+#include "film/reel.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t most_elements = 32;
+
+}  // namespace
+
+Reel::Reel(Film film, const Fields& fields, std::span<const std::size_t> slots, const Difference* difference,
+           Range frames)
+    : film_(std::move(film)), difference_(difference), frames_(frames) {
+    std::size_t elements = 0;
+    std::vector<std::string_view> partial_arrays;
+    for (const std::size_t slot : slots) {
+        const Field& field = fields.owner_of(slot);
+        std::string name = fields.slot_name(slot);
+        const bool differs =
+            difference != nullptr && std::ranges::count(difference->fields, name, &FieldDifference::name) != 0;
+        if (field.count == 1 || ((differs || field.count <= most_elements / 4) && elements++ < most_elements)) {
+            slots_.push_back(slot);
+            film_.columns.push_back({std::move(name), &field});
+        } else if (std::ranges::count(partial_arrays, field.name) == 0) {
+            partial_arrays.emplace_back(field.name);
+        }
+    }
+    if (!partial_arrays.empty()) {
+        film_.notes.push_back(fmt::format("Left out of the table: {}{}.", fmt::join(partial_arrays, ", "),
+                                          difference == nullptr ? "" : ", but for the first elements to differ"));
+    }
+}
+
+void Reel::add(std::size_t frame, const Input* input, const Result* original, const Result* port) {
+    if (static_cast<Value>(frame) < frames_.low) {
+        ++film_.earlier_rows;
+        return;
+    }
+    film_.rows.push_back({static_cast<Value>(frame),
+                          input == nullptr ? std::nullopt : std::optional(*input),
+                          {take_of(original, 0), take_of(port, 1)}});
+}
+
+Take Reel::take_of(const Result* result, std::size_t side) {
+    Take take;
+    if (result == nullptr) {
+        return take;
+    }
+    if (!result->outcome.goes_on()) {
+        take.exit = result->outcome.exit;
+    }
+    if (result->outcome.omitted != nullptr && !omitted_.at(side)) {
+        omitted_.at(side) = *result->outcome.omitted;
+    }
+    if (result->outcome.completed()) {
+        for (const std::size_t slot : slots_) {
+            take.values.emplace_back(Number{result->state[slot]});
+        }
+    }
+    return take;
+}
+
+bool Reel::shows_the_difference() const {
+    if (difference_ == nullptr) {
+        return true;
+    }
+    const auto frame = static_cast<Value>(difference_->frame.value_or(1));
+    const auto row = std::ranges::find(film_.rows, frame, &FilmRow::frame);
+    if (row == film_.rows.end()) {
+        return false;
+    }
+    return std::ranges::all_of(difference_->fields, [&](const FieldDifference& field) {
+        const auto column = static_cast<std::size_t>(std::ranges::find(film_.columns, field.name, &FilmColumn::name) -
+                                                     film_.columns.begin());
+        const auto has = [&](const Take& take, Value value) {
+            return !take.values.empty() && take.values[column] == Number{value};
+        };
+        return column == film_.columns.size() || (has(row->takes[0], field.original) && has(row->takes[1], field.port));
+    });
+}
+
+Film Reel::run(const std::function<bool()>& shoot) {
+    try {
+        film_.goes_on = shoot();
+    } catch (const Error& error) {
+        if (!shows_the_difference()) {
+            throw;
+        }
+        film_.cut_short = true;
+        film_.notes.push_back(fmt::format("Play past the difference ended with: {}", error.what()));
+    }
+    if (!shows_the_difference()) {
+        throw Error("run once more, the sides did not give the same values");
+    }
+    // Only a port's first frame shows which fields it reports, so the start is put right here too.
+    for (std::size_t side = 0; side < omitted_.size(); ++side) {
+        const std::vector<std::size_t> omitted = omitted_.at(side).value_or(std::vector<std::size_t>());
+        for (FilmRow& row : std::span(film_.rows).subspan(film_.is_call ? 1 : 0)) {
+            auto& values = row.takes.at(side).values;
+            for (std::size_t column = 0; column < values.size(); ++column) {
+                if (std::ranges::count(omitted, slots_[column]) != 0) {
+                    values[column].reset();
+                }
+            }
+        }
+    }
+    return std::move(film_);
+}
+
+Range frames_around(const Difference& difference) {
+    const auto frame = static_cast<Value>(difference.frame.value_or(0));
+    return {frame - Value{Film::frames_before}, frame + Value{Film::frames_after}};
+}
+
+std::vector<std::size_t> all_slots(const Fields& fields) {
+    std::vector<std::size_t> slots(fields.slots());
+    std::iota(slots.begin(), slots.end(), 0);
+    return slots;
+}
+
+}  // namespace lockstep
