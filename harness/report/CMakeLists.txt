@@ -1,3 +1,8 @@
-lockstep_layer(report PUBLIC lockstep_check lockstep_search)
+lockstep_layer(report PUBLIC lockstep_art lockstep_check lockstep_scan lockstep_search)
 
-target_link_libraries(lockstep_report PUBLIC lockstep_scan)
+file(GLOB assets CONFIGURE_DEPENDS assets/*.css assets/*.html assets/*.js)
+set(embed ${CMAKE_CURRENT_SOURCE_DIR}/assets/embed.py)
+add_custom_command(OUTPUT assets.cpp DEPENDS ${assets} ${embed} VERBATIM
+    COMMENT "Embedding the page and its styles"
+    COMMAND Python3::Interpreter ${embed} assets.cpp)
+target_sources(lockstep_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)

@@ -4,9 +4,12 @@
 
 #include "commands.hpp"
 #include "formats/number.hpp"
+#include "formats/scenario_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
+#include "output_file.hpp"
 #include "report/compare_report.hpp"
+#include "report/pages.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -56,6 +59,22 @@ Value parse_offset(const std::string& text) {
     return *offset;
 }
 
+/// A trace names no world, but the scenario beside it does.
+void add_terrain(Film& film, std::filesystem::path trace) {
+    const std::filesystem::path beside = trace.replace_extension(".json");
+    if (std::error_code absent; film.game == nullptr || !std::filesystem::is_regular_file(beside, absent)) {
+        return;
+    }
+    try {
+        if (const Scenario scenario = CaseReader(all_games()).scenario(beside); scenario.game == film.game) {
+            film.world = scenario.world;
+            film.notes.push_back(fmt::format("The terrain is that of {}.", beside.string()));
+        }
+    } catch (const Error& error) {
+        film.notes.push_back(fmt::format("No terrain: {}", error.what()));
+    }
+}
+
 }  // namespace
 
 Status execute(const CompareCommand& command, const Context& context) {
@@ -63,15 +82,21 @@ Status execute(const CompareCommand& command, const Context& context) {
                            .frames = parse_frame_range("--frames", command.frames),
                            .offset = parse_offset(command.offset),
                            .hex = parse_hex(command.hex),
-                           .leniency = context.leniency};
+                           .leniency = context.leniency,
+                           .film = !context.report.empty()};
+    check_report(context, {command.original, command.port});
     std::ranges::transform(command.maps, std::back_inserter(options.maps), parse_map);
     if (std::error_code absent; std::filesystem::equivalent(command.original, command.port, absent)) {
         context.say("warning: both traces are the same file, so agreement shows nothing");
     }
-    const TraceComparison comparison = compare_traces(command.original, command.port, all_games(), options);
+    TraceComparison comparison = compare_traces(command.original, command.port, all_games(), options);
     const std::vector<Deviation>& deviations = context.leniency.deviations;
     context.out << (context.json ? report::compare_json(comparison, deviations)
                                  : report::compare_text(comparison, deviations));
+    write_report(context, [&] {
+        add_terrain(comparison.film.value(), command.original);
+        return report::compare_page(comparison, context.leniency);
+    });
     return comparison.difference || comparison.allowances.has_needless_deviation() ? Status::differed : Status::done;
 }
 

@@ -5,6 +5,8 @@
 #include "commands.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "output_file.hpp"
+#include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/scan_report.hpp"
 #include "report/text.hpp"
@@ -41,6 +43,7 @@ scan::Request request_of(const ScanCommand& command, const Context& context) {
 }  // namespace
 
 Status execute(const ScanCommand& command, const Context& context) try {
+    check_report(context, {command.world, command.confirm, command.save});
     scan::Request request = request_of(command, context);
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     if (choice) {
@@ -65,8 +68,16 @@ Status execute(const ScanCommand& command, const Context& context) try {
         }
         return context.out.good();
     };
-    scan::run(request, [&](const scan::Listing& listing) { return print(report.add(listing)); });
-    print(report.finish());
+    report::ScanPage page(request);
+    scan::run(request, [&](const scan::Listing& listing) {
+        if (!context.report.empty()) {
+            page.add(listing);
+        }
+        return print(report.add(listing));
+    });
+    const report::ScanReport::Output last = report.finish();
+    print(last);
+    write_report(context, [&] { return page.html(last.remarks, report.all_confirmed()); });
     return report.all_confirmed() ? Status::done : Status::differed;
 } catch (const Skipped& skipped) {
     throw Error(fmt::format("{}: {} skipped it: {}", command.world, command.confirm, skipped.what()));

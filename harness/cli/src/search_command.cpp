@@ -2,13 +2,14 @@
 #include <csignal>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "commands.hpp"
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "output_file.hpp"
+#include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/search_report.hpp"
 
@@ -77,17 +78,7 @@ void check_output(const SearchCommand& command, const World& world) {
     if (command.from && whole(command.scenario) == output) {
         throw Error(command.output + ": with --from, the route would overwrite the scenario's later inputs");
     }
-    if (!output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
-        throw Error(command.output + ": cannot write it: it is not a regular file");
-    }
-    fs::path folder = output.parent_path();
-    while (!fs::exists(folder)) {
-        folder = folder.parent_path();
-    }
-    if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
-        throw Error(fmt::format("{}: cannot write it: {} is not a folder that you may write to", command.output,
-                                folder.string()));
-    }
+    require_writable(command.output);
 }
 
 std::string about_route(const search::Options& options, const search::Found& found) {
@@ -125,6 +116,8 @@ Status execute(const SearchCommand& command, const Context& context) {
     const Scenario scenario = read_beginning(command);
     const Game& game = *scenario.game;
     check_output(command, scenario.world);
+    check_report(context,
+                 {command.scenario, scenario.world.path, command.output, command.options.checkpoint, command.confirm});
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     const Side* side = choice ? &choice->require(game, game.frame()) : nullptr;
     if (side != nullptr && side->is_reference()) {
@@ -155,6 +148,7 @@ Status execute(const SearchCommand& command, const Context& context) {
         }
     }
     context.out << (context.json ? report::search_json(run) : report::search_text(run));
+    write_report(context, [&] { return report::search_page(run, command.scenario, scenario.frames(), side); });
     const bool refuted = run.confirmation && run.confirmation->difference;
     return run.report.best.reached && !refuted ? Status::done : Status::differed;
 }

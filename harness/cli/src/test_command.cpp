@@ -4,14 +4,20 @@
 #include "formats/file.hpp"
 #include "games/games.hpp"
 #include "included_recordings.hpp"
+#include "output_file.hpp"
+#include "report/pages.hpp"
 #include "report/reports.hpp"
 
 namespace lockstep::cli {
 
 Status execute(const TestCommand& command, const Context& context) {
     const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
-    const TestRun run = replay_all(paths, all_games(), *context.side(command.side),
-                                   {context.threads, command.each_frame, command.update, context.leniency});
+    std::vector<std::string> named = command.paths;
+    named.insert(named.end(), {command.side, command.junit});
+    check_report(context, named);
+    const auto side = context.side(command.side);
+    const TestOptions options{context.threads, command.each_frame, command.update, context.leniency};
+    const TestRun run = replay_all(paths, all_games(), *side, options);
     if (run.cases() == 0) {
         throw Error(run.skipped.empty() ? fmt::format("{}: nothing was compared: no scenario or saved call is there",
                                                       fmt::join(command.paths, ", "))
@@ -22,6 +28,10 @@ Status execute(const TestCommand& command, const Context& context) {
     if (!command.junit.empty()) {
         write_file(command.junit, report::test_junit(run));
     }
+    write_report(context, [&] {
+        CaseFilmer filmer(all_games(), *side, options);
+        return report::test_page(run, filmer, context.leniency);
+    });
     return run.failures.empty() && !run.allowances.has_needless_deviation() ? Status::done : Status::differed;
 }
 

@@ -5,6 +5,8 @@
 #include "commands.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "output_file.hpp"
+#include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/reports.hpp"
 
@@ -70,12 +72,16 @@ Status conclude(const report::Verification& run, const VerifyCommand& command, c
             }
         }
     }
+    write_report(context, [&] { return report::verify_page(run, context.leniency); });
     return status;
 }
 
 }  // namespace
 
 Status execute(const VerifyCommand& command, const Context& context) {
+    std::vector<std::string> named = command.targets;
+    named.insert(named.end(), {command.original, command.port, command.world, command.checkpoint, command.save});
+    check_report(context, named);
     BindingFiles bindings;
     const std::string usual_original = command.port == "reference" ? "stub" : "reference";
     const auto original_choice = context.side(command.original.empty() ? usual_original : command.original);

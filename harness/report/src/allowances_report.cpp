@@ -29,7 +29,8 @@ std::string allowances_text(const Allowances& allowances, std::span<const Deviat
             "within tolerance, but not exact:\n" + wrapped({allowances.close.begin(), allowances.close.end()}, "  ");
     }
     for (std::size_t i = 0; i < deviations.size(); ++i) {
-        text += fmt::format("known deviation: {} ({})\n", deviations[i].reason, verdict_on(use_of(allowances, i)));
+        text += fmt::format("known deviation: {} ({})\n", one_line(deviations[i].reason),
+                            verdict_on(use_of(allowances, i)));
     }
     return text;
 }

@@ -7,6 +7,7 @@
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -19,10 +20,6 @@ std::string_view status_of(const TraceComparison& comparison) {
         return "differ";
     }
     return comparison.allowances.exact() ? "agree" : "close";
-}
-
-std::string number_text(const Number& number, const Field* field) {
-    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
 }
 
 std::string both_ways(const Number& number, const Field* field) {
@@ -42,14 +39,6 @@ std::string number_json(const Number& number, const Field* field) {
 /// The original's value a row earlier; null if there is none.
 const Number* before(const TraceDifference& difference, std::size_t column) {
     return difference.leading.empty() ? nullptr : &difference.leading.back().original[column];
-}
-
-std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
-    const bool in_port = at.port.empty();
-    const ComparedFile& file = in_port ? comparison.port : comparison.original;
-    const std::uint64_t lacking = (in_port ? comparison.original : comparison.port).unpaired;
-    return fmt::format("  the {} has no row for it: {} lacks {} that the other has\n", in_port ? "port" : "original",
-                       file.name, counted(lacking, "row"));
 }
 
 std::string over_time_text(const TraceComparison& comparison, const TraceDifference& difference) {
@@ -73,22 +62,6 @@ std::string over_time_text(const TraceComparison& comparison, const TraceDiffere
     return table(rows, std::string(rows[0].size(), '>'), "  ");
 }
 
-std::string fields_text(const TraceComparison& comparison, const TraceDifference& difference) {
-    std::vector<Row> rows{{"field", "before", "original", "port"}};
-    for (const std::size_t index : difference.columns) {
-        if (rows.size() > most_fields_shown) {
-            rows.push_back({fmt::format("({} in all)", difference.columns.size())});
-            break;
-        }
-        const ComparedColumn& column = comparison.columns[index];
-        const Number* earlier = before(difference, index);
-        rows.push_back({column.name, earlier != nullptr ? both_ways(*earlier, column.field) : "",
-                        both_ways(difference.at.original[index], column.field),
-                        both_ways(difference.at.port[index], column.field)});
-    }
-    return table(rows, "<>>>", "  ");
-}
-
 /// In the order in which they go wrong, which tends to be that of cause and effect.
 std::vector<ComparedColumn> differing_columns(const TraceComparison& comparison) {
     std::vector<ComparedColumn> columns = comparison.columns;
@@ -99,61 +72,12 @@ std::vector<ComparedColumn> differing_columns(const TraceComparison& comparison)
 
 std::string first_difference_text(const TraceComparison& comparison, const TraceDifference& difference) {
     std::string text = fmt::format("first difference on frame {}\n", difference.at.frame);
-    text += difference.at.whole() ? fields_text(comparison, difference) + '\n' + over_time_text(comparison, difference)
-                                  : missing_row_text(comparison, difference.at);
-    for (const std::string& hint : difference.hints) {
-        text += fmt::format("  hint: {}\n", hint);
-    }
-    std::vector<Row> rows{{"column", "first differs on", "frames that differ"}};
-    for (const ComparedColumn& column : differing_columns(comparison)) {
-        rows.push_back({column.name, fmt::to_string(column.first_differing), grouped(column.differing)});
-    }
+    text += difference.at.whole() ? table(field_rows(comparison, difference), "<>>>", "  ") + '\n' +
+                                        over_time_text(comparison, difference)
+                                  : lines({missing_row_text(comparison, difference.at)}, "  ");
+    text += lines(difference.hints, "  hint: ");
+    const Rows rows = column_rows(comparison);
     return text + (rows.size() == 1 ? "\n" : '\n' + table(rows, "<>>", "  ") + '\n');
-}
-
-/// How the files were read.
-std::vector<std::string> notes_of(const TraceComparison& comparison) {
-    std::vector<std::string> notes;
-    std::vector<std::string> untyped;
-    for (const ComparedColumn& column : comparison.columns) {
-        if (column.field == nullptr) {
-            untyped.push_back(column.name);
-        }
-    }
-    if (comparison.game == nullptr) {
-        notes.emplace_back("values are compared as exact decimals: no one game fits the header, and --game names none");
-    } else {
-        notes.push_back(
-            fmt::format("types are those of {}{}", comparison.game->name,
-                        untyped.empty() ? "" : fmt::format("; exact decimals: {}", fmt::join(untyped, ", "))));
-    }
-    if (!comparison.paired_by_frame) {
-        notes.emplace_back("rows are paired in order, not by frame");
-    }
-    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
-        if (file->hex) {
-            notes.push_back(fmt::format("the {} is read as hex", role));
-        }
-        if (file->left_by_offset != 0) {
-            notes.push_back(
-                fmt::format("the offset leaves out {} of the {}", counted(file->left_by_offset, "row"), role));
-        }
-    }
-    return notes;
-}
-
-std::string summary(const TraceComparison& comparison) {
-    std::string text = fmt::format("{}: {} compared on {}", status_of(comparison), counted(comparison.frames, "frame"),
-                                   counted(comparison.columns.size(), "column"));
-    if (comparison.differing != 0) {
-        text += fmt::format(", {} with a difference", grouped(comparison.differing));
-    }
-    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
-        if (file->unpaired != 0) {
-            text += fmt::format("; {} more only in the {}", grouped(file->unpaired), role);
-        }
-    }
-    return text + '\n';
 }
 
 std::string row_json(const TraceComparison& comparison, const std::vector<std::size_t>& columns,
@@ -205,13 +129,90 @@ std::string first_difference_json(const TraceComparison& comparison, const Trace
 
 }  // namespace
 
+std::string number_text(const Number& number, const Field* field) {
+    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
+}
+
+Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference) {
+    Rows rows{{"field", "before", "original", "port"}};
+    for (const std::size_t index : difference.columns) {
+        if (rows.size() > most_fields_shown) {
+            rows.push_back({fmt::format("({} in all)", difference.columns.size())});
+            break;
+        }
+        const ComparedColumn& column = comparison.columns[index];
+        const Number* earlier = before(difference, index);
+        rows.push_back({column.name, earlier != nullptr ? both_ways(*earlier, column.field) : "",
+                        both_ways(difference.at.original[index], column.field),
+                        both_ways(difference.at.port[index], column.field)});
+    }
+    return rows;
+}
+
+std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
+    const bool in_port = at.port.empty();
+    const ComparedFile& file = in_port ? comparison.port : comparison.original;
+    const std::uint64_t lacking = (in_port ? comparison.original : comparison.port).unpaired;
+    return fmt::format("the {} has no row for it: {} lacks {} that the other has", in_port ? "port" : "original",
+                       file.name, counted(lacking, "row"));
+}
+
+Rows column_rows(const TraceComparison& comparison) {
+    Rows rows{{"column", "first differs on", "frames that differ"}};
+    for (const ComparedColumn& column : differing_columns(comparison)) {
+        rows.push_back({column.name, fmt::to_string(column.first_differing), grouped(column.differing)});
+    }
+    return rows;
+}
+
+std::vector<std::string> notes_of(const TraceComparison& comparison) {
+    std::vector<std::string> notes;
+    std::vector<std::string> untyped;
+    for (const ComparedColumn& column : comparison.columns) {
+        if (column.field == nullptr) {
+            untyped.push_back(column.name);
+        }
+    }
+    if (comparison.game == nullptr) {
+        notes.emplace_back("values are compared as exact decimals: no one game fits the header, and --game names none");
+    } else {
+        notes.push_back(
+            fmt::format("types are those of {}{}", comparison.game->name,
+                        untyped.empty() ? "" : fmt::format("; exact decimals: {}", fmt::join(untyped, ", "))));
+    }
+    if (!comparison.paired_by_frame) {
+        notes.emplace_back("rows are paired in order, not by frame");
+    }
+    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
+        if (file->hex) {
+            notes.push_back(fmt::format("the {} is read as hex", role));
+        }
+        if (file->left_by_offset != 0) {
+            notes.push_back(
+                fmt::format("the offset leaves out {} of the {}", counted(file->left_by_offset, "row"), role));
+        }
+    }
+    return notes;
+}
+
+std::string summary_of(const TraceComparison& comparison) {
+    std::string text = fmt::format("{}: {} compared on {}", status_of(comparison), counted(comparison.frames, "frame"),
+                                   counted(comparison.columns.size(), "column"));
+    if (comparison.differing != 0) {
+        text += fmt::format(", {} with a difference", grouped(comparison.differing));
+    }
+    for (const auto& [role, file] : {std::pair("original", &comparison.original), {"port", &comparison.port}}) {
+        if (file->unpaired != 0) {
+            text += fmt::format("; {} more only in the {}", grouped(file->unpaired), role);
+        }
+    }
+    return text;
+}
+
 std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations) {
     std::string text = comparison.difference ? first_difference_text(comparison, *comparison.difference) : "";
     text += allowances_text(comparison.allowances, deviations);
-    for (const std::string& note : notes_of(comparison)) {
-        text += note + '\n';
-    }
-    return printable(text + summary(comparison));
+    return printable(text + lines(notes_of(comparison)) + summary_of(comparison) + '\n');
 }
 
 std::string compare_json(const TraceComparison& comparison, std::span<const Deviation> deviations) {
@@ -223,19 +224,17 @@ std::string compare_json(const TraceComparison& comparison, std::span<const Devi
             .str();
     };
     return JsonObject()
-               .text("status", status_of(comparison))
-               .plain("frames", comparison.frames)
-               .raw("not_compared", json_strings(comparison.allowances.not_compared))
-               .raw("difference",
-                    comparison.difference ? first_difference_json(comparison, *comparison.difference) : "null")
-               .raw("game", comparison.game != nullptr ? json_string(comparison.game->name) : "null")
-               .raw("compared", json_strings(names_of(comparison.columns)))
-               .raw("differing", json_array(differing_columns(comparison), column_json))
-               .raw("within_tolerance", json_strings(comparison.allowances.close))
-               .raw("deviations", deviations_json(comparison.allowances, deviations))
-               .raw("notes", json_strings(notes_of(comparison)))
-               .str() +
-           '\n';
+        .text("status", status_of(comparison))
+        .plain("frames", comparison.frames)
+        .raw("not_compared", json_strings(comparison.allowances.not_compared))
+        .raw("difference", comparison.difference ? first_difference_json(comparison, *comparison.difference) : "null")
+        .raw("game", comparison.game != nullptr ? json_string(comparison.game->name) : "null")
+        .raw("compared", json_strings(names_of(comparison.columns)))
+        .raw("differing", json_array(differing_columns(comparison), column_json))
+        .raw("within_tolerance", json_strings(comparison.allowances.close))
+        .raw("deviations", deviations_json(comparison.allowances, deviations))
+        .raw("notes", json_strings(notes_of(comparison)))
+        .line();
 }
 
 }  // namespace lockstep::report

@@ -26,13 +26,12 @@ std::string cpu_test_json(const CpuTestResult& result) {
             .str();
     };
     return JsonObject()
-               .plain("cases", result.cases)
-               .plain("exact", result.exact)
-               .plain("refused", result.refused)
-               .plain("wrong", result.wrong)
-               .raw("examples", json_array(result.misses, miss_json))
-               .str() +
-           '\n';
+        .plain("cases", result.cases)
+        .plain("exact", result.exact)
+        .plain("refused", result.refused)
+        .plain("wrong", result.wrong)
+        .raw("examples", json_array(result.misses, miss_json))
+        .line();
 }
 
 }  // namespace lockstep::report

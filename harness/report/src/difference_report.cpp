@@ -4,6 +4,7 @@
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -15,18 +16,6 @@ constexpr std::size_t steps_around_a_mark = 12;
 
 std::string both_ways(Type type, Value value) {
     return fmt::format("{} ({})", to_text(type, value), to_hex(type, value));
-}
-
-std::string start_text(const std::vector<FieldValue>& start) {
-    std::vector<std::string> items;
-    for (const FieldValue& field : start) {
-        if (items.size() == most_start_values_shown) {
-            items.push_back(fmt::format("and {} more (--save keeps them all)", start.size() - items.size()));
-            break;
-        }
-        items.push_back(fmt::format("{}={}", field.name, to_text(field.type, field.value)));
-    }
-    return items.empty() ? "" : "  from:\n" + wrapped(items, "    ");
 }
 
 std::string leading_text(const std::vector<LeadingFrame>& leading) {
@@ -48,30 +37,6 @@ std::string leading_text(const std::vector<LeadingFrame>& leading) {
     return "  leading up to it:\n" + table(rows, std::string(columns + 1, '>') + '<', "    ");
 }
 
-std::string fields_text(const Difference& difference) {
-    std::vector<Row> rows{{"field", "before", "original", "port"}};
-    if (difference.original.exit != difference.port.exit) {
-        rows.push_back({"exit", "", difference.original.exit, difference.port.exit});
-    }
-    for (const FieldDifference& field : difference.fields) {
-        if (rows.size() > most_fields_shown) {
-            rows.push_back({fmt::format("({} in all)", difference.fields.size())});
-            break;
-        }
-        rows.push_back({field.name, field.before ? both_ways(field.type, *field.before) : "",
-                        both_ways(field.type, field.original), both_ways(field.type, field.port)});
-    }
-    return rows.size() == 1 ? "" : table(rows, "<>>>", "  ");
-}
-
-std::string ending_text(const Ending& ending, std::string_view side) {
-    std::string text = ending.cause.empty() ? "" : fmt::format("  {}: {}: {}\n", side, ending.exit, ending.cause);
-    for (const std::string& stray : ending.strays) {
-        text += fmt::format("  {}: {}\n", side, stray);
-    }
-    return text;
-}
-
 /// A long path is cut down to its two ends and what leads to each mark.
 std::vector<bool> steps_to_show(const std::vector<PathStep>& path) {
     std::vector<bool> shown(path.size(), path.size() <= longest_whole_path);
@@ -83,26 +48,6 @@ std::vector<bool> steps_to_show(const std::vector<PathStep>& path) {
         }
     }
     return shown;
-}
-
-std::string path_text(const Difference& difference) {
-    const std::vector<PathStep>& path = difference.path;
-    const std::vector<bool> shown = steps_to_show(path);
-    std::vector<Row> rows;
-    std::size_t left_out = 0;
-    for (std::size_t i = 0; i < path.size(); ++i) {
-        if (!shown[i]) {
-            ++left_out;
-            continue;
-        }
-        if (left_out != 0) {
-            rows.push_back({"", "", "", fmt::format("... {} ...", counted(std::exchange(left_out, 0), "instruction"))});
-        }
-        const bool marked = !path[i].last_wrote.empty();
-        rows.push_back({marked ? ">" : " ", path[i].place, path[i].label, path[i].text,
-                        marked ? fmt::format("<- last wrote {}", fmt::join(path[i].last_wrote, ", ")) : ""});
-    }
-    return path.empty() ? "" : fmt::format("  path on {}:\n{}", difference.path_side, table(rows, "<<<<<", "  "));
 }
 
 std::string field_json(const FieldDifference& field) {
@@ -132,16 +77,83 @@ std::string ending_json(const Ending& ending) {
 
 }  // namespace
 
+Rows field_rows(const Difference& difference) {
+    Rows rows{{"field", "before", "original", "port"}};
+    if (difference.original.exit != difference.port.exit) {
+        rows.push_back({"exit", "", difference.original.exit, difference.port.exit});
+    }
+    for (const FieldDifference& field : difference.fields) {
+        if (rows.size() > most_fields_shown) {
+            rows.push_back({fmt::format("({} in all)", difference.fields.size())});
+            break;
+        }
+        rows.push_back({field.name, field.before ? both_ways(field.type, *field.before) : "",
+                        both_ways(field.type, field.original), both_ways(field.type, field.port)});
+    }
+    return rows;
+}
+
+std::vector<std::string> start_items(const Difference& difference) {
+    std::vector<std::string> items;
+    for (const FieldValue& field : difference.start) {
+        if (items.size() == most_start_values_shown) {
+            items.push_back(fmt::format("and {} more (--save keeps them all)", difference.start.size() - items.size()));
+            break;
+        }
+        items.push_back(fmt::format("{}={}", field.name, to_text(field.type, field.value)));
+    }
+    return items;
+}
+
+std::vector<std::string> ending_lines(const Ending& ending, std::string_view side) {
+    std::vector<std::string> lines;
+    if (!ending.cause.empty()) {
+        lines.push_back(fmt::format("{}: {}: {}", side, ending.exit, ending.cause));
+    }
+    for (const std::string& stray : ending.strays) {
+        lines.push_back(fmt::format("{}: {}", side, stray));
+    }
+    return lines;
+}
+
+Rows path_rows(const Difference& difference) {
+    const std::vector<PathStep>& path = difference.path;
+    const std::vector<bool> shown = steps_to_show(path);
+    Rows rows;
+    std::size_t left_out = 0;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        if (!shown[i]) {
+            ++left_out;
+            continue;
+        }
+        if (left_out != 0) {
+            rows.push_back({"", "", "", fmt::format("... {} ...", counted(std::exchange(left_out, 0), "instruction"))});
+        }
+        const bool marked = !path[i].last_wrote.empty();
+        rows.push_back({marked ? ">" : " ", path[i].place, path[i].label, path[i].text,
+                        marked ? fmt::format("<- last wrote {}", fmt::join(path[i].last_wrote, ", ")) : ""});
+    }
+    return rows;
+}
+
 std::string difference_text(const Difference& difference, std::string_view original, std::string_view port) {
-    std::string text = leading_text(difference.leading) + start_text(difference.start);
+    std::string text = leading_text(difference.leading);
+    if (!difference.start.empty()) {
+        text += "  from:\n" + wrapped(start_items(difference), "    ");
+    }
     if (!difference.input.empty()) {
         text += fmt::format("  input: {}\n", fmt::join(difference.input, ", "));
     }
-    text += fields_text(difference) + ending_text(difference.original, original) + ending_text(difference.port, port);
-    for (const std::string& hint : difference.hints) {
-        text += fmt::format("  hint: {}\n", hint);
+    if (const Rows rows = field_rows(difference); rows.size() > 1) {
+        text += table(rows, "<>>>", "  ");
     }
-    return text + path_text(difference);
+    text += lines(ending_lines(difference.original, original), "  ") +
+            lines(ending_lines(difference.port, port), "  ") + lines(difference.hints, "  hint: ");
+    if (!difference.path.empty()) {
+        text += fmt::format("  path on {}:\n{}", one_line(difference.path_side),
+                            table(path_rows(difference), "<<<<<", "  "));
+    }
+    return text;
 }
 
 std::string difference_json(const Difference& difference) {

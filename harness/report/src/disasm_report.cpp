@@ -103,7 +103,7 @@ std::string disasm_text(std::span<const Disassembly> routines) {
 }
 
 std::string disasm_json(std::span<const Disassembly> routines) {
-    return JsonObject().raw("routines", json_array(routines, routine_json)).str() + '\n';
+    return JsonObject().raw("routines", json_array(routines, routine_json)).line();
 }
 
 }  // namespace lockstep::report

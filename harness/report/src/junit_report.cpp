@@ -1,29 +1,18 @@
 #include <fmt/format.h>
 
-#include "formats/json.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
 namespace {
 
-std::string xml(std::string_view text) {
-    std::string escaped;
-    for (const char letter : printable(valid_utf8(text))) {
-        escaped += std::string_view("&<>\"'").find(letter) == std::string_view::npos
-                       ? std::string(1, letter)
-                       : fmt::format("&#{};", static_cast<int>(letter));
-    }
-    return escaped;
-}
-
 std::string test_case(const std::filesystem::path& path, const std::string& contents) {
-    return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml(path.parent_path().string()),
-                       xml(path.stem().string()), contents);
+    return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
+                       xml_text(path.parent_path().string()), xml_text(path.stem().string()), contents);
 }
 
 std::string failure(std::string_view message, std::string_view details) {
-    return fmt::format("<failure message=\"{}\">{}</failure>", xml(message), xml(details));
+    return fmt::format("<failure message=\"{}\">{}</failure>", xml_text(message), xml_lines(details));
 }
 
 }  // namespace
@@ -41,7 +30,7 @@ std::string test_junit(const TestRun& run) {
                                    difference_text(difference, "recording", run.side)));
     }
     for (const auto& [path, reason] : run.skipped) {
-        cases += test_case(path, fmt::format("<skipped message=\"{}\"/>", xml(reason)));
+        cases += test_case(path, fmt::format("<skipped message=\"{}\"/>", xml_text(reason)));
     }
     const std::size_t needless = run.allowances.has_needless_deviation() ? 1 : 0;
     const std::string allowed = allowances_text(run.allowances, run.deviations);
@@ -52,8 +41,8 @@ std::string test_junit(const TestRun& run) {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}"
         "    <system-out>{}</system-out>\n  </testsuite>\n</testsuites>\n",
-        xml("lockstep test on " + run.side), run.cases() + run.skipped.size() + needless,
-        run.failures.size() + needless, run.skipped.size(), cases, xml(allowed));
+        xml_text("lockstep test on " + run.side), run.cases() + run.skipped.size() + needless,
+        run.failures.size() + needless, run.skipped.size(), cases, xml_lines(allowed));
 }
 
 }  // namespace lockstep::report

@@ -47,7 +47,7 @@ std::string routine_text(const Game& game, const Routine& routine) {
 }
 
 std::string game_text(const Game& game) {
-    std::string text = fmt::format("{}: {}\n  follows: {}\n", game.name, game.title, game.follows);
+    std::string text = fmt::format("{}: {}\n  follows: {}\n", game.name, one_line(game.title), one_line(game.follows));
     text += game.buttons.empty() ? "" : fmt::format("  buttons: {}\n", fmt::join(game.buttons, ", "));
     const std::string target = game.binding_file.empty() ? game.name : game.binding_file.string();
     for (const Field& axis : game.axes) {
@@ -86,13 +86,13 @@ std::string routine_json(const Game& game, const Routine& routine) {
 
 std::string list_text(std::span<const Game> games, const Target& target) {
     if (target.routine != nullptr) {
-        return routine_text(*target.game, *target.routine);
+        return printable(routine_text(*target.game, *target.routine));
     }
     std::string text;
     for (const Game& game : target.game != nullptr ? std::span(target.game, 1) : games) {
         text += game_text(game) + '\n';
     }
-    return text + "`lockstep list GAME/ROUTINE` shows a routine's fields and exits.\n";
+    return printable(text) + "`lockstep list GAME/ROUTINE` shows a routine's fields and exits.\n";
 }
 
 std::string list_json(std::span<const Game> games, const Target& target) {
@@ -108,7 +108,7 @@ std::string list_json(std::span<const Game> games, const Target& target) {
             .str();
     };
     const auto listed = target.game != nullptr ? std::span(target.game, 1) : games;
-    return JsonObject().raw("games", json_array(listed, game_json)).str() + '\n';
+    return JsonObject().raw("games", json_array(listed, game_json)).line();
 }
 
 }  // namespace lockstep::report

@@ -8,6 +8,7 @@
 #include "formats/state_json.hpp"
 #include "report/json_text.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -17,14 +18,6 @@ using scan::PedroSpot;
 
 constexpr std::array<std::string_view, 4> pedro_kinds{"gap", "step", "edge", "hover"};
 constexpr std::array<std::string_view, 2> wall_kinds{"hole", "exposed-ceiling"};
-
-std::span<const std::string_view> kinds_of(scan::Subject subject) {
-    return subject == scan::Subject::pedro ? std::span<const std::string_view>(pedro_kinds) : wall_kinds;
-}
-
-std::size_t kind_of(const scan::Finding& finding) {
-    return std::visit([](const auto& row) { return static_cast<std::size_t>(row.kind); }, finding.row);
-}
 
 /// One row, in both forms. No value needs quoting in CSV: an object's name is letters, digits, _ and -.
 struct Cells {
@@ -95,7 +88,7 @@ Cells cells_of(const scan::Request& request, std::span<const scan::Setting> pose
     return cells;
 }
 
-std::string name_of(const scan::Listing& listing, const scan::Finding& finding) {
+std::string finding_name(const scan::Listing& listing, const scan::Finding& finding) {
     const std::string pose = listing.pose.empty() ? "" : scan::pose_text(listing.pose) + ": ";
     if (const auto* spot = std::get_if<PedroSpot>(&finding.row)) {
         return fmt::format("{}floor {}, ceiling {} ({})", pose, spot->floor, spot->ceil,
@@ -106,6 +99,20 @@ std::string name_of(const scan::Listing& listing, const scan::Finding& finding) 
 }
 
 }  // namespace
+
+std::span<const std::string_view> kinds_of(scan::Subject subject) {
+    return subject == scan::Subject::pedro ? std::span<const std::string_view>(pedro_kinds) : wall_kinds;
+}
+
+std::size_t kind_of(const scan::Finding& finding) {
+    return std::visit([](const auto& row) { return static_cast<std::size_t>(row.kind); }, finding.row);
+}
+
+std::pair<Row, Row> scan_row(const scan::Request& request, std::span<const scan::Setting> pose,
+                             const scan::Finding& finding) {
+    Cells cells = cells_of(request, pose, finding);
+    return {std::move(cells.names), std::move(cells.csv)};
+}
 
 ScanReport::ScanReport(const scan::Request& request, bool json)
     : request_(request), json_(json), rows_by_kind_(kinds_of(request.subject).size()) {
@@ -141,14 +148,14 @@ ScanReport::Output ScanReport::add(const scan::Listing& listing) {
         }
         if (!finding.refuted.empty()) {
             ++refuted_;
-            output.remarks.push_back(fmt::format("{}: not confirmed on {}: {}", name_of(listing, finding),
+            output.remarks.push_back(fmt::format("{}: not confirmed on {}: {}", finding_name(listing, finding),
                                                  request_.confirm->name(), finding.refuted));
         }
         saved_ += finding.scenario.empty() ? 0U : 1U;
         if (!finding.no_scenario.empty()) {
             ++unsaved_;
             output.remarks.push_back(
-                fmt::format("{}: no scenario found: {}", name_of(listing, finding), finding.no_scenario));
+                fmt::format("{}: no scenario found: {}", finding_name(listing, finding), finding.no_scenario));
         }
     }
     return output;
@@ -188,7 +195,7 @@ ScanReport::Output ScanReport::finish() {
         all.text("scan", request_.subject == scan::Subject::pedro ? "pedro" : "invisible-walls");
         all.raw("objects", json_strings(objects_)).plain("poses", poses_).text("shard", request_.part.text());
         all.raw("confirm", request_.confirm == nullptr ? "null" : json_string(request_.confirm->name()));
-        output.text = all.raw("rows", fmt::format("[{}]", fmt::join(json_rows_, ", "))).str() + '\n';
+        output.text = all.raw("rows", fmt::format("[{}]", fmt::join(json_rows_, ", "))).line();
     }
     return output;
 }

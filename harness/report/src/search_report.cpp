@@ -7,6 +7,7 @@
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -44,33 +45,16 @@ std::string claim_text(const SearchRun& run, const search::Proof& proof) {
     return fmt::format("no {} {}", routes, report.best.reached && complete ? "is shorter" : "reaches the goal");
 }
 
-std::string proof_text(const SearchRun& run) {
-    if (!run.report.proof || (run.report.best.reached && run.report.best.frames == 0 && !run.report.optimising)) {
-        return {};
-    }
-    const search::Proof& proof = *run.report.proof;
-    std::string text = fmt::format("{}: {} ({}).\n  With the moves {}\n",
-                                   run.report.stop == Stop::proof ? "Proved" : "Proved only this much",
-                                   claim_text(run, proof), counted(proof.states, "distinct state"), run.report.moves);
-    if (proof.unmodelled != 0) {
-        text += fmt::format("  and within the model: {} left it and could not be followed\n",
-                            counted(proof.unmodelled, "frame"));
-    }
-    return text;
-}
-
 std::string confirmation_text(const Confirmation& confirmation) {
     std::string text;
     if (confirmation.difference) {
-        text = fmt::format("NOT confirmed: {} differs from the reference.\n{}", confirmation.side,
+        text = fmt::format("NOT confirmed: {} differs from the reference.\n{}", one_line(confirmation.side),
                            difference_text(*confirmation.difference, "reference", confirmation.side));
     } else {
-        text = fmt::format("Confirmed: {} agrees on {}.\n", confirmation.side, counted(confirmation.frames, "frame"));
+        text = fmt::format("Confirmed: {} agrees on {}.\n", one_line(confirmation.side),
+                           counted(confirmation.frames, "frame"));
     }
-    for (const std::string& note : confirmation.notes) {
-        text += fmt::format("  {}\n", note);
-    }
-    return text + allowances_text(confirmation.allowances, {});
+    return text + lines(confirmation.notes, "  ") + allowances_text(confirmation.allowances, {});
 }
 
 std::string proof_json(const search::Proof& proof) {
@@ -95,6 +79,25 @@ std::string confirmation_json(const Confirmation& confirmation) {
 
 }  // namespace
 
+std::string proof_text(const SearchRun& run) {
+    if (!run.report.proof || (run.report.best.reached && run.report.best.frames == 0 && !run.report.optimising)) {
+        return {};
+    }
+    const search::Proof& proof = *run.report.proof;
+    std::string text = fmt::format("{}: {} ({}).\n  With the moves {}\n",
+                                   run.report.stop == Stop::proof ? "Proved" : "Proved only this much",
+                                   claim_text(run, proof), counted(proof.states, "distinct state"), run.report.moves);
+    if (proof.unmodelled != 0) {
+        text += fmt::format("  and within the model: {} left it and could not be followed\n",
+                            counted(proof.unmodelled, "frame"));
+    }
+    return text;
+}
+
+std::string_view cause_of(Stop stop) {
+    return words_for(stop).cause;
+}
+
 std::string found_text(const search::Found& found) {
     std::vector<std::string> values;
     for (const auto& [name, field, value] : found.readings) {
@@ -111,12 +114,13 @@ std::string search_text(const SearchRun& run) {
         fmt::format("{} {}\n", report.best.reached ? "Found a" : "No route found;", found_text(report.best));
     text += proof_text(run);
     text += fmt::format("Played {} with seed {}{}, and stopped {}.\n", counted(report.steps, "frame"), run.options.seed,
-                        report.resumed ? ", counting those before the checkpoint" : "", words_for(report.stop).cause);
+                        report.resumed ? ", counting those before the checkpoint" : "", cause_of(report.stop));
     if (run.confirmation) {
         text += confirmation_text(*run.confirmation);
     }
     if (!run.output.empty()) {
-        text += fmt::format("Wrote {}{}\n", run.output, report.best.reached ? "" : ", which does not reach the goal");
+        text += fmt::format("Wrote {}{}\n", one_line(run.output),
+                            report.best.reached ? "" : ", which does not reach the goal");
     }
     return printable(text);
 }
@@ -128,22 +132,21 @@ std::string search_json(const SearchRun& run) {
         values.raw(name, value_json(field->type, value));
     }
     return JsonObject()
-               .plain("found", report.best.reached)
-               .plain("proved", report.stop == Stop::proof)
-               .plain("frames", report.best.frames)
-               .raw("values", values.str())
-               .raw("method", report.found_by ? json_string(search::name_of(*report.found_by)) : "null")
-               .text("stopped", words_for(report.stop).name)
-               .raw("proof", report.proof ? proof_json(*report.proof) : "null")
-               .text("moves", report.moves)
-               .plain("steps", report.steps)
-               .plain("seed", run.options.seed)
-               .raw("shard", run.options.part.is_whole() ? "null" : json_string(run.options.part.text()))
-               .plain("resumed", report.resumed)
-               .raw("output", run.output.empty() ? "null" : json_string(run.output))
-               .raw("confirmation", run.confirmation ? confirmation_json(*run.confirmation) : "null")
-               .str() +
-           '\n';
+        .plain("found", report.best.reached)
+        .plain("proved", report.stop == Stop::proof)
+        .plain("frames", report.best.frames)
+        .raw("values", values.str())
+        .raw("method", report.found_by ? json_string(search::name_of(*report.found_by)) : "null")
+        .text("stopped", words_for(report.stop).name)
+        .raw("proof", report.proof ? proof_json(*report.proof) : "null")
+        .text("moves", report.moves)
+        .plain("steps", report.steps)
+        .plain("seed", run.options.seed)
+        .raw("shard", run.options.part.is_whole() ? "null" : json_string(run.options.part.text()))
+        .plain("resumed", report.resumed)
+        .raw("output", run.output.empty() ? "null" : json_string(run.output))
+        .raw("confirmation", run.confirmation ? confirmation_json(*run.confirmation) : "null")
+        .line();
 }
 
 }  // namespace lockstep::report

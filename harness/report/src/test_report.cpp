@@ -3,6 +3,7 @@
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -14,29 +15,24 @@ std::string skipped_text(const std::vector<SkippedCase>& skipped) {
     }
     std::string text;
     for (const auto& [reason, cases] : by_reason) {
-        text += fmt::format("skipped {}{}: {}\n", cases.front()->path.string(),
-                            cases.size() == 1 ? "" : fmt::format(" and {} more", cases.size() - 1), reason);
+        text += fmt::format("skipped {}{}: {}\n", one_line(cases.front()->path.string()),
+                            cases.size() == 1 ? "" : fmt::format(" and {} more", cases.size() - 1), one_line(reason));
     }
     return text;
 }
 
+std::string place_of(const FailedCase& failed) {
+    const std::optional<std::size_t>& frame = failed.difference.frame;
+    return one_line(failed.path.string()) + (frame ? fmt::format(" on frame {}", *frame) : "");
+}
+
 std::string failure_text(const FailedCase& failed, const std::string& side) {
-    const Difference& difference = failed.difference;
-    return fmt::format("{}{}\n{}\n", failed.path.string(),
-                       difference.frame ? fmt::format(" on frame {}", *difference.frame) : "",
-                       difference_text(difference, "recording", side));
+    return fmt::format("{}\n{}\n", place_of(failed), difference_text(failed.difference, "recording", side));
 }
 
 std::string failure_line(const FailedCase& failed) {
-    const Difference& difference = failed.difference;
-    std::vector<std::string> fields;
-    if (difference.original.exit != difference.port.exit) {
-        fields.emplace_back("exit");
-    }
-    std::ranges::transform(difference.fields, std::back_inserter(fields), &FieldDifference::name);
-    return fmt::format("{}{}{}{:.200}\n", failed.path.string(),
-                       difference.frame ? fmt::format(" on frame {}", *difference.frame) : "",
-                       fields.empty() ? "" : ": ", fmt::to_string(fmt::join(fields, ", ")));
+    const std::string fields = what_differs(failed.difference);
+    return fmt::format("{}{}{:.200}\n", place_of(failed), fields.empty() ? "" : ": ", one_line(fields));
 }
 
 /// One fault makes several groups, and a hint that they share tells which.
@@ -86,17 +82,26 @@ std::string advice(const TestRun& run) {
                : "";
 }
 
-std::string summary(const TestRun& run) {
+}  // namespace
+
+std::string what_differs(const Difference& difference) {
+    std::vector<std::string> fields;
+    if (difference.original.exit != difference.port.exit) {
+        fields.emplace_back("exit");
+    }
+    std::ranges::transform(difference.fields, std::back_inserter(fields), &FieldDifference::name);
+    return fmt::to_string(fmt::join(fields, ", "));
+}
+
+std::string summary_of(const TestRun& run, std::string_view where) {
     const auto part = [](std::size_t count, std::string_view words) {
         return count == 0 ? "" : fmt::format(fmt::runtime(words), grouped(count));
     };
-    return fmt::format("{} on {}: {} passed{}{}{}, {} failed; {} matched{}\n", counted(run.cases(), "case"), run.side,
+    return fmt::format("{}{}: {} passed{}{}{}, {} failed; {} matched{}", counted(run.cases(), "case"), where,
                        run.passed(), part(run.close, " ({} only close)"),
                        part(run.stopped, ", {} stopped where the model ends"), part(run.updated.size(), ", {} updated"),
                        run.failures.size(), counted(run.frames, "frame"), part(run.outside, ", {} outside the model"));
 }
-
-}  // namespace
 
 std::string test_text(const TestRun& run) {
     constexpr std::size_t most_failures_detailed = 10;
@@ -110,13 +115,14 @@ std::string test_text(const TestRun& run) {
             "FAILED " + (detailed++ < most_failures_detailed ? failure_text(failed, run.side) : failure_line(failed));
     }
     for (const std::filesystem::path& path : run.updated) {
-        text += fmt::format("updated {}\n", path.string());
+        text += fmt::format("updated {}\n", one_line(path.string()));
     }
     text += skipped_text(run.skipped);
     for (const std::string& note : run.notes) {
-        text += fmt::format("{}: {}\n", run.side, note);
+        text += one_line(run.side + ": " + note) + '\n';
     }
-    return printable(text + allowances_text(run.allowances, run.deviations) + advice(run) + summary(run));
+    return printable(text + allowances_text(run.allowances, run.deviations) + advice(run) +
+                     one_line(summary_of(run, " on " + run.side)) + '\n');
 }
 
 std::string test_json(const TestRun& run) {
@@ -139,23 +145,22 @@ std::string test_json(const TestRun& run) {
         return JsonObject().text("case", skipped.path.string()).text("reason", skipped.reason).str();
     };
     return JsonObject()
-               .text("side", run.side)
-               .plain("passed", run.passed())
-               .plain("failed", run.failures.size())
-               .plain("stopped", run.stopped)
-               .plain("frames", run.frames)
-               .raw("failures", json_array(run.failures, failure_json))
-               .raw("skipped", json_array(run.skipped, skipped_json))
-               .plain("close", run.close)
-               .plain("outside", run.outside)
-               .plain("updated", run.updated.size())
-               .raw("groups", json_array(run.groups, group_json))
-               .raw("not_compared", json_strings(run.allowances.not_compared))
-               .raw("within_tolerance", json_strings(run.allowances.close))
-               .raw("deviations", deviations_json(run.allowances, run.deviations))
-               .raw("notes", json_strings(run.notes))
-               .str() +
-           '\n';
+        .text("side", run.side)
+        .plain("passed", run.passed())
+        .plain("failed", run.failures.size())
+        .plain("stopped", run.stopped)
+        .plain("frames", run.frames)
+        .raw("failures", json_array(run.failures, failure_json))
+        .raw("skipped", json_array(run.skipped, skipped_json))
+        .plain("close", run.close)
+        .plain("outside", run.outside)
+        .plain("updated", run.updated.size())
+        .raw("groups", json_array(run.groups, group_json))
+        .raw("not_compared", json_strings(run.allowances.not_compared))
+        .raw("within_tolerance", json_strings(run.allowances.close))
+        .raw("deviations", deviations_json(run.allowances, run.deviations))
+        .raw("notes", json_strings(run.notes))
+        .line();
 }
 
 }  // namespace lockstep::report

@@ -4,13 +4,10 @@
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
-
-std::string name_of(const Check& check) {
-    return fmt::format("{}/{}", check.game->name, check.routine->name);
-}
 
 std::string status_of(const Check& check) {
     if (check.failure) {
@@ -62,25 +59,6 @@ std::vector<std::string> notes_of(const Check& check) {
     return notes;
 }
 
-std::string oracle_text(const Verification& run) {
-    const Check& first = run.checks.front();
-    std::string text =
-        fmt::format("original: {}   port: {}   seed: {}\n", first.original->name(), first.port->name(), first.seed);
-    if (!run.part.is_whole()) {
-        text += fmt::format("This is part {} of the cases.\n", run.part.text());
-    }
-    std::set<std::string> said;
-    for (const Check& check : run.checks) {
-        for (const std::string& note : notes_of(check)) {
-            text += said.insert(note).second ? note + '\n' : "";
-        }
-    }
-    if (first.original->name() == "stub") {
-        text += "The stubs are lockstep's own assembly. To hold a port to the game itself, use --original rom:FILE.\n";
-    }
-    return text;
-}
-
 std::string skipped_text(const std::vector<SkippedRoutine>& skipped) {
     std::map<std::string, std::vector<std::string>> by_reason;
     for (const SkippedRoutine& routine : skipped) {
@@ -88,7 +66,7 @@ std::string skipped_text(const std::vector<SkippedRoutine>& skipped) {
     }
     std::string text;
     for (const auto& [reason, routines] : by_reason) {
-        text += fmt::format("skipped, as {}:\n{}", reason, wrapped(routines, "  "));
+        text += fmt::format("skipped, as {}:\n{}", one_line(reason), wrapped(routines, "  "));
     }
     return text.empty() ? text : '\n' + text;
 }
@@ -122,35 +100,16 @@ std::string needs_text(const Check& check, const Failure& failure) {
 std::string details(const Check& check, bool list_missed_branches) {
     if (check.failure) {
         const Difference& difference = check.failure->difference;
-        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}{}", name_of(check),
+        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}{}", one_line(name_of(check)),
                            difference.frame ? fmt::format(" on frame {}", *difference.frame) : "", check.seed,
                            grouped(check.cases()), needs_text(check, *check.failure),
                            difference_text(difference, check.original->name(), check.port->name()));
     }
     if (list_missed_branches && check.branches && !check.branches->missed.empty()) {
-        return fmt::format("\n{}: branch outcomes not reached on {}:\n{}", name_of(check), check.branches->side,
-                           wrapped(check.branches->missed_in_words, "  "));
+        return fmt::format("\n{}: branch outcomes not reached on {}:\n{}", one_line(name_of(check)),
+                           one_line(check.branches->side), wrapped(check.branches->missed_in_words, "  "));
     }
     return {};
-}
-
-std::string summary(const std::vector<Check>& checks) {
-    std::uint64_t compared = 0;
-    std::uint64_t cases = 0;
-    std::size_t differing = 0;
-    std::size_t close = 0;
-    for (const Check& check : checks) {
-        compared += check.compared;
-        cases += check.cases();
-        differing += check.failure ? 1 : 0;
-        close += status_of(check) == "close" ? 1 : 0;
-    }
-    const std::string apart = cases == compared ? ""
-                                                : fmt::format("; {} more ended in a way that leaves nothing to compare",
-                                                              grouped(cases - compared));
-    return fmt::format("\n{}: {} agree{}{}. {} compared{}\n", counted(checks.size(), "routine"),
-                       checks.size() - differing - close, close == 0 ? "" : fmt::format(", {} close", close),
-                       differing == 0 ? "" : fmt::format(", {} DIFFER", differing), counted(compared, "case"), apart);
 }
 
 std::string branches_json(const Branches& branches) {
@@ -193,6 +152,53 @@ std::string check_json(const Check& check) {
 
 }  // namespace
 
+std::string name_of(const Check& check) {
+    return fmt::format("{}/{}", check.game->name, check.routine->name);
+}
+
+Rows check_rows(const Verification& run) {
+    Rows rows{{"routine", "cpu", "cases", "branches", "result", ""}};
+    std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
+    return rows;
+}
+
+std::vector<std::string> oracle_notes(const Verification& run) {
+    std::vector<std::string> notes;
+    if (!run.part.is_whole()) {
+        notes.push_back(fmt::format("This is part {} of the cases.", run.part.text()));
+    }
+    std::set<std::string> said;
+    for (const Check& check : run.checks) {
+        std::ranges::copy_if(notes_of(check), std::back_inserter(notes),
+                             [&](const std::string& note) { return said.insert(note).second; });
+    }
+    if (run.checks.front().original->name() == "stub") {
+        notes.emplace_back(
+            "The stubs are lockstep's own assembly. To hold a port to the game itself, use --original rom:FILE.");
+    }
+    return notes;
+}
+
+std::string summary_of(const Verification& run) {
+    const std::vector<Check>& checks = run.checks;
+    std::uint64_t compared = 0;
+    std::uint64_t cases = 0;
+    std::size_t differing = 0;
+    std::size_t close = 0;
+    for (const Check& check : checks) {
+        compared += check.compared;
+        cases += check.cases();
+        differing += check.failure ? 1 : 0;
+        close += status_of(check) == "close" ? 1 : 0;
+    }
+    const std::string apart = cases == compared ? ""
+                                                : fmt::format("; {} more ended in a way that leaves nothing to compare",
+                                                              grouped(cases - compared));
+    return fmt::format("{}: {} agree{}{}. {} compared{}", counted(checks.size(), "routine"),
+                       checks.size() - differing - close, close == 0 ? "" : fmt::format(", {} close", close),
+                       differing == 0 ? "" : fmt::format(", {} DIFFER", differing), counted(compared, "case"), apart);
+}
+
 Allowances Verification::allowances() const {
     Allowances all;
     for (const Check& check : checks) {
@@ -206,19 +212,20 @@ Allowances Verification::allowances() const {
 }
 
 std::string verify_text(const Verification& run) {
-    std::vector<Row> rows{{"routine", "cpu", "cases", "branches", "result", ""}};
-    std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
-    std::string text = oracle_text(run) + '\n' + table(rows, "<<>><<") + skipped_text(run.skipped);
+    const Check& first = run.checks.front();
+    std::string text = one_line(
+        fmt::format("original: {}   port: {}   seed: {}", first.original->name(), first.port->name(), first.seed));
+    text += '\n' + lines(oracle_notes(run)) + '\n' + table(check_rows(run), "<<>><<") + skipped_text(run.skipped);
     for (const Check& check : run.checks) {
         if (const std::string allowed = allowances_text(check.allowances, {}); !allowed.empty()) {
-            text += fmt::format("\n{}: {}", name_of(check), allowed);
+            text += fmt::format("\n{}: {}", one_line(name_of(check)), allowed);
         }
         text += details(check, run.list_missed_branches);
     }
     if (!run.deviations.empty()) {
         text += '\n' + allowances_text({.deviations = run.allowances().deviations}, run.deviations);
     }
-    return printable(text + summary(run.checks));
+    return printable(text + '\n' + summary_of(run) + '\n');
 }
 
 std::string verify_json(const Verification& run) {
@@ -230,12 +237,11 @@ std::string verify_json(const Verification& run) {
             .str();
     };
     return JsonObject()
-               .raw("checks", json_array(run.checks, check_json))
-               .raw("skipped", json_array(run.skipped, skipped_json))
-               .raw("deviations", deviations_json(run.allowances(), run.deviations))
-               .raw("shard", run.part.is_whole() ? "null" : json_string(run.part.text()))
-               .str() +
-           '\n';
+        .raw("checks", json_array(run.checks, check_json))
+        .raw("skipped", json_array(run.skipped, skipped_json))
+        .raw("deviations", deviations_json(run.allowances(), run.deviations))
+        .raw("shard", run.part.is_whole() ? "null" : json_string(run.part.text()))
+        .line();
 }
 
 }  // namespace lockstep::report

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "formats/json.hpp"
+#include "report/text.hpp"
 
 namespace lockstep::report {
 
@@ -22,6 +23,8 @@ public:
     JsonObject& plain(std::string_view key, std::integral auto value) { return raw(key, fmt::to_string(value)); }
 
     std::string str() const { return fmt::format("{{{}}}", fmt::join(members_, ", ")); }
+    /// As a command prints it.
+    std::string line() const { return printable_json(str()) + '\n'; }
 
 private:
     std::vector<std::string> members_;

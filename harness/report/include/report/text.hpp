@@ -1,4 +1,4 @@
-// Pieces of every report for the terminal.
+// Pieces of every report that people read.
 #pragma once
 
 #include <string>
@@ -7,8 +7,17 @@
 
 namespace lockstep::report {
 
-/// Control characters other than the newline become `\xNN`, so that a user's text cannot drive the terminal.
+/// So that a user's text cannot drive the terminal or reorder a line: control characters other than the newline become
+/// `\xNN`, separators and marks of direction `\uNNNN`, and bytes that are not UTF-8 U+FFFD.
 std::string printable(std::string_view text);
+/// The same, and the newline too, so that it cannot forge a line of a report.
+std::string one_line(std::string_view text);
+/// The same characters as JSON's own escapes, which leaves its meaning as it is.
+std::string printable_json(std::string_view json);
+
+/// `one_line` and `printable`, for XML and HTML: as content, or as an attribute's value.
+std::string xml_text(std::string_view text);
+std::string xml_lines(std::string_view text);
 
 /// 20,000
 std::string grouped(std::uint64_t number);
@@ -18,8 +27,11 @@ std::string counted(std::uint64_t number, std::string_view noun);
 
 using Row = std::vector<std::string>;
 
+/// Each item as `one_line`, here and below.
+std::string lines(const std::vector<std::string>& items, std::string_view prefix = "");
+
 /// `alignment` has `<` or `>` for each column.
-std::string table(const std::vector<Row>& rows, std::string_view alignment, std::string_view indent = "");
+std::string table(std::vector<Row> rows, std::string_view alignment, std::string_view indent = "");
 
 /// Items separated by commas, in indented lines that fit a terminal.
 std::string wrapped(const std::vector<std::string>& items, std::string_view indent);

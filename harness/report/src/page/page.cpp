@@ -1,0 +1,160 @@
+#include "page/page.hpp"
+
+#include <sstream>
+
+#include "assets.hpp"
+
+namespace lockstep::report {
+namespace {
+
+constexpr std::size_t longest_text = 2000;
+constexpr std::size_t most_lines = 2000;  // Of a list or a table.
+constexpr std::size_t most_films = 200;
+// The cases so far, past which another has no film, no details, and no place.
+constexpr std::size_t bytes_for_films = 8'000'000;
+constexpr std::size_t bytes_for_details = 12'000'000;
+constexpr std::size_t bytes_for_cases = 16'000'000;
+
+std::string as_array(const std::vector<std::string>& pieces) {
+    return json_array(pieces, std::identity());
+}
+
+/// Values are never cut short, since two that differ might then look the same.
+std::string whole_rows_json(const Rows& rows) {
+    return json_array(rows, [](const Row& row) {
+        return json_array(row, [](const std::string& cell) { return json_string(one_line(cell)); });
+    });
+}
+
+/// Inside a script element, only `<` can begin anything but text.
+std::string without_angle_brackets(std::string_view json) {
+    std::string safe;
+    for (const char letter : json) {
+        safe += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+    }
+    return safe;
+}
+
+}  // namespace
+
+std::string shown(std::string_view text) {
+    return json_string(one_line(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : ""));
+}
+
+void Case::try_filming(const std::function<Film()>& make) {
+    try {
+        film = make();
+    } catch (const Error& error) {
+        no_film = fmt::format("It could not be drawn: {}", error.what());
+    }
+}
+
+Case case_of(std::string title, const Difference& difference, std::string_view original, std::string_view port) {
+    const std::string fields = what_differs(difference);
+    Case one{.title = std::move(title),
+             .brief = fmt::format("{}{}{:.100}", difference.frame ? fmt::format("frame {}", *difference.frame) : "call",
+                                  fields.empty() ? "" : ": ", one_line(fields)),
+             .heading = difference.frame ? fmt::format("First difference, on frame {}", *difference.frame)
+                                         : "The call differs",
+             .fields = field_rows(difference),
+             .remarks = ending_lines(difference.original, original),
+             .hints = difference.hints,
+             .start = start_items(difference),
+             .path = path_rows(difference),
+             .path_side = difference.path_side,
+             .mark = static_cast<Value>(difference.frame.value_or(1))};
+    std::ranges::move(ending_lines(difference.port, port), std::back_inserter(one.remarks));
+    return one;
+}
+
+Tone tone_of(bool differs, const Allowances& allowances) {
+    if (differs || allowances.has_needless_deviation()) {
+        return Tone::bad;
+    }
+    return allowances.exact() ? Tone::good : Tone::close;
+}
+
+Page::Page(std::string_view command, Tone tone, std::string_view verdict, std::string_view summary)
+    : title_(fmt::format("{} - lockstep {}", verdict, command)) {
+    constexpr std::array tones{"good", "close", "bad", "plain"};
+    head_.text("command", command).text("tone", tones.at(static_cast<std::size_t>(tone)));
+    head_.raw("verdict", shown(verdict)).raw("summary", shown(summary));
+}
+
+void Page::fact(std::string_view name, std::string_view value) {
+    if (!value.empty()) {
+        facts_.push_back(all_shown(std::array{name, value}));
+    }
+}
+
+void Page::list(std::string_view title, const std::vector<std::string>& items) {
+    if (const std::size_t kept = std::min(items.size(), most_lines); kept != 0) {
+        JsonObject section;
+        section.raw("title", shown(title)).raw("items", all_shown(std::span(items).first(kept)));
+        sections_.push_back(section.plain("leftOut", items.size() - kept).str());
+    }
+}
+
+void Page::table(std::string_view title, const Rows& rows, std::string_view alignment) {
+    if (const std::size_t kept = std::min(rows.size(), most_lines + 1); kept > 1) {
+        JsonObject section;
+        section.raw("title", shown(title)).raw("rows", json_array(std::span(rows).first(kept), all_shown<Row>));
+        sections_.push_back(section.text("alignment", alignment).plain("leftOut", rows.size() - kept).str());
+    }
+}
+
+void Page::allowances(const Allowances& allowances, std::span<const Deviation> deviations) {
+    const auto names = [&](std::string_view title, const std::set<std::string>& fields) {
+        if (!fields.empty()) {
+            list(title, {fmt::to_string(fmt::join(fields, ", "))});
+        }
+    };
+    names("Not compared", allowances.not_compared);
+    names("Within tolerance, but not exact", allowances.close);
+    std::istringstream text(allowances_text({.deviations = allowances.deviations}, deviations));
+    std::vector<std::string> known;
+    for (std::string line; std::getline(text, line);) {
+        known.push_back(line);
+    }
+    list("Known deviations", known);
+}
+
+bool Page::has_room_for_a_film() const {
+    return case_bytes_ < bytes_for_films && cases_.size() < most_films;
+}
+
+void Page::add(const Case& one, const Leniency& leniency) {
+    if (case_bytes_ >= bytes_for_cases) {
+        ++cases_left_out_;
+        return;
+    }
+    JsonObject json;
+    json.raw("title", shown(one.title)).raw("brief", shown(one.brief)).raw("heading", shown(one.heading));
+    if (case_bytes_ < bytes_for_details) {
+        json.raw("about", shown(one.about)).raw("sides", all_shown(one.sides));
+        json.raw("fields", whole_rows_json(one.fields)).raw("remarks", all_shown(one.remarks));
+        json.raw("hints", all_shown(one.hints)).raw("start", all_shown(one.start));
+        json.raw("path", json_array(one.path, all_shown<Row>)).raw("pathSide", shown(one.path_side));
+    }
+    if (one.film) {
+        json.raw("film", film_json(one, *one.film, leniency));
+    } else if (!one.no_film.empty()) {
+        json.raw("noFilm", shown(one.no_film));
+    }
+    case_bytes_ += cases_.emplace_back(json.str()).size();
+}
+
+std::string Page::html() const {
+    JsonObject data = head_;
+    data.raw("facts", as_array(facts_)).raw("sections", as_array(sections_)).raw("cases", as_array(cases_));
+    data.plain("casesLeftOut", cases_left_out_).raw("spots", spots_);
+    std::string page(assets::page());
+    // The later place first, so that no user's text is taken for one.
+    for (const auto& [place, text] : {std::pair(std::string_view("@data@"), without_angle_brackets(data.str())),
+                                      std::pair(std::string_view("@title@"), xml_text(title_))}) {
+        page.replace(page.find(place), place.size(), text);
+    }
+    return page;
+}
+
+}  // namespace lockstep::report

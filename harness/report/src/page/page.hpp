@@ -1,0 +1,88 @@
+// Gathers what a page shows, as the JSON that its script reads.
+#pragma once
+
+#include <optional>
+
+#include "art/scene.hpp"
+#include "check/film.hpp"
+#include "report/json_text.hpp"
+#include "wording.hpp"
+
+namespace lockstep::report {
+
+/// A user's text as a JSON string: one line, and cut short if it is long.
+std::string shown(std::string_view text);
+
+template <class Items>
+std::string all_shown(const Items& items) {
+    return json_array(items, shown);
+}
+
+std::string box_json(const art::Box& box);
+std::string layers_json(const art::Sketch& sketch);
+/// With no paths on it.
+JsonObject view_json(const Artist& artist, const art::Camera& camera, const art::Sketch& sketch);
+
+/// A difference, a route, or two traces that agree.
+struct Case {
+    std::string title;
+    std::string brief;  ///< Under the title, in a list of cases.
+    std::string about;
+    std::string heading;
+    std::array<std::string, 2> sides{"original", "port"};  ///< A route has only the first.
+    Rows fields;
+    std::vector<std::string> remarks;
+    std::vector<std::string> hints;
+    std::vector<std::string> start;
+    Rows path;
+    std::string path_side;
+
+    std::optional<Film> film;
+    std::string no_film;        ///< Why there is none.
+    std::optional<Value> mark;  ///< The frame that the heading is about.
+    std::string mark_label = "first difference";
+    std::vector<std::string> plotted;  ///< If empty, the fields that differ.
+
+    /// Sets `film`, or else `no_film`.
+    void try_filming(const std::function<Film()>& make);
+};
+
+Case case_of(std::string title, const Difference& difference, std::string_view original, std::string_view port);
+
+std::string film_json(const Case& one, const Film& film, const Leniency& leniency);
+
+/// How the verdict is coloured.
+enum class Tone : std::uint8_t { good, close, bad, plain };
+
+Tone tone_of(bool differs, const Allowances& allowances);
+
+class Page {
+public:
+    Page(std::string_view command, Tone tone, std::string_view verdict, std::string_view summary);
+
+    void fact(std::string_view name, std::string_view value);
+    /// These three add nothing if there is nothing to show.
+    void list(std::string_view title, const std::vector<std::string>& items);
+    void table(std::string_view title, const Rows& rows, std::string_view alignment);
+    void allowances(const Allowances& allowances, std::span<const Deviation> deviations);
+
+    /// As it fills up, it leaves out films, then details, then cases, and says so.
+    void add(const Case& one, const Leniency& leniency);
+    bool has_room_for_a_film() const;
+
+    void spots(std::string json) { spots_ = std::move(json); }
+
+    std::string html() const;
+
+private:
+    std::string title_;
+    JsonObject head_;
+    std::vector<std::string> facts_;
+    std::vector<std::string> sections_;
+    std::vector<std::string> cases_;
+    std::string spots_ = "null";
+    std::size_t case_bytes_ = 0;
+    std::uint64_t cases_left_out_ = 0;
+};
+
+}  // namespace lockstep::report

@@ -1,0 +1,173 @@
+// Plays a scenario, and keeps what a plot needs of it.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "art/scene.hpp"
+#include "check/playback.hpp"
+#include "report/plot.hpp"
+
+namespace lockstep::report {
+namespace {
+
+constexpr std::size_t most_samples = 4096;
+
+std::size_t slot_named(const Game& game, const std::string& name) {
+    const Field* field = game.fields.find(name.substr(0, name.find('[')));
+    if (field == nullptr) {
+        throw Error(fmt::format("--fields: {}: {}", game.name, unknown_name("field", name, names_of(game.fields))));
+    }
+    for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
+        if (game.fields.slot_name(slot) == name) {
+            return slot;
+        }
+    }
+    throw Error(fmt::format("--fields: expected {}{}; found {}", game.fields.slot_name(field->slot),
+                            field->count == 1 ? "" : " to " + game.fields.slot_name(field->slot + field->count - 1),
+                            in_quotes(name)));
+}
+
+double number_of(const Field& field, Value value) {
+    return field.type == Type::f32 ? to_float(value) : static_cast<double>(value);
+}
+
+bool is_omitted(const Result& result, std::size_t slot) {
+    return result.outcome.omitted != nullptr && std::ranges::binary_search(*result.outcome.omitted, slot);
+}
+
+class JumpMeter {
+public:
+    void see(const art::Figure& figure, bool y_is_up) {
+        const double feet = (y_is_up ? figure.y : -figure.y) - figure.below;
+        if (jump_ && jump_->landed) {
+            return;
+        }
+        if (!figure.airborne) {
+            ground_ = feet;
+            if (jump_) {
+                jump_->landed = true;
+            }
+        } else if (ground_) {
+            const Jump before = jump_.value_or(Jump());
+            jump_ = {std::max(before.apex, feet - *ground_), before.airtime + 1};
+        }
+    }
+
+    const std::optional<Jump>& jump() const { return jump_; }
+
+private:
+    std::optional<double> ground_;
+    std::optional<Jump> jump_;
+};
+
+class Tracer {
+public:
+    Tracer(Curve curve, std::span<const std::string> fields) : curve_(std::move(curve)), game_(*curve_.game) {
+        for (const std::string& field : fields) {
+            slots_.push_back(slot_named(game_, field));
+        }
+    }
+
+    void see(std::size_t frame, const Result& now) {
+        last_ = {frame, slots_.empty() ? locate(now) : std::nullopt};
+        for (const std::size_t slot : slots_) {
+            if (is_omitted(now, slot)) {
+                throw Error(fmt::format("{}: the port does not report {}", curve_.name, game_.fields.slot_name(slot)));
+            }
+            const double value = number_of(game_.fields.owner_of(slot), now.state[slot]);
+            last_.values.push_back(std::isfinite(value) ? art::Box::at({static_cast<double>(frame), value})
+                                                        : art::Box());
+        }
+        if (seen_++ % curve_.frames_a_sample != 0) {
+            absorb(curve_.samples.back(), last_);
+            return;
+        }
+        if (curve_.samples.size() == most_samples) {
+            halve();
+        }
+        curve_.samples.push_back(last_);
+    }
+
+    Curve finish() {
+        if (!curve_.samples.empty() && curve_.samples.back().frame != last_.frame) {
+            curve_.samples.push_back(last_);
+        }
+        curve_.jump = measurable_ ? meter_.jump() : std::nullopt;
+        return std::move(curve_);
+    }
+
+private:
+    std::optional<art::Figure> locate(const Result& now) {
+        const art::Reading read = [&](std::string_view name) -> std::optional<double> {
+            const Field* field = game_.fields.find(name);
+            if (field == nullptr) {
+                return std::nullopt;
+            }
+            if (is_omitted(now, field->slot)) {
+                measurable_ = false;
+                return std::nullopt;
+            }
+            return number_of(*field, now.state[field->slot]);
+        };
+        const auto figure = art::find_figure(*game_.artist, read);
+        if (figure) {
+            meter_.see(*figure, game_.artist->traits().has_depth);
+        } else if (!game_.artist->locate(read)) {
+            throw Error(curve_.name + ": the port does not report the player's position; --fields draws what it has");
+        }
+        return figure;
+    }
+
+    static void absorb(Sample& sample, const Sample& later) {
+        std::ranges::transform(sample.values, later.values, sample.values.begin(), std::bit_or());
+    }
+
+    void halve() {
+        std::vector<Sample> fewer;
+        for (std::size_t i = 0; i < curve_.samples.size(); i += 2) {
+            absorb(fewer.emplace_back(curve_.samples[i]), curve_.samples[i + 1]);
+        }
+        curve_.samples = std::move(fewer);
+        curve_.frames_a_sample *= 2;
+    }
+
+    Curve curve_;
+    const Game& game_;
+    std::vector<std::size_t> slots_;
+    std::size_t seen_ = 0;
+    Sample last_;
+    JumpMeter meter_;
+    bool measurable_ = true;  ///< The side reports all that the artist asks for.
+};
+
+}  // namespace
+
+Curve trace_curve(std::string name, const Scenario& scenario, const Side& side, std::span<const std::string> fields,
+                  Range frames) {
+    Tracer tracer({std::move(name), scenario.about, scenario.game, scenario.world}, fields);
+    const auto player = side.player();
+    player->enter(scenario.world);
+    Playback play(scenario, *player);
+    while (true) {
+        const auto frame = static_cast<Value>(play.frame());
+        if (frames.contains(frame) && play.now().outcome.completed()) {
+            tracer.see(play.frame(), play.now());
+        }
+        if (play.over() || frame == frames.high) {
+            break;
+        }
+        play.step();
+    }
+    Curve curve = tracer.finish();
+    if (curve.samples.empty()) {
+        throw Error(
+            fmt::format("--frames: {} ends on frame {}, so none of them is there to draw", curve.name, play.frame()));
+    }
+    if (const Outcome& last = play.now().outcome; !last.goes_on()) {
+        curve.ending = fmt::format("{} on frame {}", last.exit, play.frame());
+    }
+    return curve;
+}
+
+}  // namespace lockstep::report

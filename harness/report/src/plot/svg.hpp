@@ -1,0 +1,48 @@
+// The parts that both kinds of plot are made of.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "art/scene.hpp"
+#include "report/plot.hpp"
+
+namespace lockstep::report {
+
+/// Part of the picture, and the values that it spans.
+struct Chart {
+    art::Box area;
+    art::Box values;
+
+    art::Point place(art::Point value) const;
+    art::Box place(const art::Box& box) const;
+};
+
+class Svg {
+public:
+    static constexpr double width = 1000;
+    static constexpr double margin = 16;
+    static constexpr double line_height = 18;
+
+    void raw(std::string_view markup) { body_ += markup; }
+    /// It is cut short to fit `room`, by an estimate.
+    void text(std::string_view style, art::Point at, std::string_view words, double room = width);
+    void rectangle(std::string_view style, const art::Box& box);
+    /// The line is broken where there is no point. If it is `alone`, and so needs no dashes, a short one has dots too.
+    void curve(std::size_t series, bool alone, std::span<const std::optional<art::Point>> points);
+    /// The frame of a chart, with its ticks. `steps` is the least that may lie between two, across and down.
+    void axes(const Chart& chart, bool inverted, art::Point steps);
+    /// The curve's name, and the remarks beside or under it. Returns the y of the next line.
+    double legend(std::size_t series, const Curve& curve, std::vector<std::string> remarks, art::Point at, double room);
+
+    std::string document(std::string_view title, double height) const;
+
+private:
+    std::string body_;
+};
+
+/// The class that has a curve's colour.
+std::string series_style(std::size_t series);
+
+}  // namespace lockstep::report

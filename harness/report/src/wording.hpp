@@ -1,0 +1,53 @@
+// What the terminal and a page both say, so that they cannot disagree.
+#pragma once
+
+#include "check/compare.hpp"
+#include "report/reports.hpp"
+#include "report/search_report.hpp"
+#include "report/text.hpp"
+#include "scan/scan.hpp"
+
+namespace lockstep::report {
+
+/// A table's first row is its header.
+using Rows = std::vector<Row>;
+
+Rows field_rows(const Difference& difference);
+/// `x=12`
+std::vector<std::string> start_items(const Difference& difference);
+/// Why a side stopped, and what it had no right to change.
+std::vector<std::string> ending_lines(const Ending& ending, std::string_view side);
+/// With no header: a mark, the place, the label, the instruction, and what it wrote.
+Rows path_rows(const Difference& difference);
+
+std::string name_of(const Check& check);
+Rows check_rows(const Verification& run);
+/// What the two sides are, beyond their names.
+std::vector<std::string> oracle_notes(const Verification& run);
+std::string summary_of(const Verification& run);
+
+/// `exit, x, y`
+std::string what_differs(const Difference& difference);
+/// `where` follows the number of cases.
+std::string summary_of(const TestRun& run, std::string_view where = "");
+
+std::string number_text(const Number& number, const Field* field);
+Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference);
+std::string missing_row_text(const TraceComparison& comparison, const RowPair& at);
+Rows column_rows(const TraceComparison& comparison);
+/// How the files were read.
+std::vector<std::string> notes_of(const TraceComparison& comparison);
+std::string summary_of(const TraceComparison& comparison);
+
+std::span<const std::string_view> kinds_of(scan::Subject subject);
+std::size_t kind_of(const scan::Finding& finding);
+/// The names and the values that the CSV has.
+std::pair<Row, Row> scan_row(const scan::Request& request, std::span<const scan::Setting> pose,
+                             const scan::Finding& finding);
+
+/// Empty if there is no proof.
+std::string proof_text(const SearchRun& run);
+/// `at the limit of --steps`
+std::string_view cause_of(search::Stop stop);
+
+}  // namespace lockstep::report
