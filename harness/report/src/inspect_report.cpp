@@ -46,7 +46,7 @@ std::string inspect_json(const FileDescription& file) {
     for (const auto& [name, items] : file.lists) {
         object.raw(name, json_strings(items));
     }
-    return object.raw("warnings", json_strings(file.warnings)).str() + '\n';
+    return object.raw("warnings", json_strings(file.warnings)).line();
 }
 
 }  // namespace lockstep::report
