@@ -1,6 +1,7 @@
 #include "formats/csv.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cerrno>
 #include <system_error>
@@ -11,12 +12,12 @@
 #include <zlib.h>
 
 #include "formats/file.hpp"
+#include "formats/trace_limit.hpp"
 #include "model/error.hpp"
 
 namespace lockstep {
 namespace {
 
-constexpr std::uintmax_t largest_trace = 1024 * mebibyte;
 constexpr std::size_t longest_line = mebibyte;
 constexpr std::size_t most_title_lines = 20;
 constexpr std::size_t most_columns = 4096;
@@ -25,6 +26,20 @@ constexpr std::size_t largest_sample = mebibyte;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view delimiters = ",;\t";
+
+/// No-break spaces become plain ones, and those at either end go.
+void tidy(std::string& cell) {
+    if (cell.find(no_break_space) != std::string::npos) {
+        std::string plain;
+        for (std::string_view rest = cell; !rest.empty();) {
+            const bool is_space = rest.starts_with(no_break_space);
+            plain += is_space ? ' ' : rest.front();
+            rest.remove_prefix(is_space ? no_break_space.size() : 1);
+        }
+        cell = std::move(plain);
+    }
+    cell.erase(cell.find_last_not_of(' ') + 1).erase(0, cell.find_first_not_of(' '));
+}
 
 /// Empty cells at the end, which spreadsheets add, are dropped as long as `fewest` are left.
 void split(std::string_view line, char delimiter, std::size_t fewest, std::vector<std::string>& cells) {
@@ -41,12 +56,7 @@ void split(std::string_view line, char delimiter, std::size_t fewest, std::vecto
     while (cells.size() > fewest && cells.back().empty()) {
         cells.pop_back();
     }
-    for (std::string& cell : cells) {
-        for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;) {
-            cell.replace(at, no_break_space.size(), 1, ' ');
-        }
-        cell.erase(cell.find_last_not_of(' ') + 1).erase(0, cell.find_first_not_of(' '));
-    }
+    std::ranges::for_each(cells, tidy);
 }
 
 std::vector<std::string> split(std::string_view line, char delimiter) {
@@ -122,29 +132,42 @@ private:
     bool read(std::string& line) {
         line.clear();
         ++number_;
-        gzFile file = file_.get();
-        int letter = gzgetc(file);
-        if (letter == '\n' && ended_by_ == '\r') {
-            letter = gzgetc(file);
+        if (ended_by_ == '\r' && has_more() && rest_.front() == '\n') {
+            rest_.remove_prefix(1);
         }
-        for (; letter >= 0 && letter != '\n' && letter != '\r'; letter = gzgetc(file)) {
-            if (line.size() == longest_line) {
+        while (has_more()) {
+            const auto* end = std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
+            line.append(rest_.data(), static_cast<std::size_t>(end - rest_.begin()));
+            if (line.size() > longest_line) {
                 throw Error(fmt::format("{}: line {}: longer than the limit of 1 MiB a line", name_, number_));
             }
-            line.push_back(static_cast<char>(letter));
+            rest_ = {end, rest_.end()};
+            if (!rest_.empty()) {
+                ended_by_ = rest_.front();
+                rest_.remove_prefix(1);
+                return true;
+            }
         }
-        ended_by_ = letter;
-        keep_within_limit(size_ += line.size() + 1);
+        return !line.empty();
+    }
+
+    bool has_more() {
+        if (!rest_.empty()) {
+            return true;
+        }
+        const int size = gzread(file_.get(), block_.data(), static_cast<unsigned>(block_.size()));
         int code = Z_OK;
-        if (const char* message = gzerror(file, &code); code != Z_OK) {
+        if (const char* message = gzerror(file_.get(), &code); size <= 0 && code != Z_OK) {
             throw Error(message);  // It begins with the file's name.
         }
-        return letter >= 0 || !line.empty();
+        rest_ = {block_.data(), static_cast<std::size_t>(size)};
+        keep_within_limit(size_ += rest_.size());
+        return !rest_.empty();
     }
 
     void keep_within_limit(std::uintmax_t size) const {
         if (size > largest_trace) {
-            throw Error(name_ + ": larger than the limit of 1 GiB a trace");
+            throw Error(fmt::format("{}: {}", name_, past_largest_trace));
         }
     }
 
@@ -152,7 +175,9 @@ private:
     std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
     std::size_t number_ = 0;
     std::uintmax_t size_ = 0;
-    int ended_by_ = 0;
+    std::array<char, 16384> block_{};
+    std::string_view rest_;  ///< Of the block.
+    char ended_by_ = 0;
 };
 
 CsvReader::CsvReader(const std::filesystem::path& path) : name_(path.string()), lines_(std::make_unique<Lines>(path)) {

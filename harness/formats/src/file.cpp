@@ -32,10 +32,12 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
             throw Error(fmt::format("{}: larger than the limit of {} MiB", path.string(), limit / mebibyte));
         }
     };
-    if (std::filesystem::is_regular_file(path)) {
-        keep_within_limit(std::filesystem::file_size(path));
-    }
     std::string contents;
+    if (std::filesystem::is_regular_file(path)) {
+        const std::uintmax_t size = std::filesystem::file_size(path);
+        keep_within_limit(size);
+        contents.reserve(size);
+    }
     std::array<char, 65536> block{};
     while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
         keep_within_limit(contents.size() + size);

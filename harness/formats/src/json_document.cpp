@@ -1,4 +1,6 @@
 // The one file that includes the JSON library.
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,12 +10,28 @@
 #include "formats/json.hpp"
 #include "model/error.hpp"
 
+// An error quotes all that was read since the last string or number, at eight bytes a line end and several times over.
+// That can be the whole file, so only its end is kept.
+template <>
+std::string nlohmann::detail::lexer<nlohmann::json,
+                                    nlohmann::detail::iterator_input_adapter<const char*>>::get_token_string() const {
+    std::string last(token_string.end() - std::min<std::ptrdiff_t>(std::ssize(token_string), 60), token_string.end());
+    std::ranges::replace_if(
+        last, [](unsigned char letter) { return letter < ' '; }, ' ');
+    return last;
+}
+
 namespace lockstep {
 
 // Events, not the library's own tree: that rounds numbers to binary64, drops the sign of -0 and lets a key be repeated.
 class JsonDocument::Builder final : public nlohmann::json_sax<nlohmann::json> {
 public:
-    explicit Builder(JsonDocument& document) : document_(document) {}
+    /// Room for the values is made at once, since a vector that grows needs up to three times as much.
+    Builder(JsonDocument& document, std::string_view text) : document_(document) {
+        const auto may_lead_to_value = [](char mark) { return mark == ',' || mark == '[' || mark == '{'; };
+        const auto marks = static_cast<std::size_t>(std::ranges::count_if(text, may_lead_to_value));
+        document_.entries_.reserve(std::min(marks + 1, most_values));
+    }
 
     bool null() override { return add(Kind::null, 0); }
     bool boolean(bool value) override { return add(Kind::boolean, value ? 1 : 0); }
@@ -40,6 +58,9 @@ public:
         if (!open_.back().keys.insert(text).second) {
             fail_here(fmt::format("the key {} is given twice", in_quotes(text)));
         }
+        if (open_.back().keys.size() > most_keys) {
+            fail_here(fmt::format("more than the limit of {} keys an object", most_keys));
+        }
         key_ = keep(text);
         return true;
     }
@@ -53,6 +74,9 @@ public:
 
 private:
     static constexpr std::size_t deepest = 64;
+    /// A scenario whose inputs change on every frame reaches the limit of a file first.
+    static constexpr std::size_t most_values = 50'000'000;
+    static constexpr std::size_t most_keys = 100'000;
 
     struct Container {
         std::uint32_t index;
@@ -61,12 +85,21 @@ private:
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(document_.entries_.size()); }
 
-    std::uint32_t keep(std::string text) {
-        document_.texts_.push_back(std::move(text));
-        return static_cast<std::uint32_t>(document_.texts_.size() - 1);
+    /// A long list repeats its keys and words, so a text that was met lately is shared.
+    std::uint32_t keep(const std::string& text) {
+        std::vector<std::string>& texts = document_.texts_;
+        std::uint32_t& recent = recent_[std::hash<std::string>()(text) % recent_.size()];
+        if (recent >= texts.size() || texts[recent] != text) {
+            recent = static_cast<std::uint32_t>(texts.size());
+            texts.push_back(text);
+        }
+        return recent;
     }
 
     bool add(Kind kind, std::int64_t number) {
+        if (size() == most_values) {
+            throw Error(fmt::format("{}: more than the limit of {} values", document_.name_, most_values));
+        }
         document_.entries_.push_back({kind, open_.empty() ? 0 : open_.back().index, size() + 1, key_, number});
         return true;
     }
@@ -97,12 +130,13 @@ private:
     JsonDocument& document_;
     std::vector<Container> open_;
     std::uint32_t key_ = 0;
+    std::array<std::uint32_t, 256> recent_{};  ///< Into texts_, by hash.
 };
 
 JsonDocument::JsonDocument(const std::filesystem::path& path) : JsonDocument(read_file(path), path.string()) {}
 
 JsonDocument::JsonDocument(std::string_view text, std::string name) : name_(std::move(name)) {
-    Builder builder(*this);
+    Builder builder(*this, text);
     constexpr bool strict = true;
     constexpr bool allow_comments = true;
     nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, strict, allow_comments);

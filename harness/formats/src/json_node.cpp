@@ -31,7 +31,12 @@ std::string_view JsonNode::key() const {
 
 std::vector<JsonNode> JsonNode::children() const {
     const auto& entries = document_->entries_;
+    std::size_t count = 0;
+    for (std::uint32_t child = index_ + 1; child < entries[index_].end; child = entries[child].end) {
+        ++count;
+    }
     std::vector<JsonNode> found;
+    found.reserve(count);
     for (std::uint32_t child = index_ + 1; child < entries[index_].end; child = entries[child].end) {
         found.push_back(document_->node(child));
     }
@@ -153,8 +158,10 @@ std::string JsonNode::place() const {
         if (parent.is_object()) {
             path.insert(0, fmt::format("{}{:.60}", parent.index_ == 0 ? "" : ".", node.key()));
         } else {
-            const std::vector<JsonNode> siblings = parent.children();
-            const auto position = std::ranges::find(siblings, node.index_, &JsonNode::index_) - siblings.begin();
+            std::size_t position = 0;
+            for (std::uint32_t item = parent.index_ + 1; item != node.index_; item = document_->entries_[item].end) {
+                ++position;
+            }
             path.insert(0, fmt::format("[{}]", position));
         }
         node = parent;

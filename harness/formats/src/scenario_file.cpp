@@ -10,6 +10,8 @@
 namespace lockstep {
 namespace {
 
+constexpr std::size_t longest_path = 4096;
+
 std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game) {
     std::vector<std::string_view> keys = names_of(game.axes);
     keys.insert(keys.begin(), {"frames", "buttons"});
@@ -23,6 +25,19 @@ std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game) {
         }
     }
     return runs;
+}
+
+/// A file that another names. It must not be a pipe or a terminal, which the user would wait for unawares.
+std::filesystem::path file_named(const JsonNode& name, const std::filesystem::path& beside) {
+    if (name.text().size() > longest_path) {
+        name.fail(fmt::format("longer than the limit of {} bytes a path", longest_path));
+    }
+    std::filesystem::path path = beside.parent_path() / name.text();
+    if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+        name.fail(fmt::format("cannot read {}: {} (the path is relative to this file)", path.string(),
+                              error ? error.message() : "it is not a regular file"));
+    }
+    return path;
 }
 
 std::string header(const Game& game, const std::string& about, const std::string& world) {
@@ -48,13 +63,8 @@ World CaseReader::world(const Game& game, const std::filesystem::path& beside, c
     if (!game.has_world()) {
         name.fail(game.name + " has no worlds");
     }
-    const std::filesystem::path path = beside.parent_path() / name.text();
-    std::error_code error;
-    const std::filesystem::path key = std::filesystem::canonical(path, error);
-    if (error) {
-        name.fail(
-            fmt::format("cannot read {}: {} (the path is relative to this file)", path.string(), error.message()));
-    }
+    const std::filesystem::path path = file_named(name, beside);
+    const std::filesystem::path key = std::filesystem::canonical(path);
     std::unique_lock lock(mutex_);
     if (const auto known = worlds_.find({&game, key}); known != worlds_.end()) {
         return known->second;
@@ -85,11 +95,7 @@ Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode&
 const Game& CaseReader::bound_game(const std::filesystem::path& beside, const JsonNode& root) {
     check_version(root);
     root.allow_only({"format", "binding", "about", "routine", "state", "expect"});
-    const std::filesystem::path path = beside.parent_path() / root["binding"].text();
-    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
-        root["binding"].fail(fmt::format("there is no file {} (the path is relative to this file)", path.string()));
-    }
-    return bindings_.game(path);
+    return bindings_.game(file_named(root["binding"], beside));
 }
 
 SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNode& root) {

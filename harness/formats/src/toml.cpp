@@ -44,9 +44,11 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
     return text.size();
 }
 
-/// toml++ 3.3 recurses once for each part of a dotted key, without a limit. It also words some slips obscurely.
+/// toml++ 3.3 recurses once for each part of a dotted key, without a limit, and has its own limit for brackets.
+/// It also words some slips obscurely.
 void screen(std::string_view file, std::string_view text) {
     std::size_t dots = 0;
+    std::size_t brackets = 0;
     for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
         const auto refuse = [&](std::string_view cause) {
             fail_at(file, static_cast<std::size_t>(std::ranges::count(text.substr(0, at), '\n')) + 1, cause);
@@ -58,8 +60,11 @@ void screen(std::string_view file, std::string_view text) {
             at = std::min(text.find('\n', at), text.size()) - 1;
         } else if (letter == '\n' || letter == ',' || letter == '=') {
             dots = 0;
-        } else if (letter == '.' && ++dots > deepest_nesting) {
+        } else if ((letter == '.' && ++dots > deepest_nesting) ||
+                   ((letter == '[' || letter == '{') && ++brackets > deepest_nesting)) {
             refuse(too_deep());
+        } else if ((letter == ']' || letter == '}') && brackets != 0) {
+            --brackets;
         } else if (letter == '$') {
             refuse("not valid TOML: hexadecimal is written 0x1234, not $1234");
         } else if (static_cast<unsigned char>(letter) >= 0x80) {

@@ -58,7 +58,7 @@ TEST_F(BallBinding, AFaultIsShrunkSavedAndReplayedWhereverTheFolderMoves) {
     EXPECT_EQ(run_lockstep({"test", moved.path()}).status, 0);
     EXPECT_THAT(run_lockstep({"inspect", moved / "saved/ball-move_ball-1.json"}).out, HasSubstr("move_ball"));
     std::filesystem::remove(moved / "ball.toml");
-    expect_refusal({"test", moved.path()}, {"ball-move_ball-1.json", "there is no file"});
+    expect_refusal({"test", moved.path()}, {"ball-move_ball-1.json", "ball.toml: No such file"});
 }
 
 TEST_F(BallBinding, ItNeedsAPort) {

@@ -69,10 +69,10 @@ void choose_radix(HexFiles hex, LoggedTrace& original, LoggedTrace& port, TraceC
 /// The original's first, and then any whose bits are mapped in the original but that the port has whole.
 std::vector<std::string> shared_names(const LoggedTrace& original, const LoggedTrace& port) {
     std::vector<std::string> shared;
+    std::set<std::string> keys;
     for (const std::vector<std::string>& names : {original.names(), original.header()}) {
         for (const std::string& name : names) {
-            const auto same = [&](const std::string& other) { return same_column(name, other); };
-            if (name != frame_column && original.has(name) && port.has(name) && std::ranges::none_of(shared, same)) {
+            if (name != frame_column && keys.insert(column_key(name)).second && original.has(name) && port.has(name)) {
                 shared.push_back(name);
             }
         }

@@ -13,6 +13,12 @@ constexpr Value last_frame_number = Value{1} << 53;
 
 }  // namespace
 
+std::string column_key(std::string_view name) {
+    std::string key(name);
+    std::erase(key, '_');
+    return key;
+}
+
 LoggedTrace::LoggedTrace(const std::filesystem::path& path, std::string_view role)
     : table_(path),
       numbers_(table_, fmt::format("say which files are hex with --hex={}, --hex=both or --hex=none", role)),
@@ -45,15 +51,15 @@ std::vector<std::string> LoggedTrace::names() const {
 }
 
 bool LoggedTrace::has(std::string_view name) const {
-    return std::ranges::any_of(offered_, [&](const Source& source) { return same_column(source.name, name); });
+    return std::ranges::find(offered_, column_key(name), &Source::key) != offered_.end();
 }
 
 const LoggedTrace::Source& LoggedTrace::source_of(std::string_view name) const {
-    const auto named = [&](const Source& source) { return same_column(source.name, name); };
-    if (std::ranges::count_if(offered_, named) > 1) {
+    const std::string key = column_key(name);
+    if (std::ranges::count(offered_, key, &Source::key) > 1) {
         table_.fail(fmt::format("two columns are named {}", in_quotes(name)));
     }
-    return *std::ranges::find_if(offered_, named);
+    return *std::ranges::find(offered_, key, &Source::key);
 }
 
 void LoggedTrace::select(std::string_view name, const Field* field) {

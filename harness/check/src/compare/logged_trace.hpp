@@ -5,6 +5,9 @@
 
 namespace lockstep {
 
+/// Equal for two names just if they are the same_column, and quicker to compare thousands by.
+std::string column_key(std::string_view name);
+
 class LoggedTrace {
 public:
     /// `role` is `original` or `port`.
@@ -41,6 +44,7 @@ private:
         std::optional<unsigned> bit;
         bool mapped = false;
         const Field* field = nullptr;
+        std::string key = column_key(name);
     };
 
     const Source& source_of(std::string_view name) const;

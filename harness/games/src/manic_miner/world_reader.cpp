@@ -11,12 +11,20 @@
 namespace lockstep::games::manic_miner {
 namespace {
 
+bool continues_character(char byte) {
+    return (static_cast<u8>(byte) & 0xC0U) == 0x80;
+}
+
+std::size_t length_of(std::string_view text) {
+    return text.size() - as_unsigned(std::ranges::count_if(text, continues_character));
+}
+
 /// Splits UTF-8, so that a cavern can be drawn in any characters.
 std::vector<std::string_view> characters_of(std::string_view text) {
     std::vector<std::string_view> characters;
     while (!text.empty()) {
         std::size_t size = 1;
-        while (size < text.size() && (static_cast<u8>(text[size]) & 0xC0U) == 0x80) {
+        while (size < text.size() && continues_character(text[size])) {
             ++size;
         }
         characters.push_back(text.substr(0, size));
@@ -28,7 +36,7 @@ std::vector<std::string_view> characters_of(std::string_view text) {
 std::array<u8, core::cell_count> read_attributes(const JsonNode& root) {
     std::map<std::string_view, u8> legend;
     for (const JsonNode& entry : root["legend"].members()) {
-        if (characters_of(entry.key()).size() != 1) {
+        if (length_of(entry.key()) != 1) {
             entry.fail("expected a key of one character");
         }
         legend[entry.key()] = entry.integer<u8>();
@@ -36,11 +44,10 @@ std::array<u8, core::cell_count> read_attributes(const JsonNode& root) {
     std::array<u8, core::cell_count> attributes{};
     std::size_t cell = 0;
     for (const JsonNode& row : root["rows"].items(core::rows)) {
-        const auto characters = characters_of(row.text());
-        if (characters.size() != core::columns) {
-            row.fail(fmt::format("expected {} characters, found {}", core::columns, characters.size()));
+        if (const std::size_t length = length_of(row.text()); length != core::columns) {
+            row.fail(fmt::format("expected {} characters, found {}", core::columns, length));
         }
-        for (const std::string_view character : characters) {
+        for (const std::string_view character : characters_of(row.text())) {
             const auto found = legend.find(character);
             if (found == legend.end()) {
                 row.fail(

@@ -47,7 +47,11 @@ void read_shape(const JsonNode& node, Shape& shape) {
         const auto [x, y, z] = vertex.integers<i16, 3>();
         shape.vertices.push_back({x, y, z});
     }
-    for (const JsonNode& triangle : node["triangles"].items(0, port::World::max_triangles)) {
+    const std::vector<JsonNode> triangles = node["triangles"].items();
+    if (triangles.size() > port::World::max_triangles) {
+        node["triangles"].fail(fmt::format("{} is past the limit of {}", triangles.size(), port::World::max_triangles));
+    }
+    for (const JsonNode& triangle : triangles) {
         shape.triangles.push_back(read_triangle(triangle, shape.vertices.size()));
     }
 }
@@ -58,7 +62,7 @@ std::string read_name(const JsonNode& node) {
     const std::string_view name = node.text();
     if (name.empty() || name.front() == '-' || name.find_first_not_of(allowed) != std::string_view::npos) {
         node.fail(
-            fmt::format("expected a name of letters, digits, _ and -, with no - first, found {}", json_string(name)));
+            fmt::format("expected a name of letters, digits, _ and -, with no - first, found {}", in_quotes(name)));
     }
     return std::string(name);
 }

@@ -90,7 +90,7 @@ void CTokens::advance() {
 }
 
 bool CTokens::active() const {
-    return std::ranges::all_of(conditionals_, &Conditional::active);
+    return conditionals_.empty() || conditionals_.back().active;  // None is active inside one that is not.
 }
 
 void CTokens::obey(std::string_view directive) {

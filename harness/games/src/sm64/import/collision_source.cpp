@@ -194,11 +194,15 @@ void skip_array(CTokens& tokens) {
 }
 
 std::vector<std::string_view> array_names(const std::filesystem::path& path, std::string_view text) {
+    constexpr std::size_t most_arrays = 4096;
     std::vector<std::string_view> names;
     CTokens tokens(path, text);
     while (const auto name = next_array(tokens)) {
         if (names.empty() || !name->empty()) {  // The game stops at an array's first COL_END.
             names.push_back(*name);
+        }
+        if (names.size() > most_arrays) {
+            tokens.fail(fmt::format("past the limit of {} arrays", most_arrays));
         }
         skip_array(tokens);
     }

@@ -16,6 +16,7 @@ namespace {
 using port::SurfaceType;
 
 constexpr std::size_t most_corners = 255;  // tinyobjloader counts them in a byte.
+constexpr i64 most_vertices = 3 * port::World::max_triangles;
 
 std::string_view take_word(std::string_view& line) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
@@ -70,13 +71,18 @@ private:
             text_ += fmt::format(" {}", static_cast<int>(whole));
         }
         text_ += '\n';
-        ++vertices_;
+        if (++vertices_ > most_vertices) {
+            throw Error(fmt::format("past the limit of {} vertices", most_vertices));
+        }
     }
 
     void add_face(std::string_view line) {
         text_ += 'f';
         std::size_t corners = 0;
         for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++corners) {
+            if (corners == most_corners) {
+                throw Error(fmt::format("past the limit of {} corners a face", most_corners));
+            }
             const i64 index = number_in<i64>(word.substr(0, word.find('/'))).value_or(0);
             if (index == 0 || index > vertices_ || index < -vertices_) {
                 throw Error(fmt::format("expected one of the {} vertices so far, counted from 1, found {}", vertices_,
@@ -85,7 +91,7 @@ private:
             text_ += fmt::format(" {}", index);
         }
         text_ += '\n';
-        if (corners < 3 || corners > most_corners) {
+        if (corners < 3) {
             throw Error(fmt::format("a face has from 3 to {} corners, and this has {}", most_corners, corners));
         }
         triangles_ += corners - 2;
