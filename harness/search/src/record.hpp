@@ -38,10 +38,10 @@ public:
             const auto byte = static_cast<std::uint8_t>(take(1).front());
             value |= std::uint64_t{byte & 0x7FU} << shift;
             if (byte < 0x80) {
-                require(value <= most);
                 break;
             }
         }
+        require(value <= most);
         return value;
     }
 
