@@ -41,6 +41,9 @@ std::string_view nearest_name(std::string_view given, const std::vector<std::str
     std::string_view nearest;
     std::size_t least = given.size() / 2 + 1;
     for (const std::string_view name : known) {
+        if (name.size() >= given.size() + least) {  // It cannot be nearer, and may be as long as a file.
+            continue;
+        }
         if (const std::size_t distance = edit_distance(given, name); distance < least) {
             nearest = name;
             least = distance;
