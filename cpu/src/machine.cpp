@@ -1,5 +1,6 @@
 #include "cpu/machine.hpp"
 
+#include "address_space.hpp"
 #include "machines.hpp"
 #include "self_test.hpp"
 
@@ -15,9 +16,13 @@ void test_once() {
 }  // namespace
 
 std::unique_ptr<Machine> open(Kind kind, std::span<const Region> regions) {
+    const auto in_turn = [&](const auto& open_one) {
+        const auto turn = turn_to_reserve();
+        return open_one(regions);
+    };
     switch (kind) {
-        case Kind::m68000: test_once<self_test_m68000>(); return open_m68000(regions);
-        case Kind::vr4300: test_once<self_test_vr4300>(); return open_vr4300(regions);
+        case Kind::m68000: test_once<self_test_m68000>(); return in_turn(open_m68000);
+        case Kind::vr4300: test_once<self_test_vr4300>(); return in_turn(open_vr4300);
         default: return open_z80(regions);
     }
 }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "address_space.hpp"
+
 namespace lockstep::cpu {
 
 void check(uc_err error, const char* action) {
@@ -13,11 +15,18 @@ void check(uc_err error, const char* action) {
 }
 
 Engine open_engine(uc_arch architecture, int mode, int model) {
+    // Unicorn reserves 1 GiB for translated code. If it cannot, it exits with status 1, which would read as a verdict.
+    // The rest is for what other threads allocate meanwhile.
+    constexpr std::size_t needed = std::size_t{1024 + 192} << 20U;
+    const auto turn = turn_to_reserve();
+    require_addresses(needed);
     uc_engine* opened = nullptr;
     check(uc_open(architecture, static_cast<uc_mode>(mode | UC_MODE_BIG_ENDIAN), &opened), "start");
     Engine engine(opened);
     check(uc_ctl_set_cpu_model(opened, model), "select the CPU");
     check(uc_ctl_exits_enable(opened), "run without an end address");
+    std::uint32_t page_size = 0;  // To ask for it makes Unicorn reserve now.
+    check(uc_ctl_get_page_size(opened, &page_size), "start");
     return engine;
 }
 
