@@ -94,8 +94,14 @@ public:
             return refuse(unexpected_argument());
         } catch (const CLI::ParseError& error) {
             return refuse(error.what() + std::string("; --help says more"));
-        } catch (const std::exception& error) {
+        } catch (const Error& error) {
             return refuse(error.what());
+        } catch (const std::bad_alloc&) {
+            return refuse(
+                "out of memory; fewer --threads need less. Under `ulimit -v`, each emulated 68000 or VR4300 reserves 1 "
+                "or 2 GiB of addresses");
+        } catch (const std::exception& error) {
+            return refuse(std::string("unexpected error: ") + error.what());
         }
         return context_.out.flush() ? status_ : refuse("cannot write to standard output");
     }
