@@ -1,6 +1,7 @@
 #include "crew.hpp"
 
 #include <chrono>
+#include <system_error>
 #include <utility>
 
 namespace lockstep::search {
@@ -18,8 +19,12 @@ void linger(std::unique_lock<std::mutex>& lock, const auto& is_over) {
 }  // namespace
 
 Crew::Crew(std::size_t threads) {
-    while (helpers_.size() + 1 < threads) {
-        helpers_.emplace_back([this](const std::stop_token& stop) { help(stop); });
+    try {
+        while (helpers_.size() + 1 < threads) {
+            helpers_.emplace_back([this](const std::stop_token& stop) { help(stop); });
+        }
+    } catch (const std::system_error&) {
+        // The threads that did start come to the same result.
     }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -26,6 +27,15 @@ void run_in_order(std::size_t jobs, unsigned threads, const MakeWorker& make_wor
     std::size_t folded = 0;
     std::exception_ptr error;
 
+    const auto fold_what_is_due = [&] {
+        while (folded < jobs && waiting.contains(folded)) {
+            auto next = waiting.extract(folded++);
+            error = next.mapped().error;
+            if (error || !fold(std::move(*next.mapped().result))) {
+                jobs = folded;
+            }
+        }
+    };
     const auto work = [&] {
         std::optional<Worker> worker;
         std::unique_lock lock(mutex);
@@ -39,21 +49,24 @@ void run_in_order(std::size_t jobs, unsigned threads, const MakeWorker& make_wor
                 finished.error = std::current_exception();
             }
             lock.lock();
-            waiting.emplace(job, std::move(finished));
-            while (folded < jobs && waiting.contains(folded)) {
-                auto next = waiting.extract(folded++);
-                error = next.mapped().error;
-                if (error || !fold(std::move(*next.mapped().result))) {
-                    jobs = folded;
-                }
+            try {
+                waiting.emplace(job, std::move(finished));
+                fold_what_is_due();
+            } catch (...) {
+                error = std::current_exception();
+                jobs = 0;
             }
         }
     };
     {
         std::vector<std::jthread> others;
         const std::size_t wanted = std::min<std::size_t>(threads, jobs);
-        while (others.size() + 1 < wanted) {
-            others.emplace_back(work);
+        try {
+            while (others.size() + 1 < wanted) {
+                others.emplace_back(work);
+            }
+        } catch (const std::system_error&) {
+            // The threads that did start come to the same result.
         }
         work();
     }
