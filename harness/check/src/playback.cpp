@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "formats/trace_file.hpp"
+#include "formats/trace_limit.hpp"
 
 namespace lockstep {
 
@@ -61,8 +64,12 @@ std::string record_trace(const Scenario& scenario, const Side& side, std::span<c
     player->enter(scenario.world);
     Playback playback(scenario, *player);
     std::string text;
-    write_trace(scenario.game->fields, playback, {columns.begin(), columns.end()},
-                [&](const std::string& lines) { text += lines; });
+    write_trace(scenario.game->fields, playback, {columns.begin(), columns.end()}, [&](const std::string& lines) {
+        if (text.size() + lines.size() > largest_trace) {
+            throw Error(fmt::format("with frame {}, the trace would be {}", playback.frame(), past_largest_trace));
+        }
+        text += lines;
+    });
     return text;
 }
 

@@ -24,6 +24,12 @@ struct CaseFile {
     bool named;  ///< By the user, rather than found in a folder.
 };
 
+/// To open a pipe is to wait for it.
+bool is_special(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_other(path, ignored);
+}
+
 std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
     std::vector<CaseFile> cases;
     for (const fs::path& path : paths) {
@@ -40,7 +46,7 @@ std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
                     entry.disable_recursion_pending();
                 }
             } else if (strcasecmp(entry->path().extension().c_str(), ".json") == 0 &&
-                       !entry->path().filename().string().starts_with('.')) {
+                       !entry->path().filename().string().starts_with('.') && !is_special(*entry)) {
                 found.insert(*entry);
             }
         }
