@@ -12,11 +12,12 @@ Outcome BatchCaller::call(std::span<Value> state) {
 }
 
 void PortSide::take_routines(const Game& game, std::span<const std::string> listed) {
+    constexpr std::size_t most_notes = 20;
     for (const std::string& offered : listed) {
         if (const auto routine = std::ranges::find(game.routines, offered, &Routine::name);
             routine != game.routines.end()) {
             shapes_.try_emplace(&*routine, *routine);
-        } else {
+        } else if (notes_.size() < most_notes) {
             notes_.push_back("it lists an " + unknown_name("routine", offered, names_of(game.routines)));
         }
     }
