@@ -1,7 +1,8 @@
 #include "report/compare_report.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <cmath>
+#include <cstdlib>
 
 #include "formats/state_json.hpp"
 #include "report/json_text.hpp"
@@ -32,8 +33,8 @@ std::string number_json(const Number& number, const Field* field) {
     if (number.other.empty()) {
         return value_json(field != nullptr ? field->type : Type::i32, number.value);
     }
-    return std::isdigit(static_cast<unsigned char>(number.other.back())) != 0 ? number.other
-                                                                              : json_string(number.other);
+    // Readers of JSON refuse what a double cannot hold, or take it for infinity.
+    return std::isfinite(std::strtod(number.other.c_str(), nullptr)) ? number.other : json_string(number.other);
 }
 
 /// The original's value a row earlier; null if there is none.
