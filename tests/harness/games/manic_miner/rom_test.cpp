@@ -1,7 +1,5 @@
 // Snapshots and tapes are made here, around blank memory or around the real program if there is one.
 #include <algorithm>
-#include <functional>
-#include <numeric>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -15,87 +13,23 @@
 #include "manic_miner/binding.hpp"
 #include "manic_miner/memory_map.hpp"
 #include "support/outside_files.hpp"
+#include "support/spectrum_images.hpp"
 
 namespace lockstep {
 namespace {
 
+using testing::Bytes;
 using ::testing::ElementsAre;
+using testing::Form;
+using testing::forms_of;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
-using Bytes = std::vector<std::uint8_t>;
 
 constexpr auto rom_variable = "LOCKSTEP_MANIC_MINER_ROM";
 constexpr std::size_t origin = 32768;
-constexpr std::size_t page = 16384;
 
 const Game& miner() {
     return find_game(all_games(), "manic-miner");
-}
-
-Bytes join(std::initializer_list<Bytes> parts) {
-    Bytes whole;
-    for (const Bytes& part : parts) {
-        whole.insert(whole.end(), part.begin(), part.end());
-    }
-    return whole;
-}
-
-Bytes word(std::size_t value) {
-    return {static_cast<std::uint8_t>(value), static_cast<std::uint8_t>(value >> 8U)};
-}
-
-Bytes tape_block(const Bytes& flag_and_data) {
-    const auto checksum =
-        static_cast<std::uint8_t>(std::accumulate(flag_and_data.begin(), flag_and_data.end(), 0, std::bit_xor()));
-    return join({word(flag_and_data.size() + 1), flag_and_data, {checksum}});
-}
-
-/// The run-length packing of .z80 files.
-Bytes packed(const Bytes& bytes) {
-    Bytes out;
-    for (auto at = bytes.begin(); at != bytes.end();) {
-        const auto end = std::find_if(at, at + std::min<std::ptrdiff_t>(255, bytes.end() - at),
-                                      [&](auto byte) { return byte != *at; });
-        if (end - at > 4 || *at == 0xED) {
-            out.insert(out.end(), {0xED, 0xED, static_cast<std::uint8_t>(end - at), *at});
-        } else {
-            out.insert(out.end(), at, end);
-        }
-        at = end;
-    }
-    return out;
-}
-
-struct Form {
-    std::string name;
-    Bytes file;
-};
-
-std::vector<Form> forms_of(const Bytes& program) {
-    const Bytes ram = join({Bytes(page), program});
-    const Bytes header = tape_block(join({{0, 3}, Bytes(10, 'm'), word(program.size()), word(origin), word(0)}));
-    const Bytes data = tape_block(join({{255}, program}));
-    const Bytes standard_block{0x10, 0, 0};
-    const auto z80_page = [](std::uint8_t number, const Bytes& bytes) {
-        return join({word(packed(bytes).size()), {number}, packed(bytes)});
-    };
-    return {
-        {"z80", join({Bytes(6), word(33792), Bytes(22), ram})},
-        {"z80", join({Bytes(6), word(33792), Bytes(4), {0x20}, Bytes(17), packed(ram), {0, 0xED, 0xED, 0}})},
-        {"z80", join({Bytes(30),
-                      word(23),
-                      Bytes(23),
-                      z80_page(8, Bytes(page)),
-                      z80_page(4, {program.begin(), program.begin() + page}),
-                      {255, 255, 5},
-                      {program.begin() + page, program.end()}})},
-        {"tap", join({header, data})},
-        {"tap", data},
-        {"tzx", join({{'Z', 'X', 'T', 'a', 'p', 'e', '!', 0x1A, 1, 20}, standard_block, header, standard_block, data})},
-        {"sna", join({Bytes(23), word(40188), Bytes(2), ram})},
-        {"raw", ram},
-        {"raw", program},
-    };
 }
 
 void expect_refusal(const Bytes& file, const std::string& cause) {

@@ -11,7 +11,7 @@
 #include "model/error.hpp"
 #include "model/random.hpp"
 #include "sm64/machine/program.hpp"
-#include "support/elf_writer.hpp"
+#include "support/mario_images.hpp"
 #include "support/outside_files.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
@@ -20,41 +20,23 @@ namespace lockstep::games::sm64 {
 namespace {
 
 using testing::big_endian;
+using testing::blank_cartridge;
 using testing::ElfWriter;
 using testing::expect_refusal;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using testing::Ran;
+using testing::reordered;
 using testing::run_lockstep;
+using testing::stub_as_elf;
 
 constexpr const char* rom_variable = "LOCKSTEP_SM64_ROM";
 constexpr std::array<std::pair<const char*, std::size_t>, 3> byte_orders{{{"z64", 0}, {"v64", 1}, {"n64", 3}}};
-
-ElfWriter stub_as_elf() {
-    const Program program = stub_program();
-    const Contents& code = program.contents.front();
-    return {{{".text", code.at, {code.bytes.begin(), code.bytes.end()}}, {".bss", 0x8032D000, {}, 0x62000}},
-            {program.symbols.begin(), program.symbols.end()}};
-}
 
 /// Replaces the first such instruction after a label.
 void patch(ElfWriter& elf, const std::string& label, std::uint32_t from, std::uint32_t to) {
     ElfWriter::Section& text = elf.sections.front();
     text.bytes.replace(text.bytes.find(big_endian({from}), elf.symbols.at(label) - text.address), 4, big_endian({to}));
-}
-
-std::string blank_cartridge(std::string_view game_country_version, std::size_t size = 0x500000) {
-    std::string image = big_endian({0x80371240});
-    image.resize(size);
-    return image.replace(0x3C, 4, game_country_version);
-}
-
-std::string reordered(const std::string& image, std::size_t flip) {
-    std::string file = image;
-    for (std::size_t i = 0; i < image.size(); ++i) {
-        file[i ^ flip] = image[i];
-    }
-    return file;
 }
 
 void expect_success(const std::vector<std::string>& arguments) {
