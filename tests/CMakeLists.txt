@@ -25,6 +25,10 @@ add_dependencies(harness_tests lockstep)
 set_source_files_properties(harness/scan/command_test.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 
+find_package(ZLIB REQUIRED)
+lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZLIB::ZLIB)
+target_include_directories(fuzz_tests PRIVATE ../harness/check/src ../harness/games/src ../harness/search/src)
+
 # Whole ports in other languages, against the built program.
 foreach(name sonic_js strength verdicts)
     add_test(NAME ports.${name}
@@ -36,6 +40,7 @@ add_test(NAME search.program COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/search/
 
 add_subdirectory(docs)
 add_subdirectory(libraries)
+add_subdirectory(limits)
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)
 add_subdirectory(package)
