@@ -30,6 +30,11 @@ constexpr auto acts = std::to_array<Act>({
     {"sbz2", scrap_brain, 1}, {"sbz3", labyrinth, 3},  {"fz", scrap_brain, 2},
 });
 
+/// A world cannot hold such a byte.
+bool names_no_chunk(u8 layout_byte) {
+    return layout_byte != 0 && (chunk_named(layout_byte, false) == 0 || chunk_named(layout_byte, true) == 0);
+}
+
 struct Importer {
     const Cartridge& cartridge;
     const Revision& revision;
@@ -50,7 +55,12 @@ struct Importer {
                                     stored, width, height));
         }
         for (std::size_t row = 0; row < height; ++row) {
-            std::ranges::copy(cartridge.at(stored + 2 + row * width, width), &terrain.layout[row][left]);
+            const auto bytes = cartridge.at(stored + 2 + row * width, width);
+            if (const auto odd = std::ranges::find_if(bytes, names_no_chunk); odd != bytes.end()) {
+                throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: its byte 0x{:X} names no chunk",
+                                        act.name, stored, *odd));
+            }
+            std::ranges::copy(bytes, &terrain.layout[row][left]);
         }
         return static_cast<int>(height);
     }

@@ -124,6 +124,14 @@ TEST_F(SonicMadeRom, RefusesToImportDamagedChunks) {
     EXPECT_THAT([&] { import_with_chunks(Bytes(0xE000, 0xFF)); }, ThrowsMessage<Error>(HasSubstr("more than 41984")));
 }
 
+TEST_F(SonicMadeRom, RefusesToImportALayoutThatNoWorldCouldHold) {
+    put_first_act({});
+    for (const u8 byte : Bytes{0x80, 0xFF}) {
+        image[0x70014] = byte;
+        EXPECT_THAT([&] { recognised(image).import_level(0); }, ThrowsMessage<Error>(HasSubstr("names no chunk")));
+    }
+}
+
 Bytes real_image() {
     const std::string file = read_file(testing::environment(rom_variable));
     return recognised({file.begin(), file.end()}).binding->contents.at(0).bytes;
