@@ -57,7 +57,7 @@ Value nudge_float(Value value, Random& random) {
 }  // namespace
 
 Value fit(const Field& field, Value value) {
-    value = wrap_to(field.type, value);
+    value = wrap_to(field.type, value & 0xFFFFFFFF);  // A trace may hold any 64 bits, on which wrap_to would overflow.
     if (!field.range || field.range->contains(value)) {
         return value;
     }

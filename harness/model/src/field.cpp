@@ -67,7 +67,8 @@ std::string to_text(Type type, Value value) {
 std::string to_hex(Type type, Value value) {
     // A value that its type cannot hold is shown whole.
     const Value bits = range_of(type).contains(value) ? value & (range_of(type).high - range_of(type).low) : value;
-    return fmt::format("{}0x{:0{}X}", bits < 0 ? "-" : "", std::abs(bits), 2 * size_of(type));
+    const auto magnitude = bits < 0 ? -static_cast<std::uint64_t>(bits) : static_cast<std::uint64_t>(bits);
+    return fmt::format("{}0x{:0{}X}", bits < 0 ? "-" : "", magnitude, 2 * size_of(type));
 }
 
 }  // namespace lockstep
