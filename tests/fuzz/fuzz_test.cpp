@@ -17,7 +17,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr std::size_t usual_rounds = 600;
+constexpr std::size_t usual_rounds = 1000;
 
 std::size_t setting(const char* variable, std::size_t otherwise) {
     const std::string text = testing::environment(variable);

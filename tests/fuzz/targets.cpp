@@ -44,20 +44,29 @@ std::function<Seeds()> other_options() {
 std::vector<Target> table() {
     const auto logs = files({own("log.csv"), own("spreadsheet.csv")}, {{"play.csv", own("log.csv")}});
     const auto vectors = files({own("z80.jsonl"), own("m68000.jsonl")});
+    const auto terrains = files({world("sonic1", "flat-puddle"), world("sonic1", "wrapping")});
+    const auto meshes = files({world("sm64", "press"), world("sm64", "pool"), cogs});
+    const auto caverns = files({world("manic-miner", "treasure"), world("manic-miner", "mural"),
+                                world("manic-miner", "two-levers"), world("manic-miner", "boulder-shaft"),
+                                world("manic-miner", "rockfall"), world("manic-miner", "skylight")});
+    const auto deviations =
+        files({own("deviations.json")}, {{"play.csv", own("log.csv")}, {"port.csv", own("spreadsheet.csv")}});
+    const auto physics = files({own("physics.csv")}, {{"metadata.json", own("metadata.json")}});
+    const auto metadata = files({own("metadata.json")}, {{"physics.csv", own("physics.csv")}});
     return {
         {"json", "any.json", files({own("any.json")}), as_text, walk_json},
         {"scenario", "play.json", scenarios, as_text, play_scenario, 2},
         {"saved_call", "play.json", saved_calls, as_text, replay, 4},
-        {"sonic1_world", "world.json", files({world("sonic1", "flat-puddle"), world("sonic1", "wrapping")}), as_text, play_world, 8},
-        {"sm64_world", "world.json", files({world("sm64", "press"), world("sm64", "pool"), cogs}), as_text, play_world, 12},
-        {"manic_miner_world", "world.json", files({world("manic-miner", "treasure"), world("manic-miner", "mural"), world("manic-miner", "two-levers"), world("manic-miner", "boulder-shaft"), world("manic-miner", "rockfall"), world("manic-miner", "skylight")}), as_text, play_world, 8},
+        {"sonic1_world", "world.json", terrains, as_text, play_world, 8},
+        {"sm64_world", "world.json", meshes, as_text, play_world, 12},
+        {"manic_miner_world", "world.json", caverns, as_text, play_world, 8},
         {"tonypa_world", "world.json", files({"docs/examples/tutorials/pit.json"}), as_text, play_world},
         {"trace", "play.csv", traces, as_text, replay, 8},
         {"log", "log.csv", logs, as_text, compare_logs},
         {"gzipped_log", "log.csv.gz", logs, as_gzip, compare_logs, 4},
-        {"deviations", "known.json", files({own("deviations.json")}, {{"play.csv", own("log.csv")}, {"port.csv", own("spreadsheet.csv")}}), as_text, apply_deviations, 2},
-        {"openggf_table", "physics.csv", files({own("physics.csv")}, {{"metadata.json", own("metadata.json")}}), as_text, import_openggf, 4},
-        {"openggf_metadata", "metadata.json", files({own("metadata.json")}, {{"physics.csv", own("physics.csv")}}), as_text, import_openggf, 12},
+        {"deviations", "known.json", deviations, as_text, apply_deviations, 2},
+        {"openggf_table", "physics.csv", physics, as_text, import_openggf, 4},
+        {"openggf_metadata", "metadata.json", metadata, as_text, import_openggf, 12},
         {"cpu_vectors", "cases.jsonl", vectors, as_text, run_vectors, 4},
         {"gzipped_vectors", "cases.jsonl.gz", vectors, as_gzip, run_vectors, 8},
         {"binding", "game.toml", bindings, as_text, verify_binding, 4},
