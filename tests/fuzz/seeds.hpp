@@ -28,6 +28,11 @@ Seeds kosinski_data();
 Seeds n64_cartridges();
 Seeds spectrum_files();
 
+/// The first word of each is the extension of a splice. An input log's second is its archive's header.
+Seeds movie_files();
+Seeds input_logs();
+Seeds state_logs();
+
 Seeds real_sonic1();
 Seeds real_sm64();
 Seeds real_manic_miner();

@@ -11,6 +11,7 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "manic_miner/spectrum_file.hpp"
+#include "movies/zip.hpp"
 #include "problem.hpp"
 #include "random_play.hpp"
 #include "report/compare_report.hpp"
@@ -122,6 +123,27 @@ void compare(const fs::path& original, const fs::path& port, const CompareOption
     const TraceComparison comparison = compare_traces(original, port, all_games(), options);
     report::compare_text(comparison, options.leniency.deviations);
     expect_json(report::compare_json(comparison, options.leniency.deviations));
+}
+
+void run_program(const std::vector<std::string>& arguments) {
+    std::ostringstream out;
+    std::ostringstream err;
+    const int status = cli::run(arguments, out, err);
+    const std::string message = err.str();
+    if (message.find("unexpected error") != std::string::npos || message.find("out of memory") != std::string::npos) {
+        throw std::logic_error(message);
+    }
+    if (status == 2) {
+        throw Error(message);
+    }
+}
+
+void import_and_splice(const std::string& movie, const std::string& extension) {
+    run_program({"inspect", movie, "--json"});
+    run_program({"import", movie, "--world=world.json", "-o", "play.json"});
+    if (!read_file(movie).starts_with("Gens")) {
+        run_program({"export", "route.json", "--into", movie, "--at=1", "-o", "out" + extension});
+    }
 }
 
 }  // namespace
@@ -285,16 +307,22 @@ void pose_sweep(const Trial& trial) {
 void run_command(const Trial& trial) {
     std::vector<std::string> arguments = trial.seed.words;
     arguments.back() += trial.bytes.substr(0, trial.bytes.find('\0'));
-    std::ostringstream out;
-    std::ostringstream err;
-    const int status = cli::run(arguments, out, err);
-    const std::string message = err.str();
-    if (message.find("unexpected error") != std::string::npos || message.find("out of memory") != std::string::npos) {
-        throw std::logic_error(message);
-    }
-    if (status == 2) {
-        throw Error(message);
-    }
+    run_program(arguments);
+}
+
+void use_movie(const Trial& trial) {
+    import_and_splice(trial.file, trial.seed.words[0]);
+}
+
+void use_input_log(const Trial& trial) {
+    write_file("run.bk2", movies::zipped({{"Header.txt", trial.seed.words[1]}, {"Input Log.txt", trial.bytes}}));
+    import_and_splice("run.bk2", trial.seed.words[0]);
+}
+
+void use_state_log(const Trial& trial) {
+    run_program({"import", "run.m64", "--world=world.json", "--start", trial.file, "--camera-yaw", trial.file, "-o",
+                 "play.json"});
+    run_program({"export", "play.json", "--camera-yaw", trial.file, "-o", "out.m64"});
 }
 
 void run_rom(const Trial& trial) {

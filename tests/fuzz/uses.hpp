@@ -29,6 +29,11 @@ void pose_sweep(const Trial& trial);
 /// The seed's words are a command line, and the input completes the last.
 void run_command(const Trial& trial);
 
+/// These import a movie and splice a route into it. The input is the movie, its input log, or a log of its states.
+void use_movie(const Trial& trial);
+void use_input_log(const Trial& trial);
+void use_state_log(const Trial& trial);
+
 /// Imports one of the levels that the seed's words name, or any.
 void run_rom(const Trial& trial);
 void bind_n64_cartridge(const Trial& trial);

@@ -11,6 +11,7 @@
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/trace_file.hpp"
+#include "formats/world_file.hpp"
 #include "sides/forking.hpp"
 #include "trace_check.hpp"
 
@@ -91,6 +92,12 @@ void require_no_loss(const Scenario& scenario, const fs::path& path, const std::
     }
 }
 
+void add_field_names(const Game& game, std::set<std::string_view>& names) {
+    for (const Routine& routine : game.routines) {
+        std::ranges::copy(names_of(routine.fields), std::inserter(names, names.end()));
+    }
+}
+
 struct Replayed {
     TestRun tally;
     const Game* game = nullptr;
@@ -99,8 +106,8 @@ struct Replayed {
 
 class Replayer {
 public:
-    Replayer(CaseReader& reader, SideChoice& choice, const TestOptions& options)
-        : reader_(reader), choice_(choice), options_(options) {}
+    Replayer(std::span<const Game> games, CaseReader& reader, SideChoice& choice, const TestOptions& options)
+        : games_(games), reader_(reader), choice_(choice), options_(options) {}
 
     Replayed replay(const CaseFile& file) {
         Replayed done;
@@ -129,12 +136,12 @@ private:
         const JsonKind kind = kind_of(document.root());
         if (kind == JsonKind::saved_call) {
             SavedCall call = reader_.saved_call(file.path, document.root());
-            const auto world = document.root().find("world");
-            return replay_call(call, file.path, std::string(world ? world->text() : ""),
-                               side_for(*call.game, *call.routine, file, done));
+            return replay_call(call, file.path, document.root(), side_for(*call.game, *call.routine, file, done));
         }
         const bool has_trace = fs::exists(trace_beside(file.path));
-        if (!file.named && (kind == JsonKind::world || (kind == JsonKind::foreign && !has_trace))) {
+        // A scenario of a game without worlds may have no key that tells it from one.
+        const bool is_world = kind == JsonKind::world && (!has_trace || game_of(document.root(), games_).has_world());
+        if (!file.named && (is_world || (kind == JsonKind::foreign && !has_trace))) {
             return {};
         }
         if (!file.named && !has_trace && !options_.update) {
@@ -150,6 +157,12 @@ private:
 
     const Side& side_for(const Game& game, const Routine& routine, const CaseFile& file, Replayed& done) {
         done.game = &game;
+        if (options_.update) {  // A misspelt --ignore must be refused before it costs a recording.
+            std::set<std::string_view> names;
+            add_field_names(game, names);
+            std::ranges::for_each(games_, [&](const Game& other) { add_field_names(other, names); });
+            options_.leniency.require_known({names.begin(), names.end()});
+        }
         if (const std::string lack = choice_.lack(game, routine); !lack.empty() && !file.named) {
             throw Skipped(fmt::format("{}/{}: {}", game.name, routine.name, lack));
         }
@@ -181,7 +194,30 @@ private:
         return {.updated = {trace_beside(path)}};
     }
 
-    TestRun replay_call(SavedCall& call, const fs::path& path, const std::string& world, const Side& side) const {
+    static void update_call(SavedCall& call, const fs::path& path, const JsonNode& root, const Result& played,
+                            const Side& side) {
+        const std::vector<std::size_t>* omitted = played.outcome.omitted;
+        const auto is_reported = [&](const Field& field) {
+            return omitted == nullptr || !std::ranges::binary_search(*omitted, field.slot);
+        };
+        for (const Field* field : call.expected) {
+            if (!is_reported(*field)) {
+                throw Error(
+                    fmt::format("{}: not updated: {} does not report {}", path.string(), side.name(), field->name));
+            }
+        }
+        call.after = played.state;
+        call.exit = played.outcome.exit;
+        call.expected = call.routine->fields.where(
+            [&](const Field& field) { return played.outcome.completed() && is_reported(field); });
+        const auto kept = [&](std::string_view key) {
+            const auto node = root.find(key);
+            return std::string(node ? node->text() : "");
+        };
+        write_file(path, saved_call_text(call, kept("world"), path, kept("about")));
+    }
+
+    TestRun replay_call(SavedCall& call, const fs::path& path, const JsonNode& root, const Side& side) const {
         const Fields& fields = call.routine->fields;
         const auto caller = side.caller(*call.routine);
         caller->prepare(call.world, 1);
@@ -201,10 +237,7 @@ private:
             tally.passes = {path};
             tally.close = tally.allowances.exact() ? 0 : 1;
         } else if (options_.update && played.outcome.strays.empty()) {
-            call.after = played.state;
-            call.exit = played.outcome.exit;
-            call.expected = fields.where([&](const Field&) { return played.outcome.completed(); });
-            write_file(path, saved_call_text(call, world, path));
+            update_call(call, path, root, played, side);
             tally.updated = {path};
         } else {
             tally.failures = {{path, difference_between(fields, call.before, expected, played)}};
@@ -213,6 +246,7 @@ private:
         return tally;
     }
 
+    std::span<const Game> games_;
     CaseReader& reader_;
     SideChoice& choice_;
     const TestOptions& options_;
@@ -256,16 +290,14 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
     std::set<std::string_view> fields;
     std::set<const Game*> games_met{nullptr};
     const auto make_worker = [&] {
-        return [&, replayer = Replayer(reader, side, options)](std::size_t job) mutable {
+        return [&, replayer = Replayer(games, reader, side, options)](std::size_t job) mutable {
             return replayer.replay(files[job]);
         };
     };
     run_in_order(files.size(), forks(side.name()) ? 1 : options.threads, make_worker, [&](Replayed one) {
         total.add(std::move(one.tally));
         if (games_met.insert(one.game).second) {
-            for (const Routine& routine : one.game->routines) {
-                std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
-            }
+            add_field_names(*one.game, fields);
         }
         return true;
     });

@@ -1,7 +1,5 @@
 #include "check/save.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
@@ -23,18 +21,6 @@ std::string unused_name(const Check& check, const fs::path& folder) {
     }
 }
 
-/// Returns what the case calls it.
-std::string save_world(const Game& game, const World& world, const fs::path& folder, const std::string& name) {
-    if (!world.data) {
-        return {};
-    }
-    if (!world.path.empty()) {
-        return fs::proximate(fs::absolute(world.path), fs::absolute(folder)).generic_string();
-    }
-    write_file(folder / (name + ".world.json"), world_text(game, world));
-    return name + ".world.json";
-}
-
 }  // namespace
 
 fs::path save_failure(const Check& check, const fs::path& folder) {
@@ -42,11 +28,11 @@ fs::path save_failure(const Check& check, const fs::path& folder) {
     fs::path path = folder / (name + ".json");
     // The case comes last, so that `test` never finds one without its other files.
     if (const auto* call = std::get_if<SavedCall>(&check.failure->shrunk)) {
-        write_file(path, saved_call_text(*call, save_world(*check.game, call->world, folder, name), path));
+        write_file(path, saved_call_text(*call, place_world(*check.game, call->world, path), path));
     } else {
         const auto& play = std::get<FailingPlay>(check.failure->shrunk);
         write_file(folder / (name + ".csv"), play.trace);
-        write_file(path, scenario_text(play.scenario, save_world(*check.game, play.scenario.world, folder, name)));
+        write_file(path, scenario_text(play.scenario, place_world(*check.game, play.scenario.world, path)));
     }
     return path;
 }

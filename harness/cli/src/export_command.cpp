@@ -10,7 +10,7 @@
 #include "movie_notes.hpp"
 #include "movies/inputs.hpp"
 #include "movies/state_log.hpp"
-#include "output_paths.hpp"
+#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {

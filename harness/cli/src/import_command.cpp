@@ -7,7 +7,7 @@
 #include "games/games.hpp"
 #include "import_movie.hpp"
 #include "import_recording.hpp"
-#include "output_paths.hpp"
+#include "output_file.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {

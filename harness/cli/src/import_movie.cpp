@@ -11,7 +11,7 @@
 #include "movie_notes.hpp"
 #include "movies/inputs.hpp"
 #include "movies/state_log.hpp"
-#include "output_paths.hpp"
+#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -154,7 +154,7 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
     scenario.about =
         fmt::format("Frames {}..{} of {}", stretch.first, stretch.last, fs::path(command.file).filename().string());
     require_readable(scenario, command.file);
-    write_file(command.output, scenario_text(scenario, path_from(command.output, command.world)));
+    write_file(command.output, scenario_text(scenario, place_world(*scenario.game, scenario.world, command.output)));
 
     describe_start(start, command, context);
     describe_inputs(movie, stretch, game, command, context);

@@ -8,7 +8,7 @@
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "output_paths.hpp"
+#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -66,7 +66,7 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
                                       recording.level.empty() ? "" : " of ", recording.level, rows.low);
     // The scenario comes last, so that `test` never finds one without its trace.
     write_file(trace, play.trace);
-    write_file(scenario, scenario_text(play.scenario, path_from(scenario, command.world)));
+    write_file(scenario, scenario_text(play.scenario, place_world(game, play.scenario.world, scenario)));
     describe(play, context);
     context.say(fmt::format("wrote {} and {}, {} of {}", command.output, trace.string(),
                             report::counted(play.scenario.frames(), "frame"), game.name));

@@ -23,8 +23,7 @@ fs::path whole(const fs::path& path) {
 
 /// `other` is a file, or a side such as `rom:FILE`.
 bool names_file(const std::string& other, const fs::path& file) {
-    const std::string after_colon = other.substr(other.find(':') + 1);
-    return (!other.empty() && whole(other) == file) || (!after_colon.empty() && whole(after_colon) == file);
+    return is_same_file(other, file) || is_same_file(other.substr(other.find(':') + 1), file);
 }
 
 /// A scenario leads to a world, a folder to traces, a binding to code, a port to its scripts. None of them is markup.
@@ -35,6 +34,21 @@ bool may_replace(const fs::path& file, std::string_view extension) {
 }
 
 }  // namespace
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+    std::error_code absent;
+    // Writing makes missing folders, after which `new/../movie` is the movie.
+    return !one.empty() && !other.empty() &&
+           (whole(one) == whole(other) || fs::equivalent(whole(one), whole(other), absent));
+}
+
+void keep_inputs(const fs::path& output, const std::vector<fs::path>& inputs) {
+    for (const fs::path& input : inputs) {
+        if (is_same_file(input, output)) {
+            throw Error(output.string() + ": the output would replace the file that it is made from");
+        }
+    }
+}
 
 void require_writable(const fs::path& path) {
     const fs::path file = whole(path);

@@ -64,18 +64,16 @@ Scenario read_beginning(const SearchCommand& command) {
 
 /// Before the search, so that its hours are not lost to a slip in the name.
 void check_output(const SearchCommand& command, const World& world) {
-    const auto whole = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
     if (command.output.empty()) {
         throw Error("--output: expected a file's name");
     }
-    const fs::path output = whole(command.output);
     for (const fs::path& other : {world.path, fs::path(command.options.checkpoint)}) {
-        if (!other.empty() && whole(other) == output) {
+        if (is_same_file(other, command.output)) {
             throw Error(fmt::format("{}: the route would overwrite the {}", command.output,
                                     other == world.path ? "world" : "checkpoint"));
         }
     }
-    if (command.from && whole(command.scenario) == output) {
+    if (command.from && is_same_file(command.scenario, command.output)) {
         throw Error(command.output + ": with --from, the route would overwrite the scenario's later inputs");
     }
     require_writable(command.output);
@@ -95,11 +93,7 @@ std::string about_route(const search::Options& options, const search::Found& fou
 
 void write_route(const SearchCommand& command, Scenario scenario, const search::Found& found) {
     scenario.about = about_route(command.options, found);
-    const fs::path& world = scenario.world.path;
-    const fs::path folder = fs::absolute(command.output).parent_path();
-    write_file(
-        command.output,
-        scenario_text(scenario, world.empty() ? "" : fs::proximate(fs::absolute(world), folder).generic_string()));
+    write_file(command.output, scenario_text(scenario, place_world(*scenario.game, scenario.world, command.output)));
 }
 
 search::Report run_with_bar(search::Search& search, std::ostream& err) {

@@ -13,7 +13,11 @@ namespace lockstep::cli {
 Status execute(const TestCommand& command, const Context& context) {
     const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
     std::vector<std::string> named = command.paths;
-    named.insert(named.end(), {command.side, command.junit});
+    named.push_back(command.side);
+    if (!command.junit.empty()) {
+        require_place_for(command.junit, ".xml", named);
+        named.push_back(command.junit);
+    }
     check_report(context, named);
     const auto side = context.side(command.side);
     const TestOptions options{context.threads, command.each_frame, command.update, context.leniency};

@@ -40,11 +40,13 @@ std::filesystem::path file_named(const JsonNode& name, const std::filesystem::pa
     return path;
 }
 
+std::string about_line(const std::string& about) {
+    return about.empty() ? "" : fmt::format("  \"about\": {},\n", json_string(about));
+}
+
 std::string header(const Game& game, const std::string& about, const std::string& world) {
     std::string text = fmt::format("{{\n  \"format\": {},\n  \"game\": {},\n", format_version, json_string(game.name));
-    if (!about.empty()) {
-        text += fmt::format("  \"about\": {},\n", json_string(about));
-    }
+    text += about_line(about);
     return world.empty() ? text : text + fmt::format("  \"world\": {},\n", json_string(world));
 }
 
@@ -165,9 +167,11 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
                        state_json(given, scenario.start), fmt::join(runs, ","));
 }
 
-std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path) {
+std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path,
+                            const std::string& about) {
     const Game& game = *call.game;
-    const std::string head = game.binding_file.empty() ? header(game, "", world) : binding_header(game, path);
+    const std::string head =
+        game.binding_file.empty() ? header(game, about, world) : binding_header(game, path) + about_line(about);
     return fmt::format("{}  \"routine\": {},\n  \"state\": {},\n  \"expect\": {{\"state\": {}, \"exit\": {}}}\n}}\n",
                        head, json_string(call.routine->name), state_json(call.routine->fields, call.before),
                        state_json(call.expected, call.after), json_string(call.exit));

@@ -167,14 +167,22 @@ std::string difference_json(const Difference& difference) {
                              .str());
     }
     std::ranges::transform(difference.fields, std::back_inserter(fields), field_json);
-    const auto leading_json = [](const LeadingFrame& frame) {
-        return JsonObject().plain("frame", frame.frame).raw("state", values_json(frame.values)).str();
+    const auto input_json = [](const std::vector<std::string>& members) {
+        return fmt::format("{{{}}}", fmt::join(members, ", "));
+    };
+    const auto leading_json = [&](const LeadingFrame& frame) {
+        return JsonObject()
+            .plain("frame", frame.frame)
+            .raw("input", input_json(frame.input))
+            .raw("state", values_json(frame.values))
+            .str();
     };
     return JsonObject()
         .raw("frame", difference.frame ? fmt::to_string(*difference.frame) : "null")
         .raw("fields", json_array(fields, std::identity()))
         .raw("hints", json_strings(difference.hints))
         .raw("start", values_json(difference.start))
+        .raw("input", difference.frame ? input_json(difference.input) : "null")
         .raw("leading", json_array(difference.leading, leading_json))
         .raw("original", ending_json(difference.original))
         .raw("port", ending_json(difference.port))

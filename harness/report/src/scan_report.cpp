@@ -193,7 +193,8 @@ ScanReport::Output ScanReport::finish() {
     if (json_) {
         JsonObject all;
         all.text("scan", request_.subject == scan::Subject::pedro ? "pedro" : "invisible-walls");
-        all.raw("objects", json_strings(objects_)).plain("poses", poses_).text("shard", request_.part.text());
+        all.raw("objects", json_strings(objects_)).plain("poses", poses_);
+        all.raw("shard", request_.part.is_whole() ? "null" : json_string(request_.part.text()));
         all.raw("confirm", request_.confirm == nullptr ? "null" : json_string(request_.confirm->name()));
         output.text = all.raw("rows", fmt::format("[{}]", fmt::join(json_rows_, ", "))).line();
     }

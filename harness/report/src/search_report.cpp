@@ -50,6 +50,8 @@ std::string confirmation_text(const Confirmation& confirmation) {
     if (confirmation.difference) {
         text = fmt::format("NOT confirmed: {} differs from the reference.\n{}", one_line(confirmation.side),
                            difference_text(*confirmation.difference, "reference", confirmation.side));
+    } else if (confirmation.frames == 0) {
+        text = fmt::format("Nothing to confirm: no frame was played on {}.\n", one_line(confirmation.side));
     } else {
         text = fmt::format("Confirmed: {} agrees on {}.\n", one_line(confirmation.side),
                            counted(confirmation.frames, "frame"));

@@ -56,6 +56,9 @@ std::vector<std::string> notes_of(const Check& check) {
         notes.push_back(fmt::format("{} reads memory that its binding leaves to noise: {:.200}. `disasm` says more",
                                     name_of(check), fmt::to_string(fmt::join(check.unbound_reads, ", "))));
     }
+    if (check.original->name() == check.port->name()) {
+        notes.push_back(fmt::format("both sides are {}, so agreement shows nothing", check.port->name()));
+    }
     return notes;
 }
 
@@ -138,6 +141,7 @@ std::string check_json(const Check& check) {
         .text("status", status_of(check))
         .plain("seed", check.seed)
         .plain("cases", check.cases())
+        .plain("cases_compared", check.compared)
         .raw("apart", apart.str())
         .plain("exhaustive", check.exhaustive)
         .plain("resumed", check.resumed)

@@ -69,15 +69,6 @@ private:
         return world;
     }
 
-    /// Returns what a scenario calls it.
-    std::string save_world(const World& world, const std::string& name) const {
-        if (!world.path.empty()) {
-            return fs::proximate(fs::absolute(world.path), fs::absolute(request_.save)).generic_string();
-        }
-        write_file(request_.save / (name + ".world.json"), world_text(*request_.game, world));
-        return name + ".world.json";
-    }
-
     void save_scenarios(const World& world, Listing& listing) const {
         const Game& game = *request_.game;
         std::string stem = request_.world.path.stem().string();
@@ -96,7 +87,7 @@ private:
                 continue;
             }
             if (world_name.empty()) {
-                world_name = save_world(world, stem);
+                world_name = place_world(game, world, request_.save / (stem + ".json"));
             }
             const std::string name = fmt::format("{}-{}-{}", stem, spot->floor, spot->ceil);
             // The scenario comes last, so that `test` never finds one without its other files.

@@ -66,6 +66,25 @@ TEST_F(Command, VerifyPrintsTheContractsJson) {
     EXPECT_EQ(checks[1]["branches"]["reached"].integer(), checks[1]["branches"]["total"].integer());
 }
 
+TEST_F(Command, AScenarioWithNoFramesDoesNotPass) {
+    folder.write("case.csv", "frame,x\n0,256\n");
+    expect_refusal({"test", scenario(R"("start": {"x": 256})")}, {"nothing was compared", "no frame"});
+}
+
+TEST_F(Command, ARecordingWithAMisspeltKeyIsNotTakenForAWorld) {
+    folder.write("hop.json", R"({"format": 1, "game": "stos-miner", "input": [{"frames": 1}]})");
+    folder.write("hop.csv", "frame,x\n0,16\n1,16\n");
+    expect_refusal({"test", folder.path()}, {"hop.json", R"(did you mean "inputs")"});
+}
+
+TEST_F(Command, ASlipInAnOptionCostsNoRecording) {
+    const std::string wrong = replaced(jump_trace, "490", "491");
+    const std::string trace = folder.write("case.csv", wrong);
+    expect_refusal({"test", jump(), "--update", "--ignore", "y_sped"}, {"y_sped"});
+    expect_refusal({"test", jump(), "--junit", trace}, {"would overwrite"});
+    EXPECT_EQ(read_file(trace), wrong);
+}
+
 TEST_F(Command, VerifyListsWhatItSkipsAndRefusesWhatWasAskedForByName) {
     EXPECT_THAT(run_lockstep({"verify", "sonic1", "--cases", "8"}).out, ContainsRegex("skipped[^\n]*\n  sonic1/frame"));
     expect_refusal({"verify", "sonic1/frame"}, {"cannot run sonic1/frame on stub"});

@@ -233,6 +233,17 @@ TEST_F(Compare, ADeviationCoversOnlyItsConditionAndFailsOnceNeedless) {
     EXPECT_THAT(needless.out, HasSubstr("NO LONGER NEEDED"));
 }
 
+TEST_F(Compare, AConditionRoundsItsNumberAsAFloatIsRounded) {
+    const auto when = [&](const std::string& condition) {
+        const std::string known = R"({"format": 1, "deviations": [{"reason": "r", "when": ")" + condition + "\"}]}";
+        return command("x,vel_y\n0.1,0\n0.1,1\n", "x,vel_y\n0.1,0\n0.1,2\n",
+                       {"--game=sm64", "--deviations", folder.write("known.json", known)});
+    };
+    EXPECT_EQ(run_lockstep(when("x > 0.1")).status, 1);
+    EXPECT_EQ(run_lockstep(when("x == 0.1")).status, 0);
+    expect_refusal(when("xx > 0"), {"xx"});
+}
+
 TEST_F(Compare, ADamagedOrAmbiguousFileIsNoVerdict) {
     const auto expect = [&](const std::string& port, const std::string& message) {
         expect_refusal(command(jump, port), {"b.csv", message});
@@ -250,7 +261,7 @@ TEST_F(Compare, ADamagedOrAmbiguousFileIsNoVerdict) {
     expect("frame;y\n0;1.536\n", "thousands");
     expect("frame;y\n0;1 53\n", "expected a whole number");
     expect_refusal(command(jump, jump, {"--frames", "10..20"}), {"nothing was compared"});
-    expect_refusal(command(jump, jump, {"--frames", "10"}), {"FIRST..LAST"});
+    expect_refusal(command(jump, jump, {"--frames", "10-20"}), {"FIRST..LAST"});
     EXPECT_EQ(run_lockstep(command(jump, "", {"--bisect"})).status, 125);
     EXPECT_THAT(json("n\n1.536\n0.5\n", "n;\n1,536;\n0,5;\n"), agrees_on(2)) << "0,5 shows what the comma is";
 }
@@ -293,7 +304,7 @@ TEST_F(Compare, TestReadsHexTheSameWay) {
 
 TEST_F(Compare, InspectSaysWhatATraceIs) {
     EXPECT_EQ(run_lockstep({"inspect", folder.write("a.csv", jump), "--json"}).out,
-              R"({"kind": "trace", "game": "sonic1", "columns": "frame, y, y_speed, in_air", "frames": 4, )"
+              R"({"kind": "trace", "game": "sonic1", "frames": 4, "columns": ["frame", "y", "y_speed", "in_air"], )"
               "\"warnings\": []}\n");
     const Ran unknown = run_lockstep({"inspect", folder.write("b.CSV", "n\n00FF\n"), "--json"});
     EXPECT_THAT(unknown.out, AllOf(HasSubstr(R"("game": null)"), HasSubstr("--hex")));

@@ -93,6 +93,28 @@ TEST_F(Port, ServeAgreesWithItselfOnEveryRoutineOfEveryGame) {
     EXPECT_EQ(run_lockstep({"verify", "sm64/air_step", "--cases", "400", "--port", served + " --on stub"}).status, 0);
 }
 
+TEST_F(Port, ADifferenceInJsonHasItsInput) {
+    const Ran ran = test("def gravity(s): return s['y_speed'] + 57", {"--json"});
+    const JsonDocument document(ran.out, "output");
+    EXPECT_TRUE(document.root()["failures"].items(1)[0]["difference"]["input"].is_object());
+}
+
+TEST_F(Port, UpdatingACallKeepsItsAboutAndInventsNoValue) {
+    const auto saved = [&](std::string_view expected) {
+        return folder.write("call.json", fmt::format(R"({{"format": 1, "game": "sonic1", "about": "Mine",
+            "routine": "object_fall", "state": {{"y_speed": 256}}, "expect": {{"state": {}, "exit": "return"}}}})",
+                                                     expected));
+    };
+    const std::string path = saved(R"({"y_speed": 1})");
+    EXPECT_EQ(run_lockstep({"test", path, "--update", "--on", port("")}).status, 0);
+    EXPECT_THAT(read_file(path), AllOf(HasSubstr(R"("about": "Mine")"), HasSubstr(R"({"state": {"y_speed": 312})")));
+    EXPECT_EQ(run_lockstep({"test", path}).status, 0);
+
+    const std::string before = read_file(saved(R"({"y_speed": 1, "y": 1})"));
+    expect_refusal({"test", path, "--update", "--on", port("")}, {"not updated", "does not report y"});
+    EXPECT_EQ(read_file(path), before);
+}
+
 TEST_F(Port, ServeReplaysRecordingsWholeAndFrameByFrame) {
     for (const char* suite : {"sonic1/seed", "sm64/seed", "manic-miner/quirks"}) {
         const std::string path = std::string("tests/recordings/") + suite;

@@ -125,6 +125,10 @@ void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Ga
         for (const std::string& name : deviation.fields) {
             require_known("--deviations", name, both(original_names, port_names), result.game);
         }
+        for (const Comparison& comparison : deviation.when) {
+            require_known("--deviations", comparison.field.substr(0, comparison.field.find('[')),
+                          both(original_names, port_names), result.game);
+        }
     }
 
     const std::vector<std::string> shared = shared_names(original, port);

@@ -40,6 +40,7 @@ JsonKind kind_of(const JsonNode& root);
 /// `world` is the path as the file will have it: relative to the file, or empty for none.
 std::string scenario_text(const Scenario& scenario, const std::string& world);
 /// `path` is where the text will go: it names a binding file relative to that.
-std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path);
+std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path,
+                            const std::string& about = "");
 
 }  // namespace lockstep

@@ -71,8 +71,7 @@ Game describe() {
     return core.finish({.original = "execute_mario_action",
                         .about = "One frame of Mario: the pad, his action, and its animation",
                         .exits = {std::string(warped)},
-                        .aim = aim_frame,
-                        .constrain = constrain_start},
+                        .aim = aim_frame},
                        play);
 }
 

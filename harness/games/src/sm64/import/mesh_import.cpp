@@ -82,6 +82,9 @@ std::optional<World> import_mesh(const std::filesystem::path& path, std::string_
         imported = read_collision_source(path, text, level);
     } else if (is_text &&
                (has_line_starting(text, "v ") || has_line_starting(text, "v\t") || path.extension() == ".obj")) {
+        if (!level.empty()) {
+            throw Error(path.string() + ": --level does not apply to an .obj file, which is one mesh");
+        }
         imported = read_wavefront(path, text);
     } else {
         return std::nullopt;
