@@ -28,10 +28,10 @@ constexpr auto odd_numbers = std::to_array<std::string_view>({
     "nan", "inf", "-inf", "010", "0x", "$FF", "1,536", "1 536,5", "1.536.000", "+1", "true", "null"});
 
 constexpr std::array odd_texts{
-    R"("")"sv, R"("\u0000")"sv, R"("\ud800")"sv, R"("{}%s%n")"sv, "\"\xC3\xA9\""sv, "[]"sv, "{}"sv, "[[]]"sv, "\""sv,
-    "'"sv, "\\"sv, "\\\n"sv, "\r"sv, "\n"sv, "\r\n"sv, "\t"sv, " "sv, ","sv, ";"sv, ":"sv, "="sv, "."sv, ".."sv, "-"sv,
-    "?"sv, "|"sv, "#"sv, "//"sv, "/*"sv, "("sv, ")"sv, "\0"sv, "\xFF"sv, "\xC2"sv, "\xC2\xA0"sv, "\xEF\xBB\xBF"sv,
-    "\xE2\x88\x92"sv};
+    R"("")"sv, R"("\u0000")"sv, R"("\ud800")"sv, R"("{}%s%n")"sv, "\"\xC3\xA9\""sv, "[]"sv, "{}"sv, "[[]]"sv, R"(")"sv,
+    "'"sv, R"(\)"sv, "\\\n"sv, "\r"sv, "\n"sv, "\r\n"sv, "\t"sv, " "sv, ","sv, ";"sv, ":"sv, "="sv, "."sv, ".."sv,
+    "-"sv, "?"sv, "|"sv, "#"sv, "//"sv, "/*"sv, "("sv, ")"sv, "\0"sv, "\xFF"sv, "\xC2"sv, "\xC2\xA0"sv,
+    "\xEF\xBB\xBF"sv, "\xE2\x88\x92"sv};
 // clang-format on
 
 std::size_t few_changes(Random& random) {
