@@ -15,15 +15,13 @@ endfunction()
 
 lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
-lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries)
-target_link_libraries(harness_tests PRIVATE lockstep_batch)
+lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries
+    lockstep_batch)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
 set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp harness/search/command_test.cpp
-    PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
+    harness/scan/command_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
-set_source_files_properties(harness/scan/command_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 
 find_package(ZLIB REQUIRED)
 lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZLIB::ZLIB)

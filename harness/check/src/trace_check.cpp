@@ -62,9 +62,6 @@ public:
             }
             tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_});
         }
-        if (tally_.failures.empty() && tally_.frames == 0 && !stopped_) {
-            throw Skipped("it has no frame to compare");
-        }
         if (tally_.failures.empty()) {
             tally_.passes.push_back(path_);
             tally_.stopped = stopped_ ? 1 : 0;

@@ -66,11 +66,6 @@ TEST_F(Command, VerifyPrintsTheContractsJson) {
     EXPECT_EQ(checks[1]["branches"]["reached"].integer(), checks[1]["branches"]["total"].integer());
 }
 
-TEST_F(Command, AScenarioWithNoFramesDoesNotPass) {
-    folder.write("case.csv", "frame,x\n0,256\n");
-    expect_refusal({"test", scenario(R"("start": {"x": 256})")}, {"nothing was compared", "no frame"});
-}
-
 TEST_F(Command, ARecordingWithAMisspeltKeyIsNotTakenForAWorld) {
     folder.write("hop.json", R"({"format": 1, "game": "stos-miner", "input": [{"frames": 1}]})");
     folder.write("hop.csv", "frame,x\n0,16\n1,16\n");

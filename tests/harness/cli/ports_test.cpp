@@ -93,6 +93,14 @@ TEST_F(Port, ServeAgreesWithItselfOnEveryRoutineOfEveryGame) {
     EXPECT_EQ(run_lockstep({"verify", "sm64/air_step", "--cases", "400", "--port", served + " --on stub"}).status, 0);
 }
 
+TEST_F(Port, PassesNoScenarioThatHasNoFrames) {
+    const std::string world = std::filesystem::absolute("tests/recordings/sonic1/worlds/void.json");
+    folder.write("still.csv", "frame,y_speed\n0,0\n");
+    const std::string still = folder.write(
+        "still.json", fmt::format(R"({{"format": 1, "game": "sonic1", "world": {}}})", json_string(world)));
+    expect_refusal({"test", still, "--on", port("")}, {"nothing was compared", "no frame"});
+}
+
 TEST_F(Port, ADifferenceInJsonHasItsInput) {
     const Ran ran = test("def gravity(s): return s['y_speed'] + 57", {"--json"});
     const JsonDocument document(ran.out, "output");
