@@ -1,8 +1,8 @@
 """What the manual shows: commands, and what they print.
 
-An indented line that starts with a program's name is a command, to run as it stands. It ends with status 0, or 1 if its
-comment says "fails". A plain fenced block after it has lines of its output. A command in a `bash` block is for the reader
-to adapt.
+An indented line that starts with a program's name is a command, to run as it stands. It ends with status 0, or 1 if
+its comment says "fails". A plain fenced block after it has lines of its output. A command in a `bash` block is for the
+reader to adapt.
 """
 import re
 from dataclasses import dataclass, field
@@ -52,4 +52,5 @@ def links_in(text):
 
 
 def anchors_in(text):
-    return {re.sub(r'[^\w -]', '', heading.lower()).replace(' ', '-') for heading in re.findall(r'^#+ (.*)', text, re.M)}
+    headings = re.findall(r'^#+ (.*)', text, re.M)
+    return {re.sub(r'[^\w -]', '', heading.lower()).replace(' ', '-') for heading in headings}

@@ -417,12 +417,15 @@ private:
              "run.m64 --frames 900..990 --world level.json --start log.csv --camera-yaw log.csv -o climb.json"});
         app.add_option("file", command.file)->required()->type_name("FILE");
         app.add_option("-o,--output", command.output, "The world or scenario to write")->required()->type_name("FILE");
-        app.add_option("--level", command.level, "Which level of a ROM; `inspect` lists them")->type_name("NAME");
+        app.add_option("--level", command.level,
+                       "Which level of a ROM, as `inspect` lists them; or which array of a collision.inc.c")
+            ->type_name("NAME");
         app.add_option("--world", command.world, "The terrain of a movie or a trace")->type_name("FILE");
         app.add_option("--frames", command.frames,
                        "Only these of a movie or a trace, from 0; either end may be left out")
             ->type_name("A..B");
         app.add_option("--start", command.start, "The state before a movie's first frame: values, a CSV row, or both")
+            ->allow_extra_args(false)
             ->type_name("FIELD=VALUE,...|FILE");
         app.add_option("--lag", command.lag, "Drop the frames of a .bk2 or .gmv that a CSV column marks as lag")
             ->type_name("FILE[:COLUMN]");

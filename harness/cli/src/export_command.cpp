@@ -102,6 +102,41 @@ void check_first_press(const Scenario& scenario, const Movie& movie, const Route
     }
 }
 
+/// Whether the movie's next frame presses a button depends on the last one that was overwritten.
+void check_next_press(const Movie& movie, const movies::Splice& splice, const Context& context) {
+    const std::size_t next = splice.at + splice.pads.size();
+    if (next >= movie.pads.size()) {
+        return;
+    }
+    const unsigned changed =
+        (movie.pads[next - 1].buttons ^ splice.pads.back().buttons) & splice.mask & movie.pads[next].buttons;
+    if (const unsigned lost = changed & splice.pads.back().buttons; lost != 0) {
+        context.say(fmt::format(
+            "warning: the scenario ends with {} held, so the game will not see the movie's press on frame {}",
+            button_names(movie.console, lost), next));
+    }
+    if (const unsigned gained = changed & movie.pads[next - 1].buttons; gained != 0) {
+        context.say(fmt::format("warning: the scenario ends with {} up, so the game will see a new press on frame {}",
+                                button_names(movie.console, gained), next));
+    }
+}
+
+std::string fact_of(const Movie& movie, std::string_view name) {
+    const auto found = std::ranges::find(movie.facts, name, &Fact::name);
+    return found == movie.facts.end() ? "" : found->value;
+}
+
+/// A movie that `export` made alone has no author and no rerecords. Any other is somebody's work.
+void keep_a_run(const std::string& output) {
+    std::error_code absent;
+    const auto movie =
+        std::filesystem::is_regular_file(output, absent) ? movies::read_movie(output, read_file(output)) : std::nullopt;
+    if (movie && (!fact_of(*movie, "author").empty() ||
+                  fact_of(*movie, "rerecords").find_first_not_of('0') != std::string::npos)) {
+        throw Error(output + ": this would replace a recorded run. --into splices into a copy of one");
+    }
+}
+
 void describe_camera(const Route& route, const ExportCommand& command, const Context& context) {
     if (command.camera_yaw.empty()) {
         context.say(
@@ -135,6 +170,10 @@ void describe_splice(const Movie& movie, const movies::Splice& splice, const Exp
     if (const std::string resets = resets_within(movie, frames.front(), frames.back()); !resets.empty()) {
         context.say("warning: removed the movie's reset on " + resets);
     }
+    check_next_press(movie, splice, context);
+    if (movie.format == Format::m64 && fact_of(movie, "start") == "savestate") {
+        context.say("Mupen finds the savestate by the movie's name, so the copy needs a copy of the .st too");
+    }
     const std::size_t end = frames.back() + 1;
     const std::size_t length = movie.pads.size();
     context.say(fmt::format("wrote {}: {} with the scenario on frames {}..{}; {}", command.output, command.into,
@@ -163,7 +202,9 @@ Status execute(const ExportCommand& command, const Context& context) {
     const std::string& name = alone ? command.output : command.into;
     const std::string contents = alone ? movies::blank_movie(format, game) : read_file(name);
     const Movie movie = read_target(name, contents, format, command);
-    if (!alone) {
+    if (alone) {
+        keep_a_run(name);
+    } else {
         check_fit(name, movie, game, context);
     }
     const Route route = make_route(scenario, movie, command);

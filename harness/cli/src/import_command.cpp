@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "formats/openggf.hpp"
 #include "formats/world_file.hpp"
@@ -33,7 +34,8 @@ void allow_only(const ImportCommand& command, std::string_view kind, const std::
 ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& found) {
     const std::vector<std::string>& levels = found.rom.levels;
     if (levels.empty()) {
-        throw Error(fmt::format("{}: levels cannot be read from {}", command.file, found.rom.title));
+        throw Error(fmt::format("{}: levels cannot be read from {}; import a level's collision.inc.c, or an .obj",
+                                command.file, found.rom.title));
     }
     if (command.level.empty()) {
         throw Error(fmt::format("{}: say which level with --level: {}", command.file, fmt::join(levels, ", ")));
@@ -55,6 +57,13 @@ ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& fo
 }  // namespace
 
 Status execute(const ImportCommand& command, const Context& context) {
+    keep_inputs(command.output, {command.file});
+    const std::string extension = column_name(std::filesystem::path(command.output).extension().string());
+    for (const movies::Format format : {movies::Format::m64, movies::Format::bk2, movies::Format::gmv}) {
+        if (extension == extension_of(format)) {
+            throw Error(command.output + ": `import` writes JSON; `export` writes a movie");
+        }
+    }
     if (const auto folder = openggf::find_folder(command.file)) {
         allow_only(command, "an OpenGGF trace", {"--world", "--frames"});
         import_recording(*folder, command, context);
@@ -64,7 +73,6 @@ Status execute(const ImportCommand& command, const Context& context) {
         throw Error(command.file +
                     ": expected an OpenGGF trace: a folder with metadata.json and physics.csv or .csv.gz");
     }
-    keep_inputs(command.output, {command.file});
     const std::string contents = read_file(command.file);
     if (const auto movie = movies::read_movie(command.file, contents)) {
         allow_only(command, "a movie", {"--world", "--frames", "--start", "--camera-yaw", "--lag", "--row"});

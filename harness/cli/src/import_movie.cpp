@@ -24,8 +24,9 @@ using movies::Movie;
 struct Stretch {
     std::size_t first;
     std::size_t last;
-    std::size_t step;                 ///< From one of the game's frames to the next, when it does not lag.
-    std::vector<std::size_t> frames;  ///< Those that are played.
+    std::size_t step;                   ///< From one of the game's frames to the next, when it does not lag.
+    std::vector<std::size_t> frames;    ///< Those that are played.
+    std::optional<std::size_t> before;  ///< The one whose buttons the game holds at the start.
 };
 
 std::vector<fs::path> logs_of(const ImportCommand& command) {
@@ -51,8 +52,19 @@ Stretch choose_frames(const Movie& movie, const Game& game, const ImportCommand&
     for (std::size_t frame = first; frame <= stretch.last; frame += command.lag.empty() ? stretch.step : 1) {
         stretch.frames.push_back(frame);
     }
+    if (first >= stretch.step) {
+        stretch.before = first - stretch.step;
+    }
     if (!command.lag.empty()) {
-        stretch.frames = movies::without_lag(command.lag, {first, command.row}, stretch.frames);
+        movies::Polls polls = movies::without_lag(command.lag, {first, command.row}, stretch.frames);
+        stretch.frames = std::move(polls.frames);
+        if (polls.before) {
+            stretch.before = polls.before;
+        } else if (stretch.before) {
+            context.say(
+                fmt::format("warning: {} shows no frame before {} that did not lag, so `held` is taken from frame {}",
+                            command.lag, first, *stretch.before));
+        }
         if (stretch.frames.empty()) {
             throw Error(command.lag + ": no frame is left to play: all that were asked for are lag");
         }
@@ -75,7 +87,15 @@ void require_readable(const Scenario& scenario, const std::string& name) {
     }
 }
 
-void describe_start(const movies::GivenStart& start, const ImportCommand& command, const Context& context) {
+void describe_start(const movies::GivenStart& start, const Stretch& stretch, const ImportCommand& command,
+                    const Context& context) {
+    for (const std::string& given : command.start) {
+        if (!movies::log_of_start(given).empty() && !command.row && stretch.first != 0) {
+            context.say(
+                fmt::format("{0} is taken to count frames as the movie does; if not, --row says which is frame {1}",
+                            given, stretch.first));
+        }
+    }
     if (command.start.empty()) {
         context.say("warning: a movie holds no state, so the start is the default one; --start gives the real one");
     } else if (!start.defaulted.empty()) {
@@ -93,11 +113,12 @@ void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& gam
                     report::counted(stretch.last - stretch.first + 1 - stretch.frames.size(), "lag frame"));
     } else if (stretch.step > 1) {
         context.say(
-            fmt::format("warning: the movie does not mark lag, or which video frames the game reads, so one in "
+            fmt::format("warning: the movie's input does not mark lag, or which video frames the game reads, so one in "
                         "every {} was taken, from frame {}; --lag gives the real ones",
                         stretch.step, stretch.first));
     } else if (movie.has_lag()) {
-        context.say("warning: the movie does not mark lag, so every frame is played; --lag drops those that lagged");
+        context.say(
+            "warning: the movie's input does not mark lag, so every frame is played; --lag drops those that lagged");
     }
     if (game.controller->aim && command.camera_yaw.empty()) {
         context.say(
@@ -120,7 +141,7 @@ void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& gam
 void import_movie(const Movie& movie, const ImportCommand& command, const Context& context) {
     if (command.world.empty()) {
         throw Error(command.file + ": a movie holds no terrain, so give it with --world; `lockstep import` makes a " +
-                    "world from a ROM or a mesh");
+                    "world from Sonic's ROM or a mesh of Mario's");
     }
     if (!movie.has_lag() && !command.lag.empty()) {
         throw Error(command.file + ": --lag does not apply to a .m64, which has no samples for lag");
@@ -142,7 +163,7 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
     const movies::Alignment alignment{stretch.first, command.row};
     const movies::InputMap map(game);
     // A button that is down already is no press.
-    const std::uint16_t before = stretch.first < stretch.step ? 0 : movie.pads[stretch.first - stretch.step].buttons;
+    const std::uint16_t before = stretch.before ? movie.pads[*stretch.before].buttons : 0;
     const movies::GivenStart start =
         movies::gather_start(game, scenario.world, command.start, alignment, before & map.mask());
     scenario.start = start.state;
@@ -156,7 +177,7 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
     require_readable(scenario, command.file);
     write_file(command.output, scenario_text(scenario, place_world(*scenario.game, scenario.world, command.output)));
 
-    describe_start(start, command, context);
+    describe_start(start, stretch, command, context);
     describe_inputs(movie, stretch, game, command, context);
     context.say(fmt::format("wrote {}, {} of {}", command.output, report::counted(yaws.size(), "frame"), game.name));
 }

@@ -14,8 +14,8 @@
 namespace lockstep::movies {
 namespace {
 
-/// Angles are logged with a sign or without.
-constexpr Range any_angle{INT16_MIN, UINT16_MAX};
+/// Emulators log a word, such as an angle, with a sign or without.
+constexpr Range any_word{INT16_MIN, UINT16_MAX};
 
 bool exists(const std::string& path) {
     std::error_code ignored;
@@ -63,8 +63,9 @@ public:
     }
 
     /// Calls `on_row` at the row of each of `frames`, which rise. The whole file is read, since a log that was written
-    /// across a loaded savestate has some frames twice.
-    void visit(const Alignment& alignment, std::span<const std::size_t> frames, const std::function<void()>& on_row) {
+    /// across a loaded savestate has some frames twice. `on_earlier` gets the frame of each row before them.
+    void visit(const Alignment& alignment, std::span<const std::size_t> frames, const std::function<void()>& on_row,
+               const std::function<void(Value)>& on_earlier = {}) {
         const auto frame_cell = table_.find(frame_column);
         // Unnumbered rows could begin with the movie or with the stretch. Only their count can tell.
         const bool by_count = !frame_cell && !alignment.row && alignment.first_frame != 0;
@@ -82,6 +83,8 @@ public:
             if (wanted != frames.end() && row == row_of(*wanted)) {
                 on_row();
                 ++wanted;
+            } else if (on_earlier && wanted == frames.begin()) {
+                on_earlier(row - shift);
             }
         }
         if (!seen) {
@@ -104,20 +107,15 @@ private:
 };
 
 /// `given` is FILE, whose column then has the field's name, or FILE:COLUMN.
-Values read_column(const std::string& given, const Field& field, const Alignment& alignment,
-                   std::span<const std::size_t> frames) {
+std::size_t find_column(const Log& log, const std::string& given, const Field& field) {
     const std::string path = log_of_column(given);
     const std::string name = path == given ? field.name : column_name(given.substr(path.size() + 1));
-    Log log(path);
-    const std::vector<std::string>& header = log.table().header();
     const auto column = log.table().find(name);
     if (!column) {
         throw Error(fmt::format("{}: it has no column {}; FILE:COLUMN names one of those that it has: {}", path,
-                                in_quotes(name), fmt::join(header, ", ")));
+                                in_quotes(name), fmt::join(log.table().header(), ", ")));
     }
-    Values values;
-    log.visit(alignment, frames, [&] { values.push_back(log.value(*column, field, field.limits())); });
-    return values;
+    return *column;
 }
 
 /// By field, each as a scenario would have it.
@@ -185,7 +183,9 @@ std::vector<std::string> add_row(const std::string& path, const Fields& fields, 
     log.visit(alignment, std::span(&alignment.first_frame, 1), [&] {
         for (const auto& [field, column] : columns) {
             if (!members.contains(field->name)) {
-                members[field->name] = value_json(field->type, log.value(column, *field, field->limits()));
+                const bool is_word = field->type == Type::i16 && !field->range;
+                const Value value = log.value(column, *field, is_word ? any_word : field->limits());
+                members[field->name] = value_json(field->type, wrap_to(field->type, value));
             }
         }
     });
@@ -240,36 +240,55 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
 std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,
                                       std::span<const std::size_t> frames) {
     Values yaws;
-    if (const auto fixed = parse_whole(given, Type::i16); fixed && any_angle.contains(*fixed)) {
+    if (const auto fixed = parse_whole(given, Type::i16); fixed && any_word.contains(*fixed)) {
         yaws.assign(frames.size(), *fixed);
     } else if (exists(log_of_column(given))) {
-        yaws = read_column(given, {.name = "camera_yaw", .range = any_angle, .type = Type::i16}, alignment, frames);
+        const Field yaw{.name = "camera_yaw", .type = Type::i16};
+        Log log(log_of_column(given));
+        const std::size_t column = find_column(log, given, yaw);
+        log.visit(alignment, frames, [&] { yaws.push_back(log.value(column, yaw, any_word)); });
     } else {
         throw Error(
             fmt::format("--camera-yaw: expected a whole number from {} to {}, with 65536 to the turn, or a CSV "
                         "file that exists; found {}",
-                        any_angle.low, any_angle.high, in_quotes(given)));
+                        any_word.low, any_word.high, in_quotes(given)));
     }
     std::vector<std::int16_t> wrapped(yaws.size());
     std::ranges::transform(yaws, wrapped.begin(), [](Value yaw) { return static_cast<std::int16_t>(yaw); });
     return wrapped;
 }
 
-std::vector<std::size_t> without_lag(const std::string& given, const Alignment& alignment,
-                                     std::span<const std::size_t> frames) {
+Polls without_lag(const std::string& given, const Alignment& alignment, std::span<const std::size_t> frames) {
     if (!exists(log_of_column(given))) {
         throw Error("--lag: expected a CSV file that exists, found " + in_quotes(given));
     }
     std::vector<std::size_t> after(frames.size());
     std::ranges::transform(frames, after.begin(), [](std::size_t frame) { return frame + 1; });
-    const Values lagged = read_column(given, {.name = "lag", .range = Range{0, 1}}, alignment, after);
-    std::vector<std::size_t> played;
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (lagged[i] == 0) {
-            played.push_back(frames[i]);
+    const Field lag{.name = "lag"};
+    Log log(log_of_column(given));
+    const std::size_t column = find_column(log, given, lag);
+    const auto was_polled = [&] { return log.value(column, lag, {0, 1}) == 0; };
+    Polls polls;
+    auto frame = frames.begin();
+    Value next_known = 0;
+    const auto on_row = [&] {
+        if (was_polled()) {
+            polls.frames.push_back(*frame);
         }
+        ++frame;
+    };
+    log.visit(alignment, after, on_row, [&](Value row) {
+        if (std::exchange(next_known, row) != row - 1) {
+            polls.before.reset();
+        }
+        if (row > 0 && was_polled()) {
+            polls.before = row - 1;
+        }
+    });
+    if (next_known != static_cast<Value>(alignment.first_frame)) {
+        polls.before.reset();
     }
-    return played;
+    return polls;
 }
 
 }  // namespace lockstep::movies

@@ -117,7 +117,7 @@ TEST_F(MovieCommands, AStretchStartsWithTheButtonsOfTheFrameBefore) {
 TEST_F(MovieCommands, ALogGivesTheStartAndTheCamera) {
     const std::string log = folder.write(
         "log.csv", "\xEF\xBB\xBFMy run\r\nFrame;X;Y;Cam Yaw\r\n0;1,5;7;100\r\n1;2,5;8;0xFFFF\r\n\r\n2;3,5;9;40000\r\n");
-    const Words both = mario() + Words{"--start", "y=4", log, "--camera-yaw", log + ":Cam Yaw"};
+    const Words both = mario() + Words{"--start", "y=4", "--start", log, "--camera-yaw", log + ":Cam Yaw"};
     EXPECT_THAT(succeed(both + Words{"--frames", "1..2"}).err, HasSubstr("no part of the start: cam_yaw"));
     EXPECT_THAT(inputs(), ElementsAre(Input{1, {80, -3, -1}}, Input{4, {0, 9, -25536}}));
     EXPECT_THAT((Values{start("x"), start("y")}), ElementsAre(from_float(2.5F), from_float(4)));
@@ -149,6 +149,40 @@ TEST_F(MovieCommands, VideoFramesBecomeTheGamesFrames) {
     const std::string log = folder.write("log.csv", "frame,lag\n1,true\n2,false\n3,true\n4,true\n5,false\n");
     EXPECT_THAT(succeed(mario() + Words{"--lag", log}).err, HasSubstr("dropped 3 lag frames"));
     EXPECT_THAT(inputs(), ElementsAre(Input{0, {11}}, Input{0, {14}}));
+}
+
+TEST_F(MovieCommands, AButtonThatWasDownOnlyDuringLagIsStillAPress) {
+    const Words from_2 = sonic() + Words{"--frames", "2..", "--lag", folder / "lag.csv"};
+    sonic_movie =
+        folder.write("sonic.bk2", bk2(mega_drive_header, mega_drive_key,
+                                      {"|..|...R....|........|", "|..|....A...|........|", "|..|....A...|........|"}));
+    folder.write("lag.csv", "frame,lag\n0,\n1,0\n2,1\n3,0\n");
+    EXPECT_THAT(succeed(from_2).err, Not(HasSubstr("`held`")));
+    EXPECT_EQ(start("held"), 0x08);
+    folder.write("lag.csv", "frame,lag\n1,0\n3,0\n");
+    EXPECT_THAT(succeed(from_2).err, HasSubstr("`held` is taken from frame 1"));
+}
+
+TEST_F(MovieCommands, ALogMayHaveItsAnglesWithoutASign) {
+    succeed({"import", "--start", folder.write("log.csv", "face_yaw\n49152\n"), mario_movie, "--world", mario_flat,
+             "-o", imported});
+    EXPECT_EQ(start("face_yaw"), -16384);
+}
+
+TEST_F(MovieCommands, ASpliceSaysWhatItDoesToTheNextPress) {
+    folder.write("mario.m64", m64({{0x4000}, {0xC000}}));
+    const std::string route = scenario("sm64", R"({"frames": 1, "buttons": ["a"]})");
+    EXPECT_THAT(succeed({"export", route, "--into", mario_movie, "--at", "0", "-o", folder / "new.m64"}).err,
+                AllOf(HasSubstr("ends with a held"), HasSubstr("ends with b up")));
+}
+
+TEST_F(MovieCommands, ASlipDoesNotReplaceARun) {
+    std::string run = m64({{0x8000}});
+    put(run, 0x10, 1234);
+    folder.write("mario.m64", run);
+    expect_refusal({"export", scenario("sm64", R"({"frames": 1})"), "-o", mario_movie}, {"replace a recorded run"});
+    expect_refusal({"import", sonic_movie, "--world", sonic_flat, "-o", mario_movie}, {"writes JSON"});
+    EXPECT_EQ(read_file(mario_movie), run);
 }
 
 TEST_F(MovieCommands, WhatCannotApplyIsRefused) {

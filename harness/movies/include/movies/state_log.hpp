@@ -35,8 +35,12 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
 std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,
                                       std::span<const std::size_t> frames);
 
+struct Polls {
+    std::vector<std::size_t> frames;
+    std::optional<std::size_t> before;  ///< The last frame before them that did not lag, if the log shows it.
+};
+
 /// Those of `frames` that did not lag, by a column that is true in the row after each one that did.
-std::vector<std::size_t> without_lag(const std::string& given, const Alignment& alignment,
-                                     std::span<const std::size_t> frames);
+Polls without_lag(const std::string& given, const Alignment& alignment, std::span<const std::size_t> frames);
 
 }  // namespace lockstep::movies
