@@ -16,13 +16,6 @@ constexpr std::uint64_t other_noises = 8;
 constexpr std::size_t most_shrink_tries = 4000;
 constexpr std::size_t batch_size = 128;
 
-bool is_blamed(const std::string& name, const Difference& difference) {
-    const auto names_it = [&](const std::string& stray) { return stray.find(name + ':') != std::string::npos; };
-    return std::ranges::count(difference.fields, name, &FieldDifference::name) != 0 ||
-           std::ranges::any_of(difference.original.strays, names_it) ||
-           std::ranges::any_of(difference.port.strays, names_it);
-}
-
 class CallRunner final : public ShardRunner {
 public:
     explicit CallRunner(const Plan& plan)
@@ -174,11 +167,7 @@ private:
     /// The port's path if it has one, since that is the code to mend.
     void add_path(Difference& difference, const Values& start) {
         const bool on_port = plan_.port.architecture() != nullptr && difference.original.strays.empty();
-        difference.path = (on_port ? port_ : original_)->path(start);
-        difference.path_side = (on_port ? plan_.port : plan_.original).name();
-        for (PathStep& step : difference.path) {
-            std::erase_if(step.last_wrote, [&](const std::string& name) { return !is_blamed(name, difference); });
-        }
+        difference.set_path((on_port ? plan_.port : plan_.original).name(), (on_port ? port_ : original_)->path(start));
     }
 
     const Plan& plan_;

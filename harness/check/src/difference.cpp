@@ -1,5 +1,7 @@
 #include "check/difference.hpp"
 
+#include <algorithm>
+
 #include "check/hints.hpp"
 
 namespace lockstep {
@@ -56,6 +58,19 @@ std::vector<FieldValue> list_values(const Fields& fields, std::span<const Value>
         }
     }
     return values;
+}
+
+void Difference::set_path(std::string side, std::vector<PathStep> steps) {
+    const auto is_blameless = [&](const std::string& name) {
+        const auto names_it = [&](const std::string& stray) { return stray.find(name + ':') != std::string::npos; };
+        return std::ranges::count(fields, name, &FieldDifference::name) == 0 &&
+               std::ranges::none_of(original.strays, names_it) && std::ranges::none_of(port.strays, names_it);
+    };
+    for (PathStep& step : steps) {
+        std::erase_if(step.last_wrote, is_blameless);
+    }
+    path = std::move(steps);
+    path_side = std::move(side);
 }
 
 }  // namespace lockstep

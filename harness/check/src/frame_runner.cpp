@@ -202,8 +202,22 @@ private:
             step(play.inputs.back());
         }
         return shift_hint(original_rows, port_rows);
-    } catch (const Skipped&) {
+    } catch (const Error&) {  // A port that has gone astray may well fail, and that must not cost the difference.
         return {};
+    }
+
+    /// The port's path if it has one, since that is the code to mend.
+    void add_path(Difference& difference, const Play& play) {
+        const bool on_port = plan_.port.architecture() != nullptr;
+        if (!on_port && plan_.original.architecture() == nullptr) {
+            return;
+        }
+        Player& player = on_port ? *port_ : *original_;
+        player.start(play.start);
+        for (const Input& input : std::span(play.inputs).first(play.inputs.size() - 1)) {
+            player.step(input, nullptr);
+        }
+        difference.set_path((on_port ? plan_.port : plan_.original).name(), player.path(play.inputs.back()));
     }
 
     Failure investigate(Play play) try {
@@ -230,6 +244,7 @@ private:
         }
         FailingPlay saved = record(play);
         if (!play.inputs.empty()) {
+            add_path(difference, play);
             const Probe probe = frame_probe(game_, world_, {*original_, *port_}, play.inputs.back(), judge_);
             std::ranges::move(hints_from_probing(game_.fields, before_, probe), std::back_inserter(difference.hints));
             if (std::string shift = look_for_a_shift(play); !shift.empty()) {

@@ -7,10 +7,6 @@
 namespace lockstep {
 namespace {
 
-double number_of(Type type, Value value) {
-    return type == Type::f32 ? to_float(value) : static_cast<double>(value);
-}
-
 std::optional<std::size_t> slot_named(const Fields& fields, std::string_view name) {
     if (const Field* field = fields.find(name.substr(0, name.find('[')))) {
         for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {

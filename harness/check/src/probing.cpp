@@ -152,7 +152,7 @@ private:
         for (std::size_t slot = 0; slot < start_.size() && below && above; ++slot) {
             const auto number = [&](const Result& result) {
                 const Value value = result.state[slot];
-                return fields_.owner_of(slot).type == Type::f32 ? double{to_float(value)} : static_cast<double>(value);
+                return number_of(fields_.owner_of(slot).type, value);
             };
             const double middle = (number(failing_.original) + number(failing_.port)) / 2;
             if (number(failing_.original) != number(failing_.port) &&

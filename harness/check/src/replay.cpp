@@ -176,11 +176,7 @@ private:
             player = side.player();
         }
         player->enter(scenario.world);
-        TestRun tally = check_trace(scenario, path, *player, options_);
-        // Row 0 shows what the reference makes of a start, but any other side is only handed it.
-        if (tally.failures.empty() && tally.frames == 0 && tally.stopped == 0 && !side.is_reference()) {
-            throw Skipped("it has no frame to compare");
-        }
+        TestRun tally = check_trace(scenario, path, side, *player, options_);
         if (tally.failures.empty() || !options_.update) {
             return tally;
         }

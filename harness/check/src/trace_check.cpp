@@ -19,10 +19,12 @@ constexpr std::size_t leading_frames = 3;
 
 class TraceCheck {
 public:
-    TraceCheck(const Scenario& scenario, const std::filesystem::path& path, Player& player, const TestOptions& options)
+    TraceCheck(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
+               const TestOptions& options)
         : scenario_(scenario),
           game_(*scenario.game),
           path_(path),
+          side_(side),
           player_(player),
           options_(options),
           recording_(scenario, trace_beside(path)),
@@ -61,6 +63,10 @@ public:
                 throw Skipped(declined_);
             }
             tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_});
+        }
+        // Row 0 shows what the reference makes of a start, but any other side is only handed it.
+        if (tally_.failures.empty() && tally_.frames == 0 && !stopped_ && !side_.is_reference()) {
+            throw Skipped("it has no frame to compare");
         }
         if (tally_.failures.empty()) {
             tally_.passes.push_back(path_);
@@ -234,7 +240,12 @@ private:
         std::vector<Values> recorded_rows{recorded.state};
         std::vector<Values> played_rows{play_.now().state};
         while (played_rows.size() < rows_for_shift && !play_.over() && recording_.next_row()) {
-            play_.step();
+            try {
+                play_.step();
+            } catch (
+                const Error&) {  // A port that has gone astray may well fail, and that must not cost the difference.
+                break;
+            }
             recorded_rows.push_back(recording_.row());
             played_rows.push_back(play_.now().state);
         }
@@ -258,6 +269,10 @@ private:
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
             Difference& difference = tally_.groups[i].example.difference;
             if (!suspects_[i].start.empty()) {
+                if (side_.architecture() != nullptr) {
+                    player_.start(suspects_[i].start);
+                    difference.set_path(side_.name(), player_.path(suspects_[i].input));
+                }
                 const Probe probe =
                     frame_probe(game_, scenario_.world, {*reference, player_}, suspects_[i].input, judge_);
                 std::ranges::move(hints_from_probing(game_.fields, suspects_[i].start, probe),
@@ -273,6 +288,7 @@ private:
     const Scenario& scenario_;
     const Game& game_;
     const std::filesystem::path& path_;
+    const Side& side_;
     Player& player_;
     const TestOptions& options_;
     Recording recording_;
@@ -294,9 +310,9 @@ std::filesystem::path trace_beside(std::filesystem::path scenario) {
     return scenario.replace_extension(".csv");
 }
 
-TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, Player& player,
+TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
                     const TestOptions& options) {
-    return TraceCheck(scenario, path, player, options).run();
+    return TraceCheck(scenario, path, side, player, options).run();
 }
 
 }  // namespace lockstep

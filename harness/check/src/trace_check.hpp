@@ -8,8 +8,8 @@ namespace lockstep {
 
 std::filesystem::path trace_beside(std::filesystem::path scenario);
 
-/// `path` is the scenario's. The player has entered its world.
-TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, Player& player,
+/// `path` is the scenario's. The player is the side's, and has entered its world.
+TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
                     const TestOptions& options);
 
 }  // namespace lockstep

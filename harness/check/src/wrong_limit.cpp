@@ -14,7 +14,7 @@ constexpr std::size_t most_symptoms = 4;
 
 double number_in(const Fields& fields, const Result& result, std::size_t slot) {
     const Value value = result.state[slot];
-    return fields.owner_of(slot).type == Type::f32 ? double{to_float(value)} : static_cast<double>(value);
+    return number_of(fields.owner_of(slot).type, value);
 }
 
 /// Takes the results at four values in a row. Whether the middle step is out of line with the other two, in any field.

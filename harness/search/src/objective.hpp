@@ -34,10 +34,7 @@ struct Sample {
         return scratch[probe.element];
     }
 
-    double number(const Probe& probe) const {
-        const Value bits = value(probe);
-        return probe.field->type == Type::f32 ? to_float(bits) : static_cast<double>(bits);
-    }
+    double number(const Probe& probe) const { return number_of(probe.field->type, value(probe)); }
 };
 
 class Expression {

@@ -37,9 +37,7 @@ private:
     void watch_written_bytes();
     void check_watched_bytes(std::span<const Value> state, Outcome& outcome);
 
-    void mark_last_byte_writers(const cpu::Path& trace, std::span<const Value> state, std::vector<PathStep>& steps);
     void mark_last_register_writers(const cpu::Path& trace, std::vector<PathStep>& steps) const;
-    std::vector<std::size_t> slots_resting_on(cpu::Address address, std::uint8_t bits, const Values& loaded);
 
     const Binding& binding_;
     const Routine& routine_;

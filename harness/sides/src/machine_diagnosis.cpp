@@ -4,91 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "call_path.hpp"
 #include "machine_caller.hpp"
 
 namespace lockstep {
-namespace {
-
-/// One byte's history during a call.
-struct ByteHistory {
-    std::vector<std::size_t> steps;    ///< Those that wrote it.
-    std::vector<std::uint8_t> values;  ///< What it held before each write, and at the end.
-};
-
-std::map<cpu::Address, ByteHistory> histories(const cpu::Path& trace, const cpu::Machine& machine) {
-    std::map<cpu::Address, ByteHistory> bytes;
-    for (std::size_t step = 0; step < trace.steps.size(); ++step) {
-        for (const cpu::Access& write : trace.steps[step].writes) {
-            for (std::uint32_t i = 0; i < write.size; ++i) {
-                bytes[write.address + i].steps.push_back(step);
-            }
-        }
-    }
-    for (const cpu::WrittenByte& written : machine.written()) {
-        if (const auto byte = bytes.find(written.address); byte != bytes.end()) {
-            byte->second.values.push_back(written.before);
-        }
-    }
-    for (auto& [address, history] : bytes) {
-        history.values.push_back(machine.memory().read<std::uint8_t>(address));
-    }
-    return bytes;
-}
-
-/// Flags share a byte, so the last write to change a flag says more than the last write.
-std::size_t last_to_change(const ByteHistory& history, std::uint8_t bits) {
-    if (history.values.size() == history.steps.size() + 1) {
-        for (std::size_t i = history.steps.size(); i-- > 0;) {
-            if (((history.values[i] ^ history.values[i + 1]) & bits) != 0) {
-                return history.steps[i];
-            }
-        }
-    }
-    return history.steps.back();
-}
-
-}  // namespace
-
-/// Found by trial, since only a codec knows where its fields are.
-std::vector<std::size_t> MachineCaller::slots_resting_on(cpu::Address address, std::uint8_t bits,
-                                                         const Values& loaded) {
-    std::uint8_t& byte = machine_->memory().bytes(address, 1)[0];
-    Values disturbed = loaded;
-    byte ^= bits;
-    layout_.load(disturbed);
-    byte ^= bits;
-    std::vector<std::size_t> slots;
-    for (std::size_t slot = 0; slot < loaded.size(); ++slot) {
-        if (disturbed[slot] != loaded[slot]) {
-            slots.push_back(slot);
-        }
-    }
-    return slots;
-}
-
-void MachineCaller::mark_last_byte_writers(const cpu::Path& trace, std::span<const Value> state,
-                                           std::vector<PathStep>& steps) {
-    Values loaded(state.begin(), state.end());
-    layout_.load(loaded);
-    std::map<std::size_t, std::size_t> last_writer;
-    for (const auto& [address, history] : histories(trace, *machine_)) {
-        steps[history.steps.back()].last_wrote.push_back(address_text(address, architecture_));
-        std::map<std::size_t, std::uint8_t> bits_by_slot;
-        for (unsigned bit = 0; bit < 8; ++bit) {
-            const auto mask = static_cast<std::uint8_t>(1U << bit);
-            for (const std::size_t slot : slots_resting_on(address, mask, loaded)) {
-                bits_by_slot[slot] |= mask;
-            }
-        }
-        for (const auto& [slot, bits] : bits_by_slot) {
-            const std::size_t step = bits == 0xFF ? history.steps.back() : last_to_change(history, bits);
-            last_writer[slot] = std::max(last_writer[slot], step);
-        }
-    }
-    for (const auto& [slot, step] : last_writer) {
-        steps[step].last_wrote.push_back(routine_.fields.slot_name(slot));
-    }
-}
 
 void MachineCaller::mark_last_register_writers(const cpu::Path& trace, std::vector<PathStep>& steps) const {
     const auto mark = [&](std::size_t index, std::uint32_t bits, std::string name) {
@@ -111,19 +30,15 @@ void MachineCaller::mark_last_register_writers(const cpu::Path& trace, std::vect
 }
 
 std::vector<PathStep> MachineCaller::path(std::span<const Value> state) {
-    constexpr std::uint64_t longest_path = 50'000;
     cpu::Call bounded = call_;
     bounded.budget = std::min(bounded.budget, longest_path);
     set_up(state);
     const cpu::Path trace = machine_->trace(bounded);
-    std::vector<PathStep> steps;
-    for (const cpu::Step& step : trace.steps) {
-        const auto label = binding_.labels.find(step.address);
-        steps.push_back({address_text(step.address, architecture_), label == binding_.labels.end() ? "" : label->second,
-                         cpu::disassemble(*machine_, step.address).text});
-    }
+    std::vector<PathStep> steps = list_steps(trace, *machine_, binding_);
     if (exit_of(trace.result).completed()) {
-        mark_last_byte_writers(trace, state, steps);
+        for (const auto& [slot, step] : last_writers(trace, *machine_, layout_, state)) {
+            steps[step].last_wrote.push_back(routine_.fields.slot_name(slot));
+        }
         mark_last_register_writers(trace, steps);
     }
     machine_->undo_writes();

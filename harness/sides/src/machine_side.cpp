@@ -5,6 +5,7 @@
 #include "bound_machine.hpp"
 #include "machine_caller.hpp"
 #include "sides/sides.hpp"
+#include "tracing_machine.hpp"
 
 namespace lockstep {
 namespace {
@@ -13,6 +14,7 @@ class MachinePlayer final : public Player {
 public:
     MachinePlayer(const Binding& binding, const Fields& fields, std::uint64_t budget)
         : binding_(binding),
+          fields_(fields),
           machine_(open_machine(binding)),
           console_{*machine_, {}, budget},
           layout_(console_, fields, binding.frame->fields, binding.fields, 0) {}
@@ -51,10 +53,30 @@ public:
         layout_.load(state);
     }
 
+    std::vector<PathStep> path(const Input& input) override {
+        std::vector<PathStep> steps;
+        std::map<std::size_t, std::size_t> last_writer;
+        TracingMachine tracing(*machine_, [&](const cpu::Path& trace) {
+            if (trace.result.stop != cpu::Stop::trap && trace.result.stop != cpu::Stop::refused) {
+                for (const auto& [slot, step] : last_writers(trace, *machine_, layout_, start_)) {
+                    last_writer[slot] = steps.size() + step;
+                }
+            }
+            std::ranges::move(list_steps(trace, *machine_, binding_), std::back_inserter(steps));
+        });
+        Console traced{tracing, console_.world, console_.budget, console_.kept};
+        binding_.frame->play(traced, input);
+        for (const auto& [slot, step] : last_writer) {
+            steps[step].last_wrote.push_back(fields_.slot_name(slot));
+        }
+        return steps;
+    }
+
     std::span<const cpu::BranchOutcome> coverage() const override { return machine_->coverage(); }
 
 private:
     const Binding& binding_;
+    const Fields& fields_;
     std::unique_ptr<cpu::Machine> machine_;
     Console console_;
     FieldLayout layout_;

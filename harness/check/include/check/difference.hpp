@@ -49,6 +49,9 @@ struct Difference {
     std::vector<PathStep> path;  ///< Marked only with what differs.
     std::string path_side;
     std::vector<LeadingFrame> leading;
+
+    /// Keeps only the marks of what differs.
+    void set_path(std::string side, std::vector<PathStep> steps);
 };
 
 enum class Verdict {

@@ -28,6 +28,10 @@ constexpr float to_float(Value value) {
 enum class Type { u8, i8, u16, i16, u32, i32, f32 };
 #pragma GCC diagnostic pop
 
+constexpr double number_of(Type type, Value value) {
+    return type == Type::f32 ? to_float(value) : static_cast<double>(value);
+}
+
 struct Range {
     Value low;
     Value high;

@@ -76,6 +76,9 @@ public:
     /// With `why`, a side that can explain the frame adds a line for each thing that happened.
     virtual Outcome step(const Input& input, std::vector<std::string>* why) = 0;
     virtual void read(std::span<Value> state) = 0;
+
+    /// The machine code that the next frame runs. The player then needs a new start.
+    virtual std::vector<PathStep> path(const Input& /*input*/) { return {}; }
 };
 
 /// One game's routines. It may be shared between threads, and must outlive what it makes.

@@ -81,7 +81,8 @@ TEST_F(SonicOriginal, DiffersFromAHackWithOtherGravity) {
     for (const std::string target : {"sonic1/object_fall", "sonic1/frame"}) {
         const Ran ran = run_lockstep({"verify", target, "--original", side, "--port", hack});
         EXPECT_EQ(ran.status, 1) << ran.err;
-        EXPECT_THAT(ran.out + ran.err, AllOf(HasSubstr("y_speed"), HasSubstr("modified build")));
+        EXPECT_THAT(ran.out + ran.err,
+                    AllOf(HasSubstr("y_speed"), HasSubstr("modified build"), HasSubstr("last wrote y_speed")));
     }
 }
 

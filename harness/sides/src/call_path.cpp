@@ -1,0 +1,102 @@
+#include "call_path.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+namespace {
+
+/// One byte's history during a call.
+struct ByteHistory {
+    std::vector<std::size_t> steps;    ///< Those that wrote it.
+    std::vector<std::uint8_t> values;  ///< What it held before each write, and at the end.
+};
+
+std::map<cpu::Address, ByteHistory> histories(const cpu::Path& trace, const cpu::Machine& machine) {
+    std::map<cpu::Address, ByteHistory> bytes;
+    for (std::size_t step = 0; step < trace.steps.size(); ++step) {
+        for (const cpu::Access& write : trace.steps[step].writes) {
+            for (std::uint32_t i = 0; i < write.size; ++i) {
+                bytes[write.address + i].steps.push_back(step);
+            }
+        }
+    }
+    for (const cpu::WrittenByte& written : machine.written()) {
+        if (const auto byte = bytes.find(written.address); byte != bytes.end()) {
+            byte->second.values.push_back(written.before);
+        }
+    }
+    for (auto& [address, history] : bytes) {
+        history.values.push_back(machine.memory().read<std::uint8_t>(address));
+    }
+    return bytes;
+}
+
+/// Flags share a byte, so the last write to change a flag says more than the last write.
+std::size_t last_to_change(const ByteHistory& history, std::uint8_t bits) {
+    if (history.values.size() == history.steps.size() + 1) {
+        for (std::size_t i = history.steps.size(); i-- > 0;) {
+            if (((history.values[i] ^ history.values[i + 1]) & bits) != 0) {
+                return history.steps[i];
+            }
+        }
+    }
+    return history.steps.back();
+}
+
+/// Found by trial, since only a codec knows where its fields are.
+std::vector<std::size_t> slots_resting_on(std::uint8_t& byte, std::uint8_t bits, FieldLayout& layout,
+                                          const Values& loaded) {
+    Values disturbed = loaded;
+    byte ^= bits;
+    layout.load(disturbed);
+    byte ^= bits;
+    std::vector<std::size_t> slots;
+    for (std::size_t slot = 0; slot < loaded.size(); ++slot) {
+        if (disturbed[slot] != loaded[slot]) {
+            slots.push_back(slot);
+        }
+    }
+    return slots;
+}
+
+}  // namespace
+
+std::vector<PathStep> list_steps(const cpu::Path& trace, cpu::Machine& machine, const Binding& binding) {
+    std::vector<PathStep> steps;
+    for (const cpu::Step& step : trace.steps) {
+        const auto label = binding.labels.find(step.address);
+        steps.push_back({address_text(step.address, machine.architecture()),
+                         label == binding.labels.end() ? "" : label->second,
+                         cpu::disassemble(machine, step.address).text});
+    }
+    if (trace.result.stop != cpu::Stop::trap && trace.result.stop != cpu::Stop::refused) {
+        for (const auto& [address, history] : histories(trace, machine)) {
+            steps[history.steps.back()].last_wrote.push_back(address_text(address, machine.architecture()));
+        }
+    }
+    return steps;
+}
+
+std::map<std::size_t, std::size_t> last_writers(const cpu::Path& trace, cpu::Machine& machine, FieldLayout& layout,
+                                                std::span<const Value> state) {
+    Values loaded(state.begin(), state.end());
+    layout.load(loaded);
+    std::map<std::size_t, std::size_t> last_writer;
+    for (const auto& [address, history] : histories(trace, machine)) {
+        std::map<std::size_t, std::uint8_t> bits_by_slot;
+        for (unsigned bit = 0; bit < 8; ++bit) {
+            const auto mask = static_cast<std::uint8_t>(1U << bit);
+            for (const std::size_t slot :
+                 slots_resting_on(machine.memory().bytes(address, 1)[0], mask, layout, loaded)) {
+                bits_by_slot[slot] |= mask;
+            }
+        }
+        for (const auto& [slot, bits] : bits_by_slot) {
+            const std::size_t step = bits == 0xFF ? history.steps.back() : last_to_change(history, bits);
+            last_writer[slot] = std::max(last_writer[slot], step);
+        }
+    }
+    return last_writer;
+}
+
+}  // namespace lockstep

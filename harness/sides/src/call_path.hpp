@@ -1,0 +1,21 @@
+// What a traced call shows. The machine is as the call left it.
+#pragma once
+
+#include <map>
+
+#include "field_layout.hpp"
+#include "model/side.hpp"
+
+namespace lockstep {
+
+/// A call that may never end is traced for this many instructions at most.
+inline constexpr std::uint64_t longest_path = 50'000;
+
+/// A step that was the last to write a byte has that byte's address as its mark.
+std::vector<PathStep> list_steps(const cpu::Path& trace, cpu::Machine& machine, const Binding& binding);
+
+/// The step that last wrote each value in memory, by slot. `state` has any values that the layout does not load.
+std::map<std::size_t, std::size_t> last_writers(const cpu::Path& trace, cpu::Machine& machine, FieldLayout& layout,
+                                                std::span<const Value> state);
+
+}  // namespace lockstep
