@@ -55,6 +55,26 @@ class Differences(page_case.PageTest):
             self.assertTrue(film['isCall'])
             self.assertEqual(cells(film, 'y_speed'), (['0|0x0000', '56|0x0038'], ['0|0x0000', '57|0x0039']))
 
+    def test_a_port_that_dies_soon_after_its_difference_still_has_one(self):
+        port = self.tampered("if frame > 2: reply['state']['y'] += 1\nif frame == 6: reply = {'error': 'worn'}")
+        film = self.film('test', JUMP, '--on', port)
+        self.assertEqual((film['frames'][film['mark']], film['frames'][-1]), ('3', '5'))
+        port = self.tampered("if frame == 1: reply['state']['x'] += 1\nif frame == 3: reply = {'error': 'worn'}")
+        self.run_lockstep(1, 'verify', 'stos-miner', '--port', port)
+
+    def test_a_field_that_the_port_lacks_does_not_part_the_paths(self):
+        port = self.tampered("if op == 'step': del reply['state']['anim']; reply['state']['facing'] ^= frame > 12")
+        film = self.film('test', CART, '--on', port)
+        self.assertIn('facing', film['blamed'])
+        self.assertEqual(*film['views'][0]['tracks'])
+
+    def test_a_sensor_that_looks_up_is_drawn_where_it_is(self):
+        self.write('call.json', {'format': 1, 'game': 'sonic1', 'routine': 'find_floor',
+                                 'world': str(RECORDINGS / 'sonic1/worlds/flat.json'),
+                                 'state': {'sensor_x': 40, 'sensor_y': 498 ^ 15, 'upward': 1},
+                                 'expect': {'state': {'distance': 999}, 'exit': 'return'}})
+        self.assertEqual(self.film('test', self.folder / 'call.json')['views'][0]['tracks'][0][0][:2], [40, 498])
+
     def test_shrunk_play_goes_on_past_its_difference(self):
         [case] = self.report(1, 'verify', 'tonypa', '--cases', 50, '--port', self.drifting('x', 0))['cases']
         self.assertEqual((case['film']['mark'], len(case['film']['frames'])), (1, 62))
@@ -69,7 +89,7 @@ class Differences(page_case.PageTest):
         self.assertEqual([side[1] for side in cells(film, 'x_speed')], ['0|0x0000', '5|0x0005'])
         self.assertEqual(set(cells(film, 'angle')[1]), {None})
         self.assertEqual({column['name']: column['allowance'] for column in film['columns'] if column['allowance']},
-                         {'x': 'within 1', 'x_speed': 'ignored'})
+                         {'x': 'tolerance 1', 'x_speed': 'ignored'})
 
     def test_each_frame_restarts_the_port_in_the_film_too(self):
         port = self.tampered("if frame == 1 and reply['state']['y_speed'] > 0: reply['state']['x'] += 1")

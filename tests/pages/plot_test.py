@@ -67,6 +67,10 @@ class Plots(page_case.PageTest):
     def test_a_jump_that_has_not_landed_is_a_lower_bound(self):
         self.assertIn('airtime \u2265 8 frames', texts(self.plot(JUMP, '--frames', '..10'), 'remark')[-1])
 
+    def test_a_flight_that_began_earlier_or_that_wraps_has_no_figures(self):
+        for arguments in (JUMP, '--frames', '10..'), (page_case.RECORDINGS / 'manic-miner/quirks/top-wrap.json',):
+            self.assertNotIn('apex', str(texts(self.plot(*arguments), 'remark')))
+
     def test_fields_on_two_sides(self):
         picture = self.plot(JUMP, '--fields', 'y,y_speed', '--frames', '5..20', '--on', 'reference',
                             '--on', self.drifting('y', 9))

@@ -69,7 +69,7 @@ Number number_of(py::handle object) {
             std::memcpy(&bits, scalar.ptr, sizeof bits);
             return {.real = widened(bits)};
         }
-        if (scalar.format == "d") {
+        if (scalar.format == "d" || scalar.format == "e") {
             return {.real = object.cast<double>()};
         }
     }

@@ -20,8 +20,9 @@ function unpack(packed, sides) {
         const differs = original.map((cell, row) => cell !== null && port[row] !== null && cell !== port[row]);
         return {...column, cells, differs, firstDiffering: differs.indexOf(true)};
     });
-    const rank = ({firstDiffering, allowance}) =>
-        firstDiffering < 0 ? 2 * packed.frames.length : firstDiffering + (allowance ? packed.frames.length : 0);
+    const isBlamed = ({name}) => packed.blamed.includes(name);
+    const rank = (column) => column.firstDiffering < 0 ? 2 * packed.frames.length :
+        isBlamed(column) ? -1 : column.firstDiffering + (column.allowance ? packed.frames.length : 0);
     return {...packed, sides, columns: columns.sort((a, b) => rank(a) - rank(b)), inputs: expand(packed.inputs),
         exits: packed.exits.map(expand), views: packed.views.map((view) => ({...view, others: expand(view.others)}))};
 }

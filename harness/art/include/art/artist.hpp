@@ -53,8 +53,9 @@ class Artist {
 public:
     struct Traits {
         std::string_view unit = "px";
-        double stature = 16;     ///< The player's usual height, by which margins are measured.
-        bool has_depth = false;  ///< Then y is up.
+        double stature = 16;      ///< The player's usual height, by which margins are measured.
+        bool has_depth = false;   ///< Then y is up.
+        std::string_view caveat;  ///< What the terrain does not show, for a page to say.
     };
 
     Artist() = default;

@@ -37,7 +37,9 @@ std::optional<Ink> ink_of(u8 attribute, const core::Tiles& tiles) {
 
 class WillyArtist final : public Artist {
 public:
-    WillyArtist() : Artist({.stature = sprite}) {}
+    WillyArtist()
+        : Artist({.stature = sprite,
+                  .caveat = "The cells are drawn as the world begins. A start, or play, may have changed some."}) {}
 
     std::optional<art::Figure> locate(const art::Reading& read) const override {
         const auto column = read("cell_x");

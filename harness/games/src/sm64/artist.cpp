@@ -162,9 +162,11 @@ public:
 
     std::optional<art::Figure> locate(const art::Reading& read) const override {
         constexpr double air_flag = 0x800;  // Of an action.
-        const auto x = read("x");
-        const auto y = read("y");
-        const auto z = read("z");
+        // A quarter step only writes his position. It happens where he intends to go.
+        const std::string prefix = read("intended_x") ? "intended_" : "";
+        const auto x = read(prefix + "x");
+        const auto y = read(prefix + "y");
+        const auto z = read(prefix + "z");
         if (!x || !y || !z) {
             return std::nullopt;
         }

@@ -106,7 +106,11 @@ public:
 
     std::optional<art::Figure> locate(const art::Reading& read) const override {
         if (const auto x = read("sensor_x"), y = read("sensor_y"); x && y) {
-            return art::Figure{*x, *y};
+            // The caller of a sensor that looks up or left has mirrored its place within the cell.
+            const auto unmirrored = [&](double place, std::string_view backward) {
+                return read(backward).value_or(0) == 0 ? place : 32 * std::floor(place / 16) + 15 - place;
+            };
+            return art::Figure{unmirrored(*x, "leftward"), unmirrored(*y, "upward")};
         }
         std::optional<art::Figure> figure = Artist::locate(read);
         if (figure) {

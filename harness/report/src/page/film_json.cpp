@@ -39,7 +39,7 @@ std::string allowance_for(const FilmColumn& column, const Leniency& leniency) {
         return "ignored";
     }
     const auto tolerance = leniency.tolerances.find(name);
-    return tolerance == leniency.tolerances.end() ? "" : fmt::format("within {}", tolerance->second);
+    return tolerance == leniency.tolerances.end() ? "" : fmt::format("tolerance {}", tolerance->second);
 }
 
 std::string column_json(const Film& film, std::size_t index, std::size_t sides, const Leniency& leniency) {
@@ -96,7 +96,7 @@ public:
         }
         for (std::size_t side = 0; side < sides; ++side) {
             for (const FilmRow& row : film.rows) {
-                const auto figure = art::find_figure(*artist_, reading(row.takes.at(side)));
+                const auto figure = locate(row, side);
                 by_side_[side].push_back(figure);
                 if (figure) {
                     all_.push_back(*figure);
@@ -118,6 +118,17 @@ public:
     }
 
 private:
+    /// A side that has a place may lack what refines it, such as subpixels. Defaults for those would part the paths.
+    std::optional<art::Figure> locate(const FilmRow& row, std::size_t side) const {
+        const art::Reading own = reading(row.takes.at(side));
+        const art::Reading other = reading(row.takes.at(by_side_.size() - 1 - side));
+        const auto either = [&](std::string_view name) {
+            const auto value = own(name);
+            return value ? value : other(name);
+        };
+        return artist_->locate(own) ? art::find_figure(*artist_, either) : std::nullopt;
+    }
+
     art::Reading reading(const Take& take) const {
         return [&](std::string_view name) -> std::optional<double> {
             const auto column = columns_.find(name);
@@ -130,8 +141,7 @@ private:
                 return std::strtod(number->other.c_str(), nullptr);
             }
             const Field* field = film_.columns[column->second].field;
-            return field != nullptr && field->type == Type::f32 ? to_float(number->value)
-                                                                : static_cast<double>(number->value);
+            return number_of(field != nullptr ? field->type : Type::i32, number->value);
         };
     }
 
@@ -173,6 +183,9 @@ std::string name_of_world(const World& world) {
 
 std::vector<std::string> film_notes(const Film& film) {
     std::vector<std::string> notes = film.notes;
+    if (film.game != nullptr && film.game->artist && !film.game->artist->traits().caveat.empty() && film.world.data) {
+        notes.emplace_back(film.game->artist->traits().caveat);
+    }
     if (film.earlier_rows != 0 || film.goes_on) {
         notes.push_back(fmt::format(
             "Only frames {} to {} are shown. Left out: {}{}{}.", film.rows.front().frame, film.rows.back().frame,
@@ -207,6 +220,7 @@ std::string film_json(const Case& one, const Film& film, const Leniency& lenienc
         .raw("inputs", compact_array(film.rows, input_json))
         .raw("exits", json_array(exits, std::identity()))
         .raw("columns", json_array(columns, std::identity()))
+        .raw("blamed", json_array(one.fields, [](const Row& row) { return shown(row.front()); }))
         .raw("plotted", all_shown(one.plotted))
         .raw("world", shown(name_of_world(film.world)))
         .raw("views", Tracks(film, sides).views_json(std::min(mark, film.rows.size() - 1)))

@@ -1,6 +1,7 @@
 // Plays a scenario, and keeps what a plot needs of it.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -28,19 +29,16 @@ std::size_t slot_named(const Game& game, const std::string& name) {
                             in_quotes(name)));
 }
 
-double number_of(const Field& field, Value value) {
-    return field.type == Type::f32 ? to_float(value) : static_cast<double>(value);
-}
-
 bool is_omitted(const Result& result, std::size_t slot) {
     return result.outcome.omitted != nullptr && std::ranges::binary_search(*result.outcome.omitted, slot);
 }
 
 class JumpMeter {
 public:
-    void see(const art::Figure& figure, bool y_is_up) {
-        const double feet = (y_is_up ? figure.y : -figure.y) - figure.below;
-        if (jump_ && jump_->landed) {
+    void see(const art::Figure& figure, const Artist::Traits& traits) {
+        const double feet = (traits.has_depth ? figure.y : -figure.y) - figure.below;
+        const double rise = feet - std::exchange(feet_, feet);
+        if (spoilt_ || (jump_ && jump_->landed)) {
             return;
         }
         if (!figure.airborne) {
@@ -48,7 +46,11 @@ public:
             if (jump_) {
                 jump_->landed = true;
             }
-        } else if (ground_) {
+        } else if (!ground_ || std::abs(rise) > 4 * traits.stature) {
+            // The flight began before the first frame, or his height has wrapped round.
+            spoilt_ = true;
+            jump_.reset();
+        } else {
             const Jump before = jump_.value_or(Jump());
             jump_ = {std::max(before.apex, feet - *ground_), before.airtime + 1};
         }
@@ -57,6 +59,8 @@ public:
     const std::optional<Jump>& jump() const { return jump_; }
 
 private:
+    double feet_ = 0;
+    bool spoilt_ = false;
     std::optional<double> ground_;
     std::optional<Jump> jump_;
 };
@@ -75,7 +79,7 @@ public:
             if (is_omitted(now, slot)) {
                 throw Error(fmt::format("{}: the port does not report {}", curve_.name, game_.fields.slot_name(slot)));
             }
-            const double value = number_of(game_.fields.owner_of(slot), now.state[slot]);
+            const double value = number_of(game_.fields.owner_of(slot).type, now.state[slot]);
             last_.values.push_back(std::isfinite(value) ? art::Box::at({static_cast<double>(frame), value})
                                                         : art::Box());
         }
@@ -108,11 +112,11 @@ private:
                 measurable_ = false;
                 return std::nullopt;
             }
-            return number_of(*field, now.state[field->slot]);
+            return number_of(field->type, now.state[field->slot]);
         };
         const auto figure = art::find_figure(*game_.artist, read);
         if (figure) {
-            meter_.see(*figure, game_.artist->traits().has_depth);
+            meter_.see(*figure, game_.artist->traits());
         } else if (!game_.artist->locate(read)) {
             throw Error(curve_.name + ": the port does not report the player's position; --fields draws what it has");
         }

@@ -15,7 +15,6 @@ using art::Figure;
 using art::Point;
 
 constexpr std::size_t most_across = 5;
-constexpr double tick_room = 38;
 constexpr double least_height = 250;  // Of a panel, without its legend.
 
 using Panel = std::vector<const Curve*>;
@@ -57,6 +56,12 @@ Box fitted(const Box& window, const Box& area, art::View view) {
     const Point half{area.width() * scale / 2, area.height() * scale / 2};
     const double bottom = view == art::View::top ? centre.y + half.y : std::lerp(window.bottom, centre.y + half.y, 0.3);
     return {centre.x - half.x, bottom - 2 * half.y, centre.x + half.x, bottom};
+}
+
+/// For the numbers beside the vertical axis.
+double tick_room(const Box& window) {
+    const double farthest = std::max(std::abs(window.top), std::abs(window.bottom)) + window.width();
+    return std::max(38.0, 7.5 * static_cast<double>(fmt::formatted_size("{:.0f}", -farthest)));
 }
 
 std::vector<std::string> jump_remarks(const Curve& curve) {
@@ -102,7 +107,7 @@ double draw_panel(Svg& svg, const Panel& panel, ViewChoice choice, const Box& ro
         throw Error(panel.front()->name + ": the player is nowhere that can be drawn; --fields shows the values");
     }
     art::Camera camera = art::camera_on(view_for(artist, figures, choice), figures, figures.front());
-    Box area{room.left + tick_room, room.top + 42, room.right, room.bottom};
+    Box area{room.left + tick_room(camera.window), room.top + 42, room.right, room.bottom};
     const double aspect = camera.window.height() / std::max(camera.window.width(), 1.0);
     area.bottom = std::min(area.bottom, area.top + std::max(least_height - 42, 1.4 * aspect * area.width()));
     const double spare = std::max(artist.traits().stature / 2, camera.window.width() / 50);
