@@ -1,7 +1,6 @@
 // The one file that includes the command-line library.
 #include "cli/command_line.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include <CLI/App.hpp>
@@ -47,10 +46,8 @@ void add_shard(CLI::App& app, Part& part) {
 
 std::pair<std::string, double> parse_tolerance(const std::string& text) {
     const std::size_t sign = std::min(text.find('='), text.size());
-    const char* end = text.data() + text.size();
-    double amount = -1;
-    if (sign == text.size() || std::from_chars(&text[sign + 1], end, amount).ptr != end || !std::isfinite(amount) ||
-        amount < 0) {
+    const double amount = parse_all<double>(text.substr(std::min(sign + 1, text.size()))).value_or(-1);
+    if (!std::isfinite(amount) || amount < 0) {
         throw Error("--tolerance: expected FIELD=N with N at least 0, as in x=1 or vel_y=0.001; found " +
                     in_quotes(text));
     }

@@ -1,7 +1,6 @@
 #include "formats/cell.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
@@ -25,13 +24,6 @@ bool is_hex(std::string_view text) {
 
 bool is_float(const Field* field) {
     return field != nullptr && field->type == Type::f32;
-}
-
-template <class T>
-std::optional<T> parse_digits(std::string_view text, int base = 10) {
-    T value{};
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-    return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 bool take(std::string_view& text, std::string_view prefix) {
@@ -73,7 +65,7 @@ std::optional<std::string> ungrouped(std::string_view text) {
 }
 
 std::optional<Number> from_hex(std::string_view digits, bool negative, const Field* field) {
-    const auto bits = parse_digits<std::uint64_t>(digits, 16);
+    const auto bits = parse_all<std::uint64_t>(digits, 16);
     if (!bits || (is_float(field) && (negative || (digits.size() != 8 && *bits != 0)))) {
         return std::nullopt;
     }
@@ -115,7 +107,7 @@ std::optional<std::string> exact_decimal(std::string_view text) {
     if (const std::size_t letter = text.find_first_of("eE"); letter != std::string_view::npos) {
         std::string_view power = text.substr(letter + 1);
         const bool negative = take_sign(power);
-        const auto size = parse_digits<std::uint16_t>(power);
+        const auto size = parse_all<std::uint16_t>(power);
         if (!size) {
             return std::nullopt;
         }
@@ -137,7 +129,7 @@ Number from_decimal(const std::string& text, bool negative, const Field* field) 
         const auto number = parse_float(whole);
         return number ? Number{from_float(*number)} : Number{.other = whole};
     }
-    const auto number = parse_digits<Value>(whole);
+    const auto number = parse_all<Value>(whole);
     return number ? Number{*number} : Number{.other = whole};
 }
 
@@ -225,7 +217,7 @@ Number CellReader::read(std::string_view cell, std::string_view column, const Fi
     const bool negative = take_sign(text);
     // Most cells are this.
     if (radix != Radix::hex && !is_float(field) && is_decimal(text) && (text[0] != '0' || text.size() == 1)) {
-        if (const auto plain = parse_digits<Value>(text)) {
+        if (const auto plain = parse_all<Value>(text)) {
             return {negative ? -*plain : *plain};
         }
     }

@@ -1,7 +1,6 @@
 #include "movies/state_log.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <utility>
 
@@ -28,16 +27,14 @@ std::optional<Value> parse_whole(std::string_view text, Type type) {
     const std::string_view unsigned_text = text.substr(negative || text.starts_with('+') ? 1 : 0);
     for (const std::string_view mark : {"0x", "0X", "$"}) {
         if (unsigned_text.starts_with(mark)) {
-            const char* end = text.data() + text.size();
-            std::uint32_t bits = 0;
-            const auto [stop, error] = std::from_chars(unsigned_text.data() + mark.size(), end, bits, 16);
-            if (error != std::errc() || stop != end) {
+            const auto bits = parse_all<std::uint32_t>(unsigned_text.substr(mark.size()), 16);
+            if (!bits) {
                 return std::nullopt;
             }
             if (negative) {
-                return -Value{bits};
+                return -Value{*bits};
             }
-            return Value{bits} >> (8 * size_of(type)) == 0 ? wrap_to(type, bits) : bits;
+            return Value{*bits} >> (8 * size_of(type)) == 0 ? wrap_to(type, *bits) : *bits;
         }
     }
     return looks_like_bare_hex(text) ? std::nullopt : parse_integer(negative ? text : unsigned_text);

@@ -40,7 +40,8 @@ class CaseBrowser {
         const several = cases.length > 1;
         this.element = html('div', {class: several ? 'with-list' : ''},
             several && html('nav', {class: 'card', 'aria-label': 'Cases'},
-                html('h3', {}, counted(cases.length + leftOut, 'difference')), cases.length > 8 && this.filter, this.list),
+                html('h3', {}, counted(cases.length + leftOut, 'difference')),
+                cases.length > 8 && this.filter, this.list),
             this.article);
         window.addEventListener('hashchange', () => this.choose());
         document.addEventListener('keydown', (event) => {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <fmt/format.h>
 
@@ -67,13 +66,11 @@ std::optional<std::int64_t> parse_decimal_or_hex(std::string_view text) {
     if (!digits.starts_with("0x") && !digits.starts_with("0X")) {
         return parse_integer(text);
     }
-    std::uint32_t size = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data() + 2, end, size, 16);
-    if (error != std::errc() || stop != end) {
+    const auto size = parse_all<std::uint32_t>(digits.substr(2), 16);
+    if (!size) {
         return std::nullopt;
     }
-    return negative ? -std::int64_t{size} : std::int64_t{size};
+    return negative ? -std::int64_t{*size} : std::int64_t{*size};
 }
 
 }  // namespace

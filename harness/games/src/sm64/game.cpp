@@ -9,8 +9,11 @@
 #include "core_space.hpp"
 #include "explanation.hpp"
 #include "fields.hpp"
+#include "import/mesh_import.hpp"
 #include "machine_code.hpp"
+#include "routines.hpp"
 #include "starts.hpp"
+#include "terrain_generator.hpp"
 #include "world_arrays.hpp"
 #include "world_file.hpp"
 
@@ -57,16 +60,19 @@ Game describe() {
         .axes = pad_axes(),
         .read_world = read_mesh,
         .write_world = write_mesh,
+        .generate_world = [](Random& random) { return World::of(port::World(generate_mesh(random))); },
         .complete_start = complete_start,
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,
         .constrain = constrain_start,
+        .import_world = import_mesh,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
         .artist = sm64_artist(),
         .controller = controller(),
     });
     add_fields(core);
+    add_routines(core);
     add_machine_code(core);
     return core.finish({.original = "execute_mario_action",
                         .about = "One frame of Mario: the pad, his action, and its animation",

@@ -1,11 +1,8 @@
 #include "machine_code.hpp"
 
-#include "import/mesh_import.hpp"
 #include "machine/binding.hpp"
 #include "machine/us_release.hpp"
-#include "routines.hpp"
 #include "stubs/image.hpp"
-#include "terrain_generator.hpp"
 
 namespace lockstep::games::sm64 {
 
@@ -47,11 +44,8 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
 }
 
 void add_machine_code(Description& game) {
-    add_routines(game);
-    game.game().generate_world = [](Random& random) { return World::of(port::World(generate_mesh(random))); };
     game.game().stub = [] { return std::make_shared<const Binding>(bind(stub_program())); };
     game.game().recognise = recognise;
-    game.game().import_world = import_mesh;
 }
 
 }  // namespace lockstep::games::sm64

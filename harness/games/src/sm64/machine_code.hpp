@@ -5,7 +5,7 @@
 
 namespace lockstep::games::sm64 {
 
-/// Adds the routines, and sets generate_world, stub, recognise and import_world. Call it after the last field.
+/// Sets Game::stub and Game::recognise.
 void add_machine_code(Description& game);
 
 }  // namespace lockstep::games::sm64

@@ -1,12 +1,12 @@
 // Wavefront .obj meshes.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
 
+#include "formats/number.hpp"
 #include "mesh_import.hpp"
 #include "model/error.hpp"
 
@@ -27,10 +27,7 @@ std::string_view take_word(std::string_view& line) {
 
 template <class Number>
 std::optional<Number> number_in(std::string_view word) {
-    word.remove_prefix(word.starts_with('+') ? 1 : 0);
-    Number number{};
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+    return parse_all<Number>(word.substr(word.starts_with('+') ? 1 : 0));
 }
 
 /// tinyobjloader reads what is no number as 0, drops bad faces, and knows a material only from a library file.
