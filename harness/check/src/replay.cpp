@@ -13,6 +13,7 @@
 #include "formats/trace_file.hpp"
 #include "formats/world_file.hpp"
 #include "sides/forking.hpp"
+#include "slots.hpp"
 #include "trace_check.hpp"
 
 namespace lockstep {
@@ -56,16 +57,6 @@ std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
         }
     }
     return cases;
-}
-
-std::vector<std::size_t> slots_outside(const Fields& fields, const std::vector<const Field*>& given) {
-    std::vector<std::size_t> slots;
-    for (std::size_t slot = 0; slot < fields.slots(); ++slot) {
-        if (std::ranges::count(given, &fields.owner_of(slot)) == 0) {
-            slots.push_back(slot);
-        }
-    }
-    return slots;
 }
 
 /// A port in progress must not cost a recording its columns, or its rows from the frame on which it crashes.

@@ -242,8 +242,8 @@ private:
         while (played_rows.size() < rows_for_shift && !play_.over() && recording_.next_row()) {
             try {
                 play_.step();
-            } catch (
-                const Error&) {  // A port that has gone astray may well fail, and that must not cost the difference.
+            } catch (const Error&) {
+                // A port that has gone astray may well fail, and that must not cost the difference.
                 break;
             }
             recorded_rows.push_back(recording_.row());

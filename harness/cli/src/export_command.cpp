@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
@@ -32,13 +31,10 @@ struct Route {
 };
 
 Format choose_format(const ExportCommand& command, const Game& game) {
-    const std::string extension = column_name(std::filesystem::path(command.output).extension().string());
+    const std::optional<Format> named = movies::format_named_by(command.output);
     const bool may_be_m64 = game.controller->console == movies::Console::nintendo_64;
-    if (extension == extension_of(Format::m64) && may_be_m64) {
-        return Format::m64;
-    }
-    if (extension == extension_of(Format::bk2)) {
-        return Format::bk2;
+    if (named && (*named == Format::bk2 || (*named == Format::m64 && may_be_m64))) {
+        return *named;
     }
     throw Error(fmt::format("{}: a movie of {} is written as {}.bk2, and its name must end so", command.output,
                             game.name, may_be_m64 ? ".m64 or " : ""));

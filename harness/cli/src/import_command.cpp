@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "formats/openggf.hpp"
 #include "formats/world_file.hpp"
@@ -58,11 +57,8 @@ ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& fo
 
 Status execute(const ImportCommand& command, const Context& context) {
     keep_inputs(command.output, {command.file});
-    const std::string extension = column_name(std::filesystem::path(command.output).extension().string());
-    for (const movies::Format format : {movies::Format::m64, movies::Format::bk2, movies::Format::gmv}) {
-        if (extension == extension_of(format)) {
-            throw Error(command.output + ": `import` writes JSON; `export` writes a movie");
-        }
+    if (movies::format_named_by(command.output)) {
+        throw Error(command.output + ": `import` writes JSON; `export` writes a movie");
     }
     if (const auto folder = openggf::find_folder(command.file)) {
         allow_only(command, "an OpenGGF trace", {"--world", "--frames"});

@@ -84,11 +84,8 @@ std::string find_member(const std::string& name, const Zip& zip, std::string_vie
 /// Sites hand movies out in an archive of their own.
 void refuse_packed_movie(const std::string& name, const Zip& zip) {
     for (const std::string& member : zip.members()) {
-        const std::string extension = column_name(std::filesystem::path(member).extension().string());
-        for (const Format format : {Format::m64, Format::bk2, Format::gmv}) {
-            if (extension == extension_of(format)) {
-                throw Error(fmt::format("{}: an archive that holds {}; unpack it first", name, in_quotes(member)));
-            }
+        if (format_named_by(member)) {
+            throw Error(fmt::format("{}: an archive that holds {}; unpack it first", name, in_quotes(member)));
         }
     }
 }

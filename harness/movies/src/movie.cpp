@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "each_format.hpp"
+#include "formats/csv.hpp"
 #include "formats/json.hpp"
 #include "model/scenario.hpp"
 
@@ -32,6 +33,16 @@ std::string_view extension_of(Format format) {
         case Format::gmv: break;
     }
     return ".gmv";
+}
+
+std::optional<Format> format_named_by(const std::filesystem::path& file) {
+    const std::string extension = column_name(file.extension().string());
+    for (const Format format : {Format::m64, Format::bk2, Format::gmv}) {
+        if (extension == extension_of(format)) {
+            return format;
+        }
+    }
+    return std::nullopt;
 }
 
 bool Movie::is_of(const Game& game) const {

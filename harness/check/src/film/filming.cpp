@@ -8,6 +8,7 @@
 #include "check/playback.hpp"
 #include "film/reel.hpp"
 #include "recording.hpp"
+#include "slots.hpp"
 #include "trace_check.hpp"
 
 namespace lockstep {
@@ -49,9 +50,7 @@ Film film_call(const SavedCall& call, const Result& original, const Side& port, 
 
 Film film_saved_call(const SavedCall& call, const Side& side, const Difference& difference) {
     const Fields& fields = call.routine->fields;
-    std::vector<std::size_t> unstated = all_slots(fields);
-    std::erase_if(unstated,
-                  [&](std::size_t slot) { return std::ranges::count(call.expected, &fields.owner_of(slot)) != 0; });
+    const std::vector<std::size_t> unstated = slots_outside(fields, call.expected);
     Result expected{{.exit = call.exit, .omitted = &unstated}, call.after};
     expected.state.resize(fields.slots());
     return film_call(call, expected, side, difference);

@@ -1,7 +1,6 @@
 #include "film/reel.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -114,12 +113,6 @@ Film Reel::run(const std::function<bool()>& shoot) {
 Range frames_around(const Difference& difference) {
     const auto frame = static_cast<Value>(difference.frame.value_or(0));
     return {frame - Value{Film::frames_before}, frame + Value{Film::frames_after}};
-}
-
-std::vector<std::size_t> all_slots(const Fields& fields) {
-    std::vector<std::size_t> slots(fields.slots());
-    std::iota(slots.begin(), slots.end(), 0);
-    return slots;
 }
 
 }  // namespace lockstep

@@ -34,6 +34,4 @@ private:
 /// The frames of a film around a difference.
 Range frames_around(const Difference& difference);
 
-std::vector<std::size_t> all_slots(const Fields& fields);
-
 }  // namespace lockstep

@@ -15,6 +15,8 @@ enum class Format { m64, bk2, gmv };
 
 /// `.m64`
 std::string_view extension_of(Format format);
+/// By the extension alone, in any case.
+std::optional<Format> format_named_by(const std::filesystem::path& file);
 
 struct Movie {
     Format format;
