@@ -54,6 +54,17 @@ std::pair<std::string, double> parse_tolerance(const std::string& text) {
     return {text.substr(0, sign), amount};
 }
 
+/// A decimal, or a fraction such as 1/3.
+double parse_scale(const std::string& text) {
+    const std::size_t slash = std::min(text.find('/'), text.size());
+    const double divisor = slash == text.size() ? 1 : parse_all<double>(text.substr(slash + 1)).value_or(0);
+    const double scale = parse_all<double>(text.substr(0, slash)).value_or(0) / divisor;
+    if (!std::isfinite(scale) || scale <= 0) {
+        throw Error("--scale: expected a number above 0, as in 100, 0.5 or 1/3; found " + in_quotes(text));
+    }
+    return scale;
+}
+
 class CommandLine {
 public:
     CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
@@ -417,6 +428,10 @@ private:
         app.add_option("--level", command.level,
                        "Which level of a ROM, as `inspect` lists them; or which array of a collision.inc.c")
             ->type_name("NAME");
+        app.add_option_function<std::string>(
+               "--scale", [&scale = command.scale](const std::string& text) { scale = parse_scale(text); },
+               "Multiply a mesh's coordinates first. Mario is 160 units tall")
+            ->type_name("N");
         app.add_option("--world", command.world, "The terrain of a movie or a trace")->type_name("FILE");
         app.add_option("--frames", command.frames,
                        "Only these of a movie or a trace, from 0; either end may be left out")

@@ -24,6 +24,7 @@ struct Context {
     std::ostream& out;
     std::ostream& err;
     bool json = false;
+    bool force = false;
     unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
     std::uint64_t budget = cpu::default_budget;
     std::chrono::seconds deadline = default_deadline;
@@ -104,6 +105,7 @@ struct InspectCommand {
 struct ImportCommand {
     std::string file;
     std::string level;
+    std::optional<double> scale;
     std::string world;
     std::string frames;
     std::vector<std::string> start;

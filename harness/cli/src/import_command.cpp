@@ -15,13 +15,11 @@ namespace {
 
 /// An option that would change nothing is a mistake, and the user should hear of it.
 void allow_only(const ImportCommand& command, std::string_view kind, const std::vector<std::string_view>& allowed) {
-    const std::vector<std::pair<std::string_view, bool>> options{{"--level", !command.level.empty()},
-                                                                 {"--world", !command.world.empty()},
-                                                                 {"--frames", !command.frames.empty()},
-                                                                 {"--start", !command.start.empty()},
-                                                                 {"--camera-yaw", !command.camera_yaw.empty()},
-                                                                 {"--lag", !command.lag.empty()},
-                                                                 {"--row", command.row.has_value()}};
+    const std::vector<std::pair<std::string_view, bool>> options{
+        {"--level", !command.level.empty()}, {"--scale", command.scale.has_value()},
+        {"--world", !command.world.empty()}, {"--frames", !command.frames.empty()},
+        {"--start", !command.start.empty()}, {"--camera-yaw", !command.camera_yaw.empty()},
+        {"--lag", !command.lag.empty()},     {"--row", command.row.has_value()}};
     for (const auto& [option, given] : options) {
         if (given && std::ranges::count(allowed, option) == 0) {
             throw Error(fmt::format("{}: {} does not apply to {}, which takes {}", command.file, option, kind,
@@ -80,12 +78,14 @@ Status execute(const ImportCommand& command, const Context& context) {
         allow_only(command, "a ROM", {"--level"});
         context.warn(found->rom.warnings);
         imported = import_level(command, *found);
-    } else if ((imported = import_world(command.file, contents, all_games(), command.level))) {
-        allow_only(command, "a mesh", {"--level"});
+    } else if ((imported = import_world(command.file, contents, all_games(), {command.level, command.scale}))) {
+        allow_only(command, "a mesh", {"--level", "--scale"});
+        context.warn(imported->warnings);
     } else {
         throw Error(command.file +
                     ": not a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");
     }
+    context.warn(imported->game->warnings_on(imported->world));
     write_file(command.output, world_text(*imported->game, imported->world));
     context.say(fmt::format("wrote {}, a world of {}", command.output, imported->game->name));
     return Status::done;

@@ -102,7 +102,7 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
             return describe_rom(std::move(*rom));
         }
         if (auto imported = import_world(path, contents, all_games())) {
-            return {"mesh", imported->game};
+            return {.kind = "mesh", .game = imported->game, .warnings = std::move(imported->warnings)};
         }
         if (contents.find("\"format\"") == std::string::npos) {
             throw Error(path +

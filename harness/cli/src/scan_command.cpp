@@ -36,6 +36,7 @@ scan::Request request_of(const ScanCommand& command, const Context& context) {
         throw Error("--shard: it splits the poses of a --sweep, and there is none");
     }
     request.world = read_world(*request.game, std::filesystem::path(command.world));
+    context.warn(request.game->warnings_on(request.world));
     request.sweep = scan::Sweep(command.sweeps, request.terrain().mesh());
     return request;
 }

@@ -74,10 +74,10 @@ std::string place_world(const Game& game, const World& world, const std::filesys
 }
 
 std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
-                                          std::span<const Game> games, std::string_view level) {
+                                          std::span<const Game> games, const MeshOptions& options) {
     for (const Game& game : games) {
-        if (auto world = game.import_world ? game.import_world(path, text, level) : std::nullopt) {
-            return ImportedWorld{&game, std::move(*world)};
+        if (auto mesh = game.import_world ? game.import_world(path, text, options) : std::nullopt) {
+            return ImportedWorld{&game, std::move(mesh->world), std::move(mesh->warnings)};
         }
     }
     return std::nullopt;

@@ -30,7 +30,17 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+std::string without_nul(std::string_view text) {
+    std::string whole;
+    for (const char letter : text) {
+        whole += letter == '\0' ? std::string_view("\\x00") : std::string_view(&letter, 1);
+    }
+    return whole;
+}
+
 }  // namespace
+
+Error::Error(std::string_view message) : std::runtime_error(without_nul(message)) {}
 
 std::string in_quotes(std::string_view text) {
     return fmt::format("\"{}{}\"", text.substr(0, longest_quote), text.size() > longest_quote ? "..." : "");

@@ -29,11 +29,12 @@ std::string place_world(const Game& game, const World& world, const std::filesys
 struct ImportedWorld {
     const Game* game;
     World world;
+    std::vector<std::string> warnings;
 };
 
 /// From another program's file, such as a mesh. Nothing if no game reads its kind.
 std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
-                                          std::span<const Game> games, std::string_view level = {});
+                                          std::span<const Game> games, const MeshOptions& options = {});
 
 /// For Game::read_world: refuses any key but these and the header's.
 void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys);

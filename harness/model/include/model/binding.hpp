@@ -109,6 +109,7 @@ struct Binding {
     std::vector<cpu::Region> regions;
     std::vector<Contents> contents;  ///< Loaded in order, so a later one may patch an earlier.
     std::vector<Extent> zeroed;      ///< Writable memory that is neither here nor in `contents` holds noise.
+    std::vector<Extent> constant;    ///< Writable memory that a binding file declares to be no input.
     Placement fields;
     std::map<std::string, RoutineBinding, std::less<>> routines;
     std::optional<FrameBinding> frame;

@@ -11,7 +11,8 @@ namespace lockstep {
 /// The message is for the user, and names the file, the place and the cause.
 class Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    /// A NUL from the user's file would end the message, so it is spelt out.
+    explicit Error(std::string_view message);
 };
 
 /// The user's text in quotes, cut short if it is long.

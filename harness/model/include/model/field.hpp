@@ -82,7 +82,9 @@ struct Field {
     std::size_t count = 1;  ///< More than one makes an array.
     bool read = true;       ///< By the routine that lists it.
     bool written = true;
-    std::size_t slot = 0;  ///< Where its values begin in a state. Set by Fields::add.
+    bool angle = false;                  ///< Its type spans one turn, so signed and unsigned are the same direction.
+    std::optional<Value> modelled_bits;  ///< If the game keeps other bits here too, which its logs then have.
+    std::size_t slot = 0;                ///< Where its values begin in a state. Set by Fields::add.
 
     Range limits() const { return range.value_or(range_of(type)); }
 

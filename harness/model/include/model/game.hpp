@@ -65,6 +65,16 @@ struct WorldArray {
     std::vector<std::int32_t> values;
 };
 
+struct MeshOptions {
+    std::string level;            ///< Chooses, if the file holds several.
+    std::optional<double> scale;  ///< Multiplies the coordinates first.
+};
+
+struct MeshImport {
+    World world;
+    std::vector<std::string> warnings;  ///< What the file has and the world does not.
+};
+
 /// Any function here may be empty, unless it says otherwise.
 struct Game {
     std::string name;
@@ -99,9 +109,10 @@ struct Game {
     /// Nothing if the bytes are not this game. Throws Error, with the cause alone, if they are but cannot be used.
     std::function<std::optional<Rom>(std::span<const std::uint8_t> bytes)> recognise;
     /// Makes a world from a file that is no ROM; nothing if it is not of a kind that the game reads.
-    /// `level` chooses, if the file holds several.
-    std::function<std::optional<World>(const std::filesystem::path&, std::string_view text, std::string_view level)>
+    std::function<std::optional<MeshImport>(const std::filesystem::path&, std::string_view text, const MeshOptions&)>
         import_world;
+    /// What a world holds that the game would never find.
+    std::function<std::vector<std::string>(const World&)> world_warnings;
 
     std::function<std::vector<WorldArray>(const World&)> world_arrays;
     std::unique_ptr<search::Space> (*search_space)(const Game&, const World&) = nullptr;
@@ -114,6 +125,9 @@ struct Game {
     std::filesystem::path binding_file;
 
     bool has_world() const { return static_cast<bool>(read_world); }
+    std::vector<std::string> warnings_on(const World& world) const {
+        return world_warnings ? world_warnings(world) : std::vector<std::string>();
+    }
     const Routine& frame() const { return routines.back(); }
     /// Throws Error, with the nearest name.
     const Routine& routine(std::string_view wanted) const;

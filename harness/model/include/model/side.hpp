@@ -36,6 +36,12 @@ public:
     using Error::Error;
 };
 
+/// Thrown when a port does not answer by its deadline.
+class TimedOut : public Error {
+public:
+    using Error::Error;
+};
+
 /// Sides that run machine code see which way each branch goes.
 class Covered {
 public:
@@ -94,6 +100,8 @@ public:
 
     /// Only the reference decides what is out of scope. From any other port, that exit is a difference.
     virtual bool is_reference() const { return false; }
+    /// The game's title, if the side is the user's copy of it. What such a side gives is a recording.
+    virtual std::string real_code() const { return {}; }
     /// As Binding::recompiled.
     virtual bool is_recompiled() const { return false; }
     /// What a report must say of it: which ROM it is, what was stubbed out.

@@ -6,6 +6,9 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
+
+#include "model/field.hpp"
 
 namespace lockstep {
 
@@ -13,8 +16,9 @@ namespace lockstep {
 struct World {
     std::shared_ptr<const void> data;
     std::string about;
-    std::string level;           ///< The retail level that it holds, if any.
-    std::filesystem::path path;  ///< Empty unless it was read from a file.
+    std::string level;              ///< The retail level that it holds, if any.
+    std::filesystem::path path;     ///< Empty unless it was read from a file.
+    std::vector<NamedValue> start;  ///< Where the level begins: the defaults of these fields.
 
     template <class T>
     static World of(T terrain) {

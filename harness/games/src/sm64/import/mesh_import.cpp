@@ -71,7 +71,8 @@ port::SurfaceType surface_type_named(std::string_view name) {
                             nearest.empty() ? "" : fmt::format("; did you mean {}?", in_quotes(nearest))));
 }
 
-std::optional<World> import_mesh(const std::filesystem::path& path, std::string_view text, std::string_view level) {
+std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
+                                      const MeshOptions& options) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
@@ -79,10 +80,10 @@ std::optional<World> import_mesh(const std::filesystem::path& path, std::string_
     const bool is_text = text.find('\0') == std::string_view::npos;
     ImportedMesh imported;
     if (is_text && text.find("COL_INIT") != std::string_view::npos) {
-        imported = read_collision_source(path, text, level);
+        imported = read_collision_source(path, text, options.level);
     } else if (is_text &&
                (has_line_starting(text, "v ") || has_line_starting(text, "v\t") || path.extension() == ".obj")) {
-        if (!level.empty()) {
+        if (!options.level.empty()) {
             throw Error(path.string() + ": --level does not apply to an .obj file, which is one mesh");
         }
         imported = read_wavefront(path, text);
@@ -98,7 +99,7 @@ std::optional<World> import_mesh(const std::filesystem::path& path, std::string_
         }
         World world = World::of(std::move(terrain));
         world.about = std::move(imported.about);
-        return world;
+        return MeshImport{std::move(world)};
     } catch (const std::invalid_argument& error) {
         throw Error(fmt::format("{}: {}", path.string(), error.what()));
     }

@@ -5,13 +5,14 @@
 #include <optional>
 #include <string_view>
 
-#include "model/world.hpp"
+#include "model/game.hpp"
 #include "sm64/port.hpp"
 
 namespace lockstep::games::sm64 {
 
 /// Game::import_world. `level` may name one of a collision file's arrays.
-std::optional<World> import_mesh(const std::filesystem::path& path, std::string_view text, std::string_view level);
+std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
+                                      const MeshOptions& options);
 
 struct ImportedMesh {
     port::Mesh mesh;
