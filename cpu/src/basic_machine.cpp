@@ -26,6 +26,9 @@ void BasicMachine::load(Address address, std::span<const std::uint8_t> bytes) {
 
 Result BasicMachine::call(const Call& call) {
     forget_writes();
+    if (inputs_) {
+        inputs_->clear();
+    }
     std::uint32_t& stack_pointer = registers_[architecture_.stack_pointer];
     const std::uint32_t stack_before = stack_pointer;
     const auto [own, callers] = returns();
@@ -100,7 +103,11 @@ bool BasicMachine::note_read_slowly(Address address, std::uint32_t size) {
     if (region == nullptr || !(holds(*region, address, size) || exists(address, size))) {
         return false;
     }
-    last_read_ = *region;
+    if (inputs_) {
+        inputs_->read(address, size);
+    } else {
+        last_read_ = *region;
+    }
     if (path_ != nullptr && !path_->steps.empty()) {
         path_->steps.back().reads.push_back({as_given(*region, address), size});
     }
@@ -108,7 +115,7 @@ bool BasicMachine::note_read_slowly(Address address, std::uint32_t size) {
 }
 
 bool BasicMachine::note_write(Address address, std::uint32_t size) {
-    if (path_ != nullptr || written_.size() >= written_limit_ || !holds(last_written_, address, size)) {
+    if (lists_reads() || written_.size() >= written_limit_ || !holds(last_written_, address, size)) {
         return note_write_slowly(address, size);
     }
     const Address first = last_written_.at + ((address & address_mask_) - (last_written_.at & address_mask_));
@@ -136,6 +143,9 @@ bool BasicMachine::note_write_slowly(Address address, std::uint32_t size) {
             last_written_ = *region;
         }
         written_.push_back({as_given(last_written_, address + i), bytes_[address + i]});
+    }
+    if (inputs_) {
+        inputs_->write(address, size);
     }
     if (path_ != nullptr && !path_->steps.empty()) {
         path_->steps.back().writes.push_back({written_[first].address, size});

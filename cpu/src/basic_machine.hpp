@@ -7,6 +7,7 @@
 
 #include "address_map.hpp"
 #include "cpu/machine.hpp"
+#include "input_list.hpp"
 
 namespace lockstep::cpu {
 
@@ -37,6 +38,8 @@ public:
     void forget_coverage() final;
     void connect_ports(std::function<std::uint8_t(std::uint16_t)> /*read*/) override {}
     void watch_ports(std::function<void(std::uint16_t, std::uint8_t)> /*write*/) override {}
+
+    const std::vector<Address>& list_inputs() { return inputs_.emplace(memory_, address_mask_).inputs(); }
 
 protected:
     /// Where a call returns to, and where its caller would.
@@ -79,6 +82,8 @@ protected:
     }
 
     bool tracing() const { return path_ != nullptr; }
+    /// Whether every read of data must reach `note_read`.
+    bool lists_reads() const { return tracing() || inputs_; }
 
     /// Lists an instruction in the trace. `registers()` must be up to date.
     void begin_step(Address address);
@@ -107,6 +112,7 @@ private:
     AddressMap<std::uint8_t> covered_;
     std::vector<BranchOutcome> coverage_;
     Path* path_ = nullptr;
+    std::optional<InputList> inputs_;
 };
 
 }  // namespace lockstep::cpu

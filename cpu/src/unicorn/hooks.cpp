@@ -56,7 +56,7 @@ void UnicornMachine::add_hooks() {
     add_hook(engine(), UC_HOOK_INTR, +interrupt, this);
     add_hook(engine(), UC_HOOK_MEM_WRITE_PROT, +write, this);
     add_hook(engine(), UC_HOOK_MEM_UNMAPPED, +unmapped, this);
-    if (tracing() || must_check_reads()) {
+    if (lists_reads() || must_check_reads()) {
         add_hook(engine(), UC_HOOK_MEM_READ, +read, this);
     }
 }

@@ -70,7 +70,7 @@ private:
 
     static Z80EX_BYTE on_read(Z80EX_CONTEXT* /*cpu*/, Z80EX_WORD address, int is_opcode, void* machine) {
         Z80& z80 = self(machine);
-        if (!z80.present_[address] || z80.tracing()) [[unlikely]] {
+        if (!z80.present_[address] || z80.lists_reads()) [[unlikely]] {
             return z80.checked_read(address, is_opcode != 0);
         }
         return z80.bytes_[address];
@@ -80,9 +80,9 @@ private:
         return static_cast<Z80EX_BYTE*>(bytes)[address];
     }
 
-    /// With memory at every address, only a trace needs to see reads.
+    /// With memory at every address, only a list of reads needs to see them.
     void connect_reads() {
-        if (!hooked_ || (all_present_ && !tracing())) {
+        if (!hooked_ || (all_present_ && !lists_reads())) {
             z80ex_set_memread_callback(cpu_.get(), read_from, &byte(0));
         } else {
             z80ex_set_memread_callback(cpu_.get(), on_read, this);
