@@ -3,6 +3,8 @@ find_package(ZLIB REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(elf_library elf REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 lockstep_layer(formats PUBLIC lockstep_model
-    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus)
+    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus
+        PkgConfig::zip)

@@ -11,7 +11,7 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "manic_miner/spectrum_file.hpp"
-#include "movies/zip.hpp"
+#include "formats/zip.hpp"
 #include "problem.hpp"
 #include "random_play.hpp"
 #include "report/compare_report.hpp"
@@ -315,7 +315,7 @@ void use_movie(const Trial& trial) {
 }
 
 void use_input_log(const Trial& trial) {
-    write_file("run.bk2", movies::zipped({{"Header.txt", trial.seed.words[1]}, {"Input Log.txt", trial.bytes}}));
+    write_file("run.bk2", zipped({{"Header.txt", trial.seed.words[1]}, {"Input Log.txt", trial.bytes}}));
     import_and_splice("run.bk2", trial.seed.words[0]);
 }
 

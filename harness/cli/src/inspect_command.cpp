@@ -1,10 +1,13 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "commands.hpp"
 #include "describe_trace.hpp"
 #include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "formats/openggf.hpp"
+#include "formats/packed_file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
@@ -100,6 +103,10 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
     if (std::filesystem::path(path).extension() != ".json") {
         if (auto rom = recognise_rom(path, contents, all_games())) {
             return describe_rom(std::move(*rom));
+        }
+        if (is_packed(contents)) {
+            throw Error(fmt::format("{}: {}, with no ROM or movie that lockstep knows", path,
+                                    describe_archive(path, contents)));
         }
         if (auto imported = import_world(path, contents, all_games())) {
             return {.kind = "mesh", .game = imported->game, .warnings = std::move(imported->warnings)};

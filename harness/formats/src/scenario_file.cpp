@@ -73,7 +73,12 @@ World CaseReader::world(const Game& game, const std::filesystem::path& beside, c
     }
     // Two threads may then read the same world, which takes no longer than for one to wait.
     lock.unlock();
-    World world = read_world(game, path);
+    const JsonDocument document(path);
+    World world = read_world(game, document.root());
+    world.path = path;
+    if (!document.root().find(level_start_key)) {
+        world.start.clear();  // It was inferred, and stored traces were recorded without it.
+    }
     lock.lock();
     return worlds_.emplace(std::pair(&game, key), std::move(world)).first->second;
 }
@@ -92,6 +97,23 @@ Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode&
         scenario.inputs = read_inputs(*inputs, *scenario.game);
     }
     return scenario;
+}
+
+Scenario CaseReader::beginning(const std::filesystem::path& path, const JsonNode& root) {
+    const Game& game = game_of(root, games_);
+    // A scenario of a game without worlds may have no key that tells it from one.
+    if (kind_of(root) == JsonKind::world && game.has_world()) {
+        Scenario beginning{.game = &game, .world = read_world(game, root)};
+        beginning.world.path = path;
+        beginning.start = game.default_start(beginning.world);
+        return beginning;
+    }
+    Scenario beginning = scenario(path, root);
+    if (game.has_world() && beginning.frames() == 0) {  // With nothing recorded, an inferred start holds too.
+        beginning.world = read_world(game, beginning.world.path);
+        beginning.start = read_start(game, beginning.world, root, "start");
+    }
+    return beginning;
 }
 
 const Game& CaseReader::bound_game(const std::filesystem::path& beside, const JsonNode& root) {

@@ -5,8 +5,33 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "formats/state_json.hpp"
 
 namespace lockstep {
+namespace {
+
+std::vector<NamedValue> read_level_start(const JsonNode& object, const Fields& fields) {
+    Values state = fields.initial_values();
+    std::vector<NamedValue> start;
+    for (const Field* field : read_state(object, fields, state, Bounds::checked)) {
+        if (field->role == Role::derived || field->count != 1) {
+            object[field->name].fail("a level's start cannot set an array, or a field that follows from others");
+        }
+        start.push_back({field->name, state[field->slot]});
+    }
+    return start;
+}
+
+std::string level_start_text(const std::vector<NamedValue>& start, const Fields& fields) {
+    std::vector<std::string> members;
+    members.reserve(start.size());
+    for (const auto& [field, value] : start) {
+        members.push_back(json_string(field) + ": " + value_json(fields.at(field).type, value));
+    }
+    return fmt::format("{}: {{{}}},\n", json_string(level_start_key), fmt::join(members, ", "));
+}
+
+}  // namespace
 
 void check_version(const JsonNode& root) {
     const JsonNode format = root["format"];
@@ -40,6 +65,9 @@ World read_world(const Game& game, const JsonNode& root) {
     if (const auto level = root.find("level")) {
         world.level = level->text();
     }
+    if (const auto start = root.find(level_start_key)) {
+        world.start = read_level_start(*start, game.fields);
+    }
     return world;
 }
 
@@ -56,6 +84,9 @@ std::string world_text(const Game& game, const World& world) {
     }
     if (!world.level.empty()) {
         text += fmt::format("\"level\": {},\n", json_string(world.level));
+    }
+    if (!world.start.empty()) {
+        text += level_start_text(world.start, game.fields);
     }
     return text + game.write_world(world) + "\n}\n";
 }
@@ -84,7 +115,7 @@ std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std
 }
 
 void allow_world_keys(const JsonNode& root, std::vector<std::string_view> keys) {
-    keys.insert(keys.end(), {"format", "game", "about", "level"});
+    keys.insert(keys.end(), {"format", "game", "about", "level", level_start_key});
     root.allow_only(keys);
 }
 

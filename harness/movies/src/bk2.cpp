@@ -9,7 +9,7 @@
 #include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "log_key.hpp"
-#include "movies/zip.hpp"
+#include "formats/zip.hpp"
 
 namespace lockstep::movies::bk2 {
 namespace {
@@ -79,15 +79,6 @@ std::string find_member(const std::string& name, const Zip& zip, std::string_vie
         }
     }
     return found;
-}
-
-/// Sites hand movies out in an archive of their own.
-void refuse_packed_movie(const std::string& name, const Zip& zip) {
-    for (const std::string& member : zip.members()) {
-        if (format_named_by(member)) {
-            throw Error(fmt::format("{}: an archive that holds {}; unpack it first", name, in_quotes(member)));
-        }
-    }
 }
 
 /// Lines of a key, a space and a value. The first of a key counts.
@@ -248,14 +239,17 @@ std::string blank_key(Console console) {
 
 }  // namespace
 
-std::optional<Movie> read(const std::string& name, std::string_view contents) {
+bool is_movie(const std::string& name, std::string_view contents) {
+    return is_zip(contents) && std::ranges::any_of(Zip(name, contents).members(), [](const std::string& member) {
+               const std::filesystem::path path(member);
+               return column_name(path.stem().string()) == "input_log" || member == "Header.txt";
+           });
+}
+
+Movie read(const std::string& name, std::string_view contents) {
     const Zip zip(name, contents);
     const std::string log = find_member(name, zip, "input_log");
     if (log.empty()) {
-        refuse_packed_movie(name, zip);
-        if (find_member(name, zip, "header").empty()) {
-            return std::nullopt;
-        }
         throw Error(name + ": the archive has no Input Log.txt, which a BizHawk movie needs");
     }
     const Header header(name, zip);

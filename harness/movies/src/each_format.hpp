@@ -13,9 +13,9 @@ std::string spliced(const std::string& name, std::string_view contents, const Sp
 }  // namespace m64
 
 namespace bk2 {
-inline constexpr std::string_view magic = "PK\x03\x04";
-/// Nothing for an archive of something else.
-std::optional<Movie> read(const std::string& name, std::string_view contents);
+/// Whether it is an archive with a movie's members, and not one of something else.
+bool is_movie(const std::string& name, std::string_view contents);
+Movie read(const std::string& name, std::string_view contents);
 std::string blank(const Game& game);
 std::string spliced(const std::string& name, std::string_view contents, const Splice& splice);
 }  // namespace bk2

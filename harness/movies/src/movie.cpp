@@ -8,6 +8,7 @@
 #include "each_format.hpp"
 #include "formats/csv.hpp"
 #include "formats/json.hpp"
+#include "formats/packed_file.hpp"
 #include "model/scenario.hpp"
 
 namespace lockstep::movies {
@@ -22,6 +23,22 @@ std::string bare_title(std::string_view title) {
         }
     }
     return bare;
+}
+
+std::optional<Format> format_of(const std::string& name, std::string_view contents) {
+    if (contents.starts_with(m64::magic)) {
+        return Format::m64;
+    }
+    if (contents.starts_with(gmv::magic)) {
+        return Format::gmv;
+    }
+    return bk2::is_movie(name, contents) ? std::optional(Format::bk2) : std::nullopt;
+}
+
+/// Nothing if the contents are a movie themselves.
+std::optional<PackedFile> movie_inside(const std::string& name, std::string_view contents) {
+    const auto is_movie = [](const PackedFile& file) { return format_of(file.name, file.contents).has_value(); };
+    return is_packed(contents) && !format_of(name, contents) ? file_inside(name, contents, is_movie) : std::nullopt;
 }
 
 }  // namespace
@@ -50,13 +67,19 @@ bool Movie::is_of(const Game& game) const {
 }
 
 std::optional<Movie> read_movie(const std::string& name, std::string_view contents) {
-    if (contents.starts_with(m64::magic)) {
-        return m64::read(name, contents);
+    if (const auto inside = movie_inside(name, contents)) {
+        return read_movie(inside->name, inside->contents);
     }
-    if (contents.starts_with(gmv::magic)) {
-        return gmv::read(name, contents);
+    const std::optional<Format> format = format_of(name, contents);
+    if (!format) {
+        return std::nullopt;
     }
-    return contents.starts_with(bk2::magic) ? bk2::read(name, contents) : std::nullopt;
+    switch (*format) {
+        case Format::m64: return m64::read(name, contents);
+        case Format::bk2: return bk2::read(name, contents);
+        case Format::gmv: break;
+    }
+    return gmv::read(name, contents);
 }
 
 std::string blank_movie(Format format, const Game& game) {
@@ -64,6 +87,9 @@ std::string blank_movie(Format format, const Game& game) {
 }
 
 std::string spliced(const std::string& name, std::string_view contents, const Splice& splice) {
+    if (const auto inside = movie_inside(name, contents)) {
+        return spliced(inside->name, inside->contents, splice);
+    }
     require_within_limit(name, splice.at + splice.pads.size());
     return contents.starts_with(m64::magic) ? m64::spliced(name, contents, splice)
                                             : bk2::spliced(name, contents, splice);

@@ -238,7 +238,7 @@ TEST_F(MovieCommands, ARealMovieIsUnchangedByItsOwnInputs) {
     succeed(sonic());
     succeed({"export", imported, "--into", sonic_movie, "--at", "0", "-o", folder / "new.bk2"});
     const auto unpacked = [](const std::string& contents) {
-        const movies::Zip archive("", contents);
+        const Zip archive("", contents);
         Members members;
         for (const std::string& name : archive.members()) {
             members.emplace_back(name, archive.read(name));
@@ -252,7 +252,7 @@ TEST_F(MovieCommands, AnExportedScenarioComesBackTheSame) {
     const std::string jump = scenario("sonic1", R"({"frames": 2, "buttons": ["up", "down", "left", "right"]},
         {"frames": 1, "buttons": ["a"]}, {"frames": 1, "buttons": ["b"]}, {"frames": 1, "buttons": ["c"]})");
     succeed({"export", jump, "-o", sonic_movie});
-    EXPECT_EQ(movies::Zip("", read_file(sonic_movie)).read("Input Log.txt"),
+    EXPECT_EQ(Zip("", read_file(sonic_movie)).read("Input Log.txt"),
               input_log(mega_drive_key, {"|..|UDLR....|........|", "|..|UDLR....|........|", "|..|....A...|........|",
                                          "|..|.....B..|........|", "|..|......C.|........|"}));
     succeed(sonic());
@@ -305,7 +305,7 @@ TEST_F(MovieCommands, ASpliceIntoABk2KeepsItsOtherMembersAndColumns) {
     succeed({"export", scenario("sm64", R"({"frames": 1, "buttons": ["a"], "stick": [-9, 80]})"), "--into", source,
              "--at", "1", "-o", folder / "new.bk2"});
     const std::string written = read_file(folder / "new.bk2");
-    const movies::Zip archive("", written);
+    const Zip archive("", written);
     EXPECT_EQ(archive.read("Input Log.txt"),
               input_log(key,
                         {"|..|1,2,..........B.......||    0,.|", "|..|   -9,   80,........S..Au.....||   -7,A|",

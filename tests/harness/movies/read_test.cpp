@@ -202,7 +202,6 @@ TEST(MovieFiles, ADamagedBk2NamesThePlace) {
     expect_damaged(zipped({{"Header.txt", "Platform GEN"}}), "no Input Log.txt");
     expect_damaged(zipped({{"Input Log.txt", "|.|"}}), "no Header.txt");
     expect_damaged(zipped({{"Header.txt", "-"}, {"Input Log.txt", std::string("|\0", 2)}}), "UTF-16");
-    expect_damaged(zipped({{"run.M64", m64({})}}), "unpack it first");
     expect_damaged(bk2(mega_drive_header, mega_drive_key, {}).substr(0, 200), "damaged or cut short");
     EXPECT_EQ(read(zipped({{"game.tap", "-"}})).title, "no movie");
 }

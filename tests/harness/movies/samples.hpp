@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "movies/pad.hpp"
-#include "movies/zip.hpp"
+#include "formats/zip.hpp"
 
 namespace lockstep::testing {
 
@@ -54,9 +54,6 @@ inline std::string gmv(std::string pressed, std::size_t flags = 0, std::string_v
     }
     return file + pressed;
 }
-
-using movies::Members;
-using movies::zipped;
 
 inline constexpr const char* mega_drive_header = "Platform GEN\nGameName Sonic The Hedgehog (W) (REV01) [!]\n";
 inline constexpr const char* mega_drive_key =

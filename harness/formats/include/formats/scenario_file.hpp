@@ -20,6 +20,8 @@ public:
 
     Scenario scenario(const std::filesystem::path& path) { return scenario(path, JsonDocument(path).root()); }
     Scenario scenario(const std::filesystem::path& path, const JsonNode& root);
+    /// For a search: a scenario, or a world with its default start.
+    Scenario beginning(const std::filesystem::path& path, const JsonNode& root);
     SavedCall saved_call(const std::filesystem::path& path, const JsonNode& root);
 
 private:

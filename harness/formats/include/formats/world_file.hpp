@@ -13,6 +13,9 @@ namespace lockstep {
 /// The version of scenarios, worlds and saved calls.
 inline constexpr int format_version = 1;
 
+/// World::start in a file. It is not `start`, by which a scenario is known.
+inline constexpr std::string_view level_start_key = "level_start";
+
 void check_version(const JsonNode& root);
 
 /// Checks `format`, and finds the game that any of our JSON files names.

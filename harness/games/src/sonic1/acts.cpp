@@ -109,10 +109,9 @@ struct Importer {
         return {bytes[0], bytes[1], {bytes[2], bytes[3]}};
     }
 
-    std::string about() const {
-        const std::size_t start = data::start_positions.in(revision) + 4 * act.slot();
-        return fmt::format("The terrain of {} from Sonic the Hedgehog {}. The act starts at x {}, y {}", act.name,
-                           revision.name, cartridge.word_at(start), cartridge.word_at(start + 2));
+    std::vector<NamedValue> start() const {
+        const std::size_t stored = data::start_positions.in(revision) + 4 * act.slot();
+        return {{"x", as_signed(cartridge.word_at(stored))}, {"y", as_signed(cartridge.word_at(stored + 2))}};
     }
 };
 
@@ -136,7 +135,9 @@ World import_act(const Cartridge& cartridge, const Revision& revision, const Sha
         importer.terrain.special_chunks = importer.special_chunks();
     }
     World world = World::of(importer.terrain);
-    world.about = importer.about();
+    world.start = importer.start();
+    world.about = fmt::format("The terrain of {} from Sonic the Hedgehog {}. The act starts at x {}, y {}", act.name,
+                              revision.name, world.start[0].value, world.start[1].value);
     world.level = act.name;
     return world;
 }

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/number.hpp"
 #include "formats/world_file.hpp"
 #include "sonic1/port.hpp"
 
@@ -104,6 +105,19 @@ void read_layout(const JsonNode& node, const ChunkSet& chunks, Terrain& terrain)
     }
 }
 
+/// The first release gave an imported act's start only in words.
+std::vector<NamedValue> start_told_in(std::string_view about) {
+    const auto number_after = [&about](std::string_view words) -> std::optional<Value> {
+        const std::size_t at = about.find(words);
+        about.remove_prefix(at == std::string_view::npos ? about.size() : at + words.size());
+        const auto number = parse_all<u16>(about.substr(0, about.find_first_not_of("0123456789")));
+        return number ? std::optional<Value>(as_signed(*number)) : std::nullopt;
+    };
+    const auto x = number_after("The act starts at x ");
+    const auto y = number_after(", y ");
+    return x && y ? std::vector<NamedValue>{{"x", *x}, {"y", *y}} : std::vector<NamedValue>();
+}
+
 /// The entries up to the last that is not blank, and at least `needed`.
 template <class T, std::size_t Count>
 std::span<const T> trimmed(const std::array<T, Count>& table, std::size_t needed = 0) {
@@ -183,7 +197,11 @@ World read_terrain(const JsonNode& root) {
     const std::size_t blocks = read_block_shapes(root["block_shapes"], shapes, terrain);
     const ChunkSet chunks = read_chunks(root["chunks"], blocks, terrain);
     read_layout(root["layout"], chunks, terrain);
-    return World::of(terrain);
+    World world = World::of(terrain);
+    if (const auto about = root.find("about")) {
+        world.start = start_told_in(about->text());
+    }
+    return world;
 }
 
 std::string write_terrain(const World& world) {

@@ -38,7 +38,8 @@ struct Movie {
     bool is_of(const Game& game) const;
 };
 
-/// By content; nothing if that is no movie. Throws Error, naming the file, if it is a damaged one or past the limits.
+/// By content, which may be packed; nothing if that is no movie. Throws Error, naming the file, if it is a damaged one
+/// or past the limits.
 std::optional<Movie> read_movie(const std::string& name, std::string_view contents);
 
 /// What to write over a stretch of a movie's first controller: the stick, and those buttons that are in `mask`.

@@ -8,7 +8,11 @@
 
 struct zip;
 
-namespace lockstep::movies {
+namespace lockstep {
+
+inline bool is_zip(std::string_view contents) {
+    return contents.starts_with("PK\x03\x04") || contents.starts_with("PK\x05\x06");
+}
 
 /// Whatever fails throws Error, naming the file.
 class Zip {
@@ -33,4 +37,4 @@ using Members = std::vector<std::pair<std::string, std::string>>;
 /// There must be at least one.
 std::string zipped(const Members& members);
 
-}  // namespace lockstep::movies
+}  // namespace lockstep

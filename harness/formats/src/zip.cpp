@@ -1,4 +1,4 @@
-#include "movies/zip.hpp"
+#include "formats/zip.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include "formats/file.hpp"
 #include "model/error.hpp"
 
-namespace lockstep::movies {
+namespace lockstep {
 namespace {
 
 using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
@@ -113,4 +113,4 @@ std::string zipped(const Members& members) {
     return contents;
 }
 
-}  // namespace lockstep::movies
+}  // namespace lockstep
