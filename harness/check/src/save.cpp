@@ -2,39 +2,19 @@
 
 #include <fmt/format.h>
 
-#include "formats/file.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/world_file.hpp"
+#include "formats/case_files.hpp"
 
 namespace lockstep {
-namespace {
 
-namespace fs = std::filesystem;
-
-std::string unused_name(const Check& check, const fs::path& folder) {
-    for (int number = 1;; ++number) {
-        std::string name = fmt::format("{}-{}-{}", check.game->name, check.routine->name, number);
-        const auto taken = [&](const char* ending) { return fs::exists(folder / (name + ending)); };
-        if (!taken(".json") && !taken(".csv") && !taken(".world.json")) {
-            return name;
+std::filesystem::path save_failure(const Check& check, const std::filesystem::path& folder) {
+    return Outputs::write_numbered([&](int number) {
+        const auto path = folder / fmt::format("{}-{}-{}.json", check.game->name, check.routine->name, number);
+        if (const auto* call = std::get_if<SavedCall>(&check.failure->shrunk)) {
+            return case_files(*call, path, {.real_code = check.original->real_code()});
         }
-    }
-}
-
-}  // namespace
-
-fs::path save_failure(const Check& check, const fs::path& folder) {
-    const std::string name = unused_name(check, folder);
-    fs::path path = folder / (name + ".json");
-    // The case comes last, so that `test` never finds one without its other files.
-    if (const auto* call = std::get_if<SavedCall>(&check.failure->shrunk)) {
-        write_file(path, saved_call_text(*call, place_world(*check.game, call->world, path), path));
-    } else {
         const auto& play = std::get<FailingPlay>(check.failure->shrunk);
-        write_file(folder / (name + ".csv"), play.trace);
-        write_file(path, scenario_text(play.scenario, place_world(*check.game, play.scenario.world, path)));
-    }
-    return path;
+        return case_files(play.scenario, path, {play.trace, check.original->real_code()});
+    });
 }
 
 }  // namespace lockstep

@@ -306,10 +306,6 @@ private:
 
 }  // namespace
 
-std::filesystem::path trace_beside(std::filesystem::path scenario) {
-    return scenario.replace_extension(".csv");
-}
-
 TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
                     const TestOptions& options) {
     return TraceCheck(scenario, path, side, player, options).run();

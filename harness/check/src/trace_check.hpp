@@ -2,11 +2,10 @@
 #pragma once
 
 #include "check/replay.hpp"
+#include "formats/case_files.hpp"
 #include "model/scenario.hpp"
 
 namespace lockstep {
-
-std::filesystem::path trace_beside(std::filesystem::path scenario);
 
 /// `path` is the scenario's. The player is the side's, and has entered its world.
 TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,

@@ -12,6 +12,7 @@
 #include "formats/part.hpp"
 #include "model/error.hpp"
 #include "model/scenario.hpp"
+#include "occupant.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -67,7 +68,7 @@ double parse_scale(const std::string& text) {
 
 class CommandLine {
 public:
-    CommandLine(std::ostream& out, std::ostream& err) : context_{out, err} {
+    CommandLine(std::ostream& out, std::ostream& err) : context_{out, err, outputs_} {
         app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
         app_.footer(
             "Examples:\n  lockstep verify\n  lockstep list sonic1\n  lockstep test --help\n\n"
@@ -93,6 +94,7 @@ public:
         // Known before the parse, so that a mistake in the command line gets the same status.
         bisecting_ = std::ranges::count(arguments, "--bisect") != 0;
         try {
+            remove_stale_results(arguments);
             require_known_command(arguments);
             std::ranges::reverse(arguments);
             app_.parse(arguments);
@@ -108,6 +110,9 @@ public:
             return refuse(
                 "out of memory; fewer --threads need less. Under `ulimit -v`, each emulated 68000 or VR4300 reserves 1 "
                 "or 2 GiB of addresses");
+        } catch (const std::filesystem::filesystem_error& error) {
+            return refuse(error.path1().empty() ? error.what()
+                                                : error.path1().string() + ": " + error.code().message());
         } catch (const std::exception& error) {
             return refuse(std::string("unexpected error: ") + error.what());
         }
@@ -119,6 +124,23 @@ private:
         context_.out.flush();
         context_.say(message);
         return bisecting_ ? Status::untestable : Status::could_not_run;
+    }
+
+    /// Before the parse, since a mistake in the command line must not leave an earlier run's verdict either.
+    void remove_stale_results(const std::vector<std::string>& arguments) const {
+        const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+        if (std::ranges::any_of(arguments, is_help)) {
+            return;
+        }
+        for (std::size_t i = 0; i < arguments.size(); ++i) {
+            const std::size_t sign = arguments[i].find('=');
+            const std::string option = arguments[i].substr(0, sign);
+            if ((option == "--junit" || option == "--report") &&
+                (sign != std::string::npos || i + 1 < arguments.size())) {
+                outputs_.remove_stale(sign != std::string::npos ? arguments[i].substr(sign + 1) : arguments[i + 1],
+                                      option == "--junit" ? FileKind::junit : FileKind::page);
+            }
+        }
     }
 
     void require_known_command(const std::vector<std::string>& arguments) const {
@@ -160,7 +182,12 @@ private:
 
     void add_json(CLI::App& app) { app.add_flag("--json", context_.json, "Print one JSON object"); }
 
+    void add_force(CLI::App& app) {
+        app.add_flag("--force", outputs_.force, "Let an output replace any file but an input or a ROM");
+    }
+
     void add_report(CLI::App& app) {
+        add_force(app);
         app.add_option("--report", context_.report, "Also write the result as one HTML page")->type_name("FILE");
     }
 
@@ -376,6 +403,7 @@ private:
         app.add_option("--frames", command.frames, "Only these; either end may be left out")->type_name("A..B");
         app.add_option("--view", command.view, "Of a 3D world: side or top. Default: the one that shows more")
             ->type_name("VIEW");
+        add_force(app);
         add_limits(app);
     }
 
@@ -442,6 +470,7 @@ private:
         app.add_option("--lag", command.lag, "Drop the frames of a .bk2 or .gmv that a CSV column marks as lag")
             ->type_name("FILE[:COLUMN]");
         add_log_options(app, command.camera_yaw, command.row);
+        add_force(app);
     }
 
     void add_export() {
@@ -459,6 +488,7 @@ private:
                    [&command](std::uint64_t frame) { command.at = frame; });
         into->needs(app.get_option("--at")->needs(into));
         add_log_options(app, command.camera_yaw, command.row);
+        add_force(app);
     }
 
     void add_cpu_test() {
@@ -470,6 +500,7 @@ private:
 
     CLI::App app_{"Checks that a port of a game's physics does exactly what the original machine code does.",
                   "lockstep"};
+    Outputs outputs_{identify};
     Context context_;
     Status status_ = Status::done;
     bool bisecting_ = false;

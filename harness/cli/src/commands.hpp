@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <ostream>
 #include <span>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "check/leniency.hpp"
+#include "formats/output.hpp"
 #include "formats/part.hpp"
 #include "search/options.hpp"
 #include "sides/sides.hpp"
@@ -23,8 +25,8 @@ enum class Status { done = 0, differed = 1, could_not_run = 2, stopped_early = 3
 struct Context {
     std::ostream& out;
     std::ostream& err;
+    Outputs& outputs;
     bool json = false;
-    bool force = false;
     unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
     std::uint64_t budget = cpu::default_budget;
     std::chrono::seconds deadline = default_deadline;
@@ -35,6 +37,11 @@ struct Context {
     void warn(std::span<const std::string> warnings) const;
     /// Passes on its warnings.
     std::unique_ptr<SideChoice> side(const std::string& name) const;
+
+    /// Reserves the place of --report, if it is given. The command has read its inputs by now, where it can.
+    void reserve_report() const;
+    /// The verdict is out by now, and stands whatever becomes of the page: a failure is only a warning.
+    void write_report(const std::function<std::string()>& make_page) const;
 };
 
 struct VerifyCommand {

@@ -7,7 +7,6 @@
 #include "formats/scenario_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/compare_report.hpp"
 #include "report/pages.hpp"
 
@@ -84,7 +83,9 @@ Status execute(const CompareCommand& command, const Context& context) {
                            .hex = parse_hex(command.hex),
                            .leniency = context.leniency,
                            .film = !context.report.empty()};
-    check_report(context, {command.original, command.port});
+    note_input(command.original);
+    note_input(command.port);
+    context.reserve_report();
     std::ranges::transform(command.maps, std::back_inserter(options.maps), parse_map);
     if (std::error_code absent; std::filesystem::equivalent(command.original, command.port, absent)) {
         context.say("warning: both traces are the same file, so agreement shows nothing");
@@ -93,7 +94,7 @@ Status execute(const CompareCommand& command, const Context& context) {
     const std::vector<Deviation>& deviations = context.leniency.deviations;
     context.out << (context.json ? report::compare_json(comparison, deviations)
                                  : report::compare_text(comparison, deviations));
-    write_report(context, [&] {
+    context.write_report([&] {
         add_terrain(comparison.film.value(), command.original);
         return report::compare_page(comparison, context.leniency);
     });

@@ -20,4 +20,22 @@ std::unique_ptr<SideChoice> Context::side(const std::string& name) const {
     return choice;
 }
 
+void Context::reserve_report() const {
+    if (!report.empty()) {
+        outputs.reserve(report, FileKind::page);
+    }
+}
+
+void Context::write_report(const std::function<std::string()>& make_page) const {
+    if (report.empty()) {
+        return;
+    }
+    out.flush();
+    try {
+        outputs.write({{.path = report, .kind = FileKind::page, .contents = make_page()}});
+    } catch (const std::exception& error) {
+        say(std::string("warning: no report was written: ") + error.what());
+    }
+}
+
 }  // namespace lockstep::cli

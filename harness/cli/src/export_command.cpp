@@ -9,7 +9,6 @@
 #include "movie_notes.hpp"
 #include "movies/inputs.hpp"
 #include "movies/state_log.hpp"
-#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -122,15 +121,29 @@ std::string fact_of(const Movie& movie, std::string_view name) {
     return found == movie.facts.end() ? "" : found->value;
 }
 
-/// A movie that `export` made alone has no author and no rerecords. Any other is somebody's work.
-void keep_a_run(const std::string& output) {
-    std::error_code absent;
-    const auto movie =
-        std::filesystem::is_regular_file(output, absent) ? movies::read_movie(output, read_file(output)) : std::nullopt;
-    if (movie && (!fact_of(*movie, "author").empty() ||
-                  fact_of(*movie, "rerecords").find_first_not_of('0') != std::string::npos)) {
-        throw Error(output + ": this would replace a recorded run. --into splices into a copy of one");
+/// Whether the movie is what `export` makes of `base` from frame `at` on. Any other is somebody's work.
+bool is_export_of(const Movie& movie, const std::string& base, std::size_t at, const Game& game) {
+    if (at >= movie.pads.size()) {
+        return false;
     }
+    const movies::Splice splice{at, std::span(movie.pads).subspan(at), movies::InputMap(game).mask()};
+    const auto has_the_inputs = [&](const std::optional<Movie>& other) { return other && other->pads == movie.pads; };
+    const std::optional<Movie> again = movies::read_movie("", movies::spliced("", base, splice));
+    return !has_the_inputs(movies::read_movie("", base)) && again && has_the_inputs(again) &&
+           std::ranges::equal(again->facts, movie.facts, {}, &Fact::value, &Fact::value);
+}
+
+/// Exporting again, with better camera yaws, is the usual way to work.
+Claim claim_of(const ExportCommand& command, Format format, const std::string& base, const Game& game) try {
+    const std::optional<Movie> earlier = std::filesystem::is_regular_file(command.output)
+                                             ? movies::read_movie(command.output, peek_file(command.output))
+                                             : std::nullopt;
+    const bool is_own = earlier && earlier->format == format &&
+                        (is_export_of(*earlier, base, command.at, game) ||
+                         is_export_of(*earlier, movies::blank_movie(format, game), 0, game));
+    return is_own ? Claim::redone : Claim::named;
+} catch (const Error&) {
+    return Claim::named;
 }
 
 void describe_camera(const Route& route, const ExportCommand& command, const Context& context) {
@@ -192,20 +205,19 @@ Status execute(const ExportCommand& command, const Context& context) {
     if (scenario.frames() == 0) {
         throw Error(command.scenario + ": it has no inputs to write");
     }
-    keep_inputs(command.output, {command.scenario, command.into, log});
+    note_input(log);
 
     const bool alone = command.into.empty();
     const std::string& name = alone ? command.output : command.into;
     const std::string contents = alone ? movies::blank_movie(format, game) : read_file(name);
     const Movie movie = read_target(name, contents, format, command);
-    if (alone) {
-        keep_a_run(name);
-    } else {
+    if (!alone) {
         check_fit(name, movie, game, context);
     }
     const Route route = make_route(scenario, movie, command);
     const movies::Splice splice{command.at, route.pads, movies::InputMap(game).mask()};
-    write_file(command.output, movies::spliced(name, contents, splice));
+    context.outputs.write({{command.output, FileKind::movie, claim_of(command, format, contents, game),
+                            movies::spliced(name, contents, splice)}});
 
     check_first_press(scenario, movie, route, command.at, context);
     if (movie.has_lag()) {

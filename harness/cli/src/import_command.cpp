@@ -7,7 +7,6 @@
 #include "games/games.hpp"
 #include "import_movie.hpp"
 #include "import_recording.hpp"
-#include "output_file.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -54,7 +53,6 @@ ImportedWorld import_level(const ImportCommand& command, const RecognisedRom& fo
 }  // namespace
 
 Status execute(const ImportCommand& command, const Context& context) {
-    keep_inputs(command.output, {command.file});
     if (movies::format_named_by(command.output)) {
         throw Error(command.output + ": `import` writes JSON; `export` writes a movie");
     }
@@ -86,7 +84,8 @@ Status execute(const ImportCommand& command, const Context& context) {
                     ": not a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");
     }
     context.warn(imported->game->warnings_on(imported->world));
-    write_file(command.output, world_text(*imported->game, imported->world));
+    context.outputs.write(
+        {{.path = command.output, .kind = FileKind::world, .contents = world_text(*imported->game, imported->world)}});
     context.say(fmt::format("wrote {}, a world of {}", command.output, imported->game->name));
     return Status::done;
 }

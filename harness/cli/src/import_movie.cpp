@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/file.hpp"
+#include "formats/case_files.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
@@ -11,7 +11,6 @@
 #include "movie_notes.hpp"
 #include "movies/inputs.hpp"
 #include "movies/state_log.hpp"
-#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -146,17 +145,17 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
     if (!movie.has_lag() && !command.lag.empty()) {
         throw Error(command.file + ": --lag does not apply to a .m64, which has no samples for lag");
     }
-    std::vector<fs::path> inputs = logs_of(command);
+    const std::vector<fs::path> inputs = logs_of(command);
     if (command.row && inputs.empty()) {
         throw Error("--row applies only to a CSV file given with --start, --camera-yaw or --lag");
     }
-    inputs.emplace_back(command.world);
-    keep_inputs(command.output, inputs);
+    std::ranges::for_each(inputs, note_input);
 
     const JsonDocument world(fs::path(command.world));
     const Game& game = game_of(world.root(), all_games());
     controller_of(game, command.camera_yaw);
     Scenario scenario{.game = &game, .world = read_world(game, world.root())};
+    scenario.world.path = command.world;
     check_fit(command.file, movie, game, context);
 
     const Stretch stretch = choose_frames(movie, game, command, context);
@@ -175,7 +174,7 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
     scenario.about =
         fmt::format("Frames {}..{} of {}", stretch.first, stretch.last, fs::path(command.file).filename().string());
     require_readable(scenario, command.file);
-    write_file(command.output, scenario_text(scenario, place_world(*scenario.game, scenario.world, command.output)));
+    context.outputs.write(case_files(scenario, command.output));
 
     describe_start(start, stretch, command, context);
     describe_inputs(movie, stretch, game, command, context);

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include "check/openggf_import.hpp"
-#include "formats/file.hpp"
-#include "formats/scenario_file.hpp"
+#include "formats/case_files.hpp"
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -48,10 +46,7 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
     if (scenario.extension() != ".json") {
         throw Error(command.output + ": a scenario's name must end in .json, as its trace goes beside it as .csv");
     }
-    const fs::path trace = fs::path(scenario).replace_extension(".csv");
-    for (const fs::path& output : {scenario, trace}) {
-        keep_inputs(output, {folder / "metadata.json", recording.table, command.world});
-    }
+    note_input(recording.table);
     const World world = read_world(game, fs::path(command.world));
     if (!world.level.empty() && !recording.level.empty() && world.level != recording.level) {
         context.say(fmt::format("warning: the trace is of {}, but the world is {}", recording.level, world.level));
@@ -62,13 +57,13 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
         throw Error(fmt::format("{}: no frame is left to play: it has {}, and {} of those asked for were lag",
                                 command.file, report::counted(recording.rows.size(), "row"), play.lag_rows.size()));
     }
-    play.scenario.about = fmt::format("An OpenGGF trace{}{}, from its row {}, without lag",
+    play.scenario.about = fmt::format("{}{}{}, from its row {}, without lag", openggf_about,
                                       recording.level.empty() ? "" : " of ", recording.level, rows.low);
-    // The scenario comes last, so that `test` never finds one without its trace.
-    write_file(trace, play.trace);
-    write_file(scenario, scenario_text(play.scenario, place_world(game, play.scenario.world, scenario)));
+    context.outputs.write(
+        case_files(play.scenario, scenario, {std::move(play.trace), "the game, by OpenGGF's recorder"}));
     describe(play, context);
-    context.say(fmt::format("wrote {} and {}, {} of {}", command.output, trace.string(),
+    context.say(fmt::format("wrote {} and {}, {} of {}", command.output,
+                            fs::path(scenario).replace_extension(".csv").string(),
                             report::counted(play.scenario.frames(), "frame"), game.name));
 }
 

@@ -5,7 +5,6 @@
 #include "formats/scenario_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/plot.hpp"
 
 namespace lockstep::cli {
@@ -48,13 +47,12 @@ Status execute(const PlotCommand& command, const Context& context) {
             fmt::format("past the limit of a plot: {} curves, one for each scenario on each side, and {} fields",
                         most_curves, most_fields));
     }
-    std::vector<std::string> inputs = command.scenarios;
-    inputs.insert(inputs.end(), names.begin(), names.end());
-    require_place_for(command.output, ".svg", inputs);
 
     std::vector<std::unique_ptr<SideChoice>> sides;
     std::ranges::transform(names, std::back_inserter(sides),
                            [&](const std::string& name) { return context.side(name); });
+    std::ranges::for_each(command.scenarios, note_input);
+    context.outputs.reserve(command.output, FileKind::plot);
     CaseReader reader(all_games());
     std::vector<report::Curve> curves;
     for (const std::string& path : command.scenarios) {
@@ -74,8 +72,10 @@ Status execute(const PlotCommand& command, const Context& context) {
             }
         }
     }
-    write_file(command.output,
-               command.fields.empty() ? report::paths_svg(curves, view) : report::fields_svg(curves, command.fields));
+    context.outputs.write({{.path = command.output,
+                            .kind = FileKind::plot,
+                            .contents = command.fields.empty() ? report::paths_svg(curves, view)
+                                                               : report::fields_svg(curves, command.fields)}});
     return Status::done;
 }
 

@@ -5,7 +5,6 @@
 #include "commands.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/scan_report.hpp"
@@ -44,7 +43,6 @@ scan::Request request_of(const ScanCommand& command, const Context& context) {
 }  // namespace
 
 Status execute(const ScanCommand& command, const Context& context) try {
-    check_report(context, {command.world, command.confirm, command.save});
     scan::Request request = request_of(command, context);
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     if (choice) {
@@ -54,6 +52,11 @@ Status execute(const ScanCommand& command, const Context& context) try {
         if (command.confirm == "reference") {
             context.say("warning: the scan itself asks the reference, so its agreement shows nothing");
         }
+    }
+
+    context.reserve_report();
+    if (!command.save.empty()) {
+        context.outputs.reserve_folder(command.save);
     }
 
     report::ScanReport report(request, context.json);
@@ -78,7 +81,7 @@ Status execute(const ScanCommand& command, const Context& context) try {
     });
     const report::ScanReport::Output last = report.finish();
     print(last);
-    write_report(context, [&] { return page.html(last.remarks, report.all_confirmed()); });
+    context.write_report([&] { return page.html(last.remarks, report.all_confirmed()); });
     return report.all_confirmed() ? Status::done : Status::differed;
 } catch (const Skipped& skipped) {
     throw Error(fmt::format("{}: {} skipped it: {}", command.world, command.confirm, skipped.what()));

@@ -4,19 +4,16 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "formats/file.hpp"
+#include "formats/case_files.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/search_report.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// While it lasts, Ctrl-C and a scheduler's SIGTERM only ask the search to stop.
 class Interruption {
@@ -62,23 +59,6 @@ Scenario read_beginning(const SearchCommand& command) {
     return search::cut_to(std::move(scenario), frames);
 }
 
-/// Before the search, so that its hours are not lost to a slip in the name.
-void check_output(const SearchCommand& command, const World& world) {
-    if (command.output.empty()) {
-        throw Error("--output: expected a file's name");
-    }
-    for (const fs::path& other : {world.path, fs::path(command.options.checkpoint)}) {
-        if (is_same_file(other, command.output)) {
-            throw Error(fmt::format("{}: the route would overwrite the {}", command.output,
-                                    other == world.path ? "world" : "checkpoint"));
-        }
-    }
-    if (command.from && is_same_file(command.scenario, command.output)) {
-        throw Error(command.output + ": with --from, the route would overwrite the scenario's later inputs");
-    }
-    require_writable(command.output);
-}
-
 std::string about_route(const search::Options& options, const search::Found& found) {
     std::vector<std::string> asked;
     for (const auto& [words, text] : {std::pair("for ", &options.goal), std::pair("to maximize ", &options.maximize),
@@ -91,9 +71,9 @@ std::string about_route(const search::Options& options, const search::Found& fou
                        report::found_text(found));
 }
 
-void write_route(const SearchCommand& command, Scenario scenario, const search::Found& found) {
+void write_route(const SearchCommand& command, Scenario scenario, const search::Found& found, Outputs& outputs) {
     scenario.about = about_route(command.options, found);
-    write_file(command.output, scenario_text(scenario, place_world(*scenario.game, scenario.world, command.output)));
+    outputs.write(case_files(scenario, command.output));
 }
 
 search::Report run_with_bar(search::Search& search, std::ostream& err) {
@@ -109,14 +89,17 @@ search::Report run_with_bar(search::Search& search, std::ostream& err) {
 Status execute(const SearchCommand& command, const Context& context) {
     const Scenario scenario = read_beginning(command);
     const Game& game = *scenario.game;
-    check_output(command, scenario.world);
-    check_report(context,
-                 {command.scenario, scenario.world.path, command.output, command.options.checkpoint, command.confirm});
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     const Side* side = choice ? &choice->require(game, game.frame()) : nullptr;
     if (side != nullptr && side->is_reference()) {
         context.say("warning: the search itself plays on the reference, so its agreement shows nothing");
     }
+
+    context.outputs.reserve(command.output, FileKind::scenario);
+    if (!command.options.checkpoint.empty()) {
+        context.outputs.reserve(command.options.checkpoint, FileKind::checkpoint);
+    }
+    context.reserve_report();
 
     const auto space = game.search_space(game, scenario.world);
     report::SearchRun run{command.options};
@@ -125,7 +108,7 @@ Status execute(const SearchCommand& command, const Context& context) {
         const Interruption interruption;
         run.report = run_with_bar(search, context.err);
         if (run.report.best.reached || run.report.stop == search::Stop::interrupted) {
-            write_route(command, run.report.scenario, run.report.best);
+            write_route(command, run.report.scenario, run.report.best, context.outputs);
             run.output = command.output;
         }
         search.save();
@@ -142,7 +125,7 @@ Status execute(const SearchCommand& command, const Context& context) {
         }
     }
     context.out << (context.json ? report::search_json(run) : report::search_text(run));
-    write_report(context, [&] { return report::search_page(run, command.scenario, scenario.frames(), side); });
+    context.write_report([&] { return report::search_page(run, command.scenario, scenario.frames(), side); });
     const bool refuted = run.confirmation && run.confirmation->difference;
     return run.report.best.reached && !refuted ? Status::done : Status::differed;
 }

@@ -4,7 +4,6 @@
 #include "formats/file.hpp"
 #include "games/games.hpp"
 #include "included_recordings.hpp"
-#include "output_file.hpp"
 #include "report/pages.hpp"
 #include "report/reports.hpp"
 
@@ -12,14 +11,12 @@ namespace lockstep::cli {
 
 Status execute(const TestCommand& command, const Context& context) {
     const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
-    std::vector<std::string> named = command.paths;
-    named.push_back(command.side);
-    if (!command.junit.empty()) {
-        require_place_for(command.junit, ".xml", named);
-        named.push_back(command.junit);
-    }
-    check_report(context, named);
     const auto side = context.side(command.side);
+    std::ranges::for_each(paths, note_input);
+    if (!command.junit.empty()) {
+        context.outputs.reserve(command.junit, FileKind::junit);
+    }
+    context.reserve_report();
     const TestOptions options{context.threads, command.each_frame, command.update, context.leniency};
     const TestRun run = replay_all(paths, all_games(), *side, options);
     if (run.cases() == 0) {
@@ -30,9 +27,9 @@ Status execute(const TestCommand& command, const Context& context) {
     }
     context.out << (context.json ? report::test_json(run) : report::test_text(run));
     if (!command.junit.empty()) {
-        write_file(command.junit, report::test_junit(run));
+        context.outputs.write({{.path = command.junit, .kind = FileKind::junit, .contents = report::test_junit(run)}});
     }
-    write_report(context, [&] {
+    context.write_report([&] {
         CaseFilmer filmer(all_games(), *side, options);
         return report::test_page(run, filmer, context.leniency);
     });

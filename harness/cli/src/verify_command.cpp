@@ -5,7 +5,6 @@
 #include "commands.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "output_file.hpp"
 #include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/reports.hpp"
@@ -72,16 +71,13 @@ Status conclude(const report::Verification& run, const VerifyCommand& command, c
             }
         }
     }
-    write_report(context, [&] { return report::verify_page(run, context.leniency); });
+    context.write_report([&] { return report::verify_page(run, context.leniency); });
     return status;
 }
 
 }  // namespace
 
 Status execute(const VerifyCommand& command, const Context& context) {
-    std::vector<std::string> named = command.targets;
-    named.insert(named.end(), {command.original, command.port, command.world, command.checkpoint, command.save});
-    check_report(context, named);
     BindingFiles bindings;
     const std::string usual_original = command.port == "reference" ? "stub" : "reference";
     const auto original_choice = context.side(command.original.empty() ? usual_original : command.original);
@@ -120,6 +116,13 @@ Status execute(const VerifyCommand& command, const Context& context) {
         throw Error("a checkpoint is for one routine: name it, as in sonic1/calc_angle");
     }
     require_known_fields(selection, context.leniency);
+    context.reserve_report();
+    if (!command.checkpoint.empty()) {
+        context.outputs.reserve(command.checkpoint, FileKind::checkpoint);
+    }
+    if (!command.save.empty()) {
+        context.outputs.reserve_folder(command.save);
+    }
 
     report::Verification run{.skipped = std::move(selection.skipped),
                              .list_missed_branches = selection.checked.size() == 1,

@@ -90,6 +90,7 @@ public:
 
     std::string name() const override { return code_.name; }
     std::vector<std::string> notes() const override { return code_.notes; }
+    std::string real_code() const override { return code_.real_code; }
     bool is_recompiled() const override { return binding_.recompiled; }
     const cpu::Architecture* architecture() const override { return &cpu::architecture(binding_.cpu); }
 

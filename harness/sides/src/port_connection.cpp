@@ -1,6 +1,8 @@
 #include "port_connection.hpp"
 
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 
 #include <fmt/format.h>
 
@@ -44,6 +46,7 @@ PortConnection::PortConnection(const Game& game, const std::string& name, std::v
 }
 
 PortConnection::~PortConnection() {
+    const Uninterrupted whole;
     std::error_code ignored;
     std::filesystem::remove_all(temporary_folder_, ignored);
 }
@@ -78,17 +81,20 @@ std::filesystem::path PortConnection::file_of(const World& world) {
     if (!world.path.empty()) {
         return std::filesystem::canonical(world.path);
     }
+    const std::string text = world_text(game_, world);
+    const Uninterrupted whole;
     if (temporary_folder_.empty()) {
         std::string folder = std::filesystem::absolute(std::filesystem::temp_directory_path() / "lockstep-XXXXXX");
         if (mkdtemp(folder.data()) == nullptr) {
-            throw Error(folder + ": cannot make a folder for generated worlds");
+            throw Error(fmt::format("{}: cannot make a folder for generated worlds: {}", folder, std::strerror(errno)));
         }
         temporary_folder_ = folder;
     }
     const auto numbered = [&] { return temporary_folder_ / fmt::format("world-{}.json", worlds_written_); };
     std::filesystem::remove(numbered());
     ++worlds_written_;
-    write_file(numbered(), world_text(game_, world));
+    world_file_.emplace(numbered());
+    write_file(numbered(), text);
     return numbered();
 }
 

@@ -45,6 +45,7 @@ private:
     Floats floats_ = Floats::as_numbers;
     World world_;
     std::filesystem::path temporary_folder_;
+    std::optional<Leftover> world_file_;
     std::size_t worlds_written_ = 0;
 };
 

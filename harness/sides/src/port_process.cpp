@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <csignal>
 #include <cstring>
-#include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -26,38 +24,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t longest_excerpt = 1500;
 constexpr std::chrono::milliseconds time_to_leave{1000};
-
-// Each port leads a process group, so that its own children can be killed. That hides it from Ctrl-C.
-std::array<std::atomic<pid_t>, 8192> live_groups;
-
-extern "C" void kill_ports_and_die(int signal_number) {
-    for (const std::atomic<pid_t>& group : live_groups) {
-        if (const pid_t pid = group; pid > 0) {
-            kill(-pid, SIGKILL);
-        }
-    }
-    raise(signal_number);
-}
-
-void replace_group(pid_t old, pid_t fresh) {
-    static std::once_flag once;
-    std::call_once(once, [] {
-        for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-            struct sigaction action {};
-            sigaction(signal_number, nullptr, &action);
-            if (action.sa_handler == SIG_DFL) {
-                action.sa_handler = kill_ports_and_die;
-                action.sa_flags = static_cast<int>(SA_RESETHAND);
-                sigaction(signal_number, &action, nullptr);
-            }
-        }
-    });
-    for (std::atomic<pid_t>& group : live_groups) {
-        if (pid_t expected = old; group.compare_exchange_strong(expected, fresh)) {
-            return;
-        }
-    }
-}
 
 std::string excerpt(std::string_view text) {
     return text.size() <= longest_excerpt ? std::string(text) : fmt::format("{}...", text.substr(0, longest_excerpt));
@@ -124,13 +90,14 @@ PortProcess::PortProcess(std::string name, std::vector<std::string> words, std::
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const Uninterrupted until_it_is_known;
     const int error = posix_spawnp(&pid_, arguments[0], &actions, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
         fail(error);
     }
-    replace_group(0, pid_);
+    group_.emplace(pid_);
 }
 
 PortProcess::~PortProcess() {
@@ -151,7 +118,7 @@ std::string PortProcess::stop(std::chrono::milliseconds patience) {
     }
     kill(-pid_, SIGKILL);
     kill(pid_, SIGKILL);
-    replace_group(pid_, 0);
+    group_.reset();
     waitpid(std::exchange(pid_, 0), nullptr, 0);
     if (ending.si_pid == 0) {
         return {};

@@ -3,11 +3,14 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <sys/types.h>
+
+#include "formats/signals.hpp"
 
 namespace lockstep {
 
@@ -54,6 +57,7 @@ private:
     std::string name_;
     std::chrono::seconds deadline_;
     pid_t pid_ = 0;
+    std::optional<Leftover> group_;  ///< It leads one, so that its children can be killed. That hides it from Ctrl-C.
     Descriptor requests_;
     Descriptor its_input_;  ///< Held open, so that writing to a dead port raises no SIGPIPE.
     Descriptor replies_;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
@@ -77,6 +79,7 @@ SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint6
                (!name_.starts_with(lib_prefix) || name_ == lib_prefix)) {
         throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE", "exec:COMMAND", "lib:FILE"}));
     }
+    std::ranges::for_each(files_named_by(name_), note_input);
 }
 
 std::span<const std::string> SideChoice::warnings() const {
@@ -91,11 +94,16 @@ std::unique_ptr<Side> SideChoice::make(const Game& game) {
         return library_side(game, name_.substr(lib_prefix.size()), deadline_);
     }
     if (rom_) {
-        return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_})
-                                   : nullptr;
+        return rom_->game == &game
+                   ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_, rom_->rom.title})
+                   : nullptr;
     }
     if (!game.binding_file.empty() && (name_ == "stub" || name_ == "reference")) {
-        return machine_side(game, {game.binding_file.filename().string(), game.stub(), {game.follows}, budget_});
+        return machine_side(game, {game.binding_file.filename().string(),
+                                   game.stub(),
+                                   {game.follows},
+                                   budget_,
+                                   "the code of " + game.binding_file.filename().string()});
     }
     if (name_ == "stub") {
         return game.stub ? machine_side(game, {name_, game.stub(), {}, budget_}) : nullptr;

@@ -22,6 +22,7 @@ struct MachineCode {
     std::shared_ptr<const Binding> binding;
     std::vector<std::string> notes;
     std::uint64_t budget = cpu::default_budget;
+    std::string real_code;  ///< As Side::real_code.
 };
 
 std::unique_ptr<Side> machine_side(const Game& game, MachineCode code);

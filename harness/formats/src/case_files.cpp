@@ -1,0 +1,107 @@
+#include "formats/case_files.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include "formats/scenario_file.hpp"
+#include "formats/world_file.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_extension(const fs::path& path, const char* extension) {
+    return strcasecmp(path.extension().c_str(), extension) == 0;
+}
+
+fs::path unpacked_name(const fs::path& path) {
+    return has_extension(path, ".gz") ? fs::path(path).replace_extension() : path;
+}
+
+/// What the case calls its world; empty for none.
+std::string add_world(const Game& game, World world, const fs::path& path, std::vector<Output>& files) {
+    if (world.data && world.path.empty()) {
+        files.push_back(world_output(game, world, path));
+    }
+    return world.path.empty()
+               ? ""
+               : fs::proximate(fs::absolute(world.path), fs::absolute(path).parent_path()).generic_string();
+}
+
+void add_extras(const fs::path& path, CaseExtras& extras, std::vector<Output>& files) {
+    if (!extras.real_code.empty()) {
+        files.push_back(origin_output(path, extras.real_code));
+    }
+    if (!extras.trace.empty()) {
+        files.push_back(
+            {fs::path(path).replace_extension(".csv"), FileKind::trace, Claim::implied, std::move(extras.trace)});
+    }
+}
+
+}  // namespace
+
+bool is_trace_name(const fs::path& path) {
+    return has_extension(unpacked_name(path), ".csv");
+}
+
+fs::path scenario_of(const fs::path& trace) {
+    return unpacked_name(trace).replace_extension(".json");
+}
+
+fs::path trace_beside(const fs::path& scenario) {
+    fs::path found;
+    std::error_code absent;
+    for (const char* extension : {".csv", ".CSV", ".Csv"}) {
+        for (const char* packing : {"", ".gz", ".GZ"}) {
+            const fs::path trace = fs::path(scenario).replace_extension(extension) += packing;
+            if (!fs::exists(trace, absent) || fs::equivalent(trace, found, absent)) {
+                continue;
+            }
+            if (!found.empty()) {
+                throw Error(fmt::format("{}: both {} and {} are beside it, so it is not clear which is its trace",
+                                        scenario.string(), found.filename().string(), trace.filename().string()));
+            }
+            found = trace;
+        }
+    }
+    return found.empty() ? fs::path(scenario).replace_extension(".csv") : found;
+}
+
+fs::path origin_beside(const fs::path& case_file) {
+    return fs::path(case_file).replace_extension(".origin");
+}
+
+Output origin_output(const fs::path& case_file, const std::string& real_code) {
+    return {origin_beside(case_file), FileKind::origin, Claim::implied, "Recorded from " + real_code + '\n'};
+}
+
+bool is_from_real_code(const fs::path& case_file, std::string_view about) {
+    std::error_code absent;
+    return about.starts_with(openggf_about) || fs::exists(origin_beside(case_file), absent);
+}
+
+Output world_output(const Game& game, World& world, const fs::path& case_file) {
+    world.path = fs::path(case_file).replace_extension(".world.json");
+    return {world.path, FileKind::world, Claim::implied, world_text(game, world)};
+}
+
+std::vector<Output> case_files(const Scenario& scenario, const fs::path& path, CaseExtras extras) {
+    std::vector<Output> files;
+    const std::string world = add_world(*scenario.game, scenario.world, path, files);
+    add_extras(path, extras, files);
+    files.push_back({path, FileKind::scenario, extras.claim, scenario_text(scenario, world)});
+    return files;
+}
+
+std::vector<Output> case_files(const SavedCall& call, const fs::path& path, CaseExtras extras) {
+    std::vector<Output> files;
+    const std::string world = add_world(*call.game, call.world, path, files);
+    add_extras(path, extras, files);
+    files.push_back({path, FileKind::saved_call, extras.claim, saved_call_text(call, world, path)});
+    return files;
+}
+
+}  // namespace lockstep
