@@ -19,18 +19,19 @@ void require(bool holds, std::string_view assumption) {
         unsigned major = 0;
         unsigned minor = 0;
         uc_version(&major, &minor);
-        throw std::runtime_error(
-            fmt::format("Unicorn {}.{} fails the self-test \"{}\", so its results cannot be trusted; 2.0.1 passes",
-                        major, minor, assumption));
+        throw std::runtime_error(fmt::format(
+            "Unicorn {}.{} fails the self-test \"{}\", so its results cannot be trusted; 2.0.1 and 2.1.4 pass", major,
+            minor, assumption));
     }
 }
 
-/// Runs each program from a fresh address, on one machine with a page of code and a page of data.
+/// Runs each program from a fresh address, on one machine with a page of code. Its data ends within a page,
+/// so that loads are hooked.
 template <class Word>
 class Bench {
 public:
     Bench(std::unique_ptr<Machine> (*open_machine)(std::span<const Region>), Address code, Address data)
-        : machine_(open_machine(std::array{Region{code, 0x1000, false}, Region{data, 0x1000, true}})),
+        : machine_(open_machine(std::array{Region{code, 0x1000, false}, Region{data, 0x1800, true}})),
           next_(code),
           start_(machine_->registers()) {
         start_.at(machine_->architecture().stack_pointer) = data + 0x800;
@@ -90,6 +91,21 @@ void self_test_m68000() {
             "a store can be dropped");
     // tst.w 1.w
     require(bench.traps({0x4A78, 0x0001, rts}, 3), "every load is seen");
+    // addq.l #1,$FF0FFE, across a page and twice; move.l $34FF0FFE,d0
+    bench.machine().memory().write<std::uint32_t>(0xFF0FFE, 0x00FFFFFF);
+    require(
+        bench.leaves({0x52B9, 0x00FF, 0x0FFE, 0x52B9, 0x00FF, 0x0FFE, 0x2039, 0x34FF, 0x0FFE, rts}, d0, 0x01000001) &&
+            bench.machine().written().size() == 12,
+        "a long word can be changed across a page");
+    // lea $FF0FFE,a0; move.l d0,(a0); st (a0); st 3(a0); move.l (a0),d0
+    require(bench.leaves({0x41F9, 0x00FF, 0x0FFE, 0x2080, 0x50D0, 0x50E8, 0x0003, 0x2010, rts}, d0, 0xFF0000FF),
+            "no store is lost after one that is split");
+    // tst.l $FF0FFE; tst.w 1.w
+    require(bench.traps({0x4AB9, 0x00FF, 0x0FFE, 0x4A78, 0x0001, rts}, 3), "no load is lost after one that is split");
+    // moveq #1,d0; subq.w #2,d0; then btst #0,(sp) or scs -2(sp)
+    require(bench.leaves({0x7001, 0x5540, 0x0817, 0x0000, rts}, sr, 0x2700 | extend | negative | carry) &&
+                bench.leaves({0x7001, 0x5540, 0x55EF, 0xFFFE, rts}, sr, 0x2700 | extend | negative | carry),
+            "flags outlast an access to memory");
     require(bench.run({0x60FE}).stop == Stop::budget, "a loop can be stopped");
 }
 
@@ -108,8 +124,20 @@ void self_test_vr4300() {
     // sw sp,0(sp)
     require(bench.run({jr_ra, 0xAFBD0000}).stop == Stop::returned && bench.machine().written().size() == 4,
             "a store is seen once");
-    // lw v0,0x2000(zero); lw v0,1(sp); add v0,sp,sp; div.s f0,f0,f0
+    // b +1; sw sp,0(sp); b +1; lw v0,0(sp); addiu v0,1; addiu v0,1
+    require(
+        bench.leaves({0x10000001, 0xAFBD0000, 0x10000001, 0x8FA20000, 0x24420001, 0x24420001, jr_ra, 0}, 2, 0x80002802),
+        "code goes on after a load or a store in a slot");
+    // lui at,0xA000; sw sp,0x2010(at); lw v0,0x2010(at)
+    require(bench.leaves({0x3C01A000, 0xAC3D2010, jr_ra, 0x8C222010}, 2, 0x80002800), "memory has two segments");
+    // sw sp,0x2020(zero)
+    require(bench.traps({0xAC1D2020, jr_ra, 0}, -1) && bench.machine().memory().read<std::uint32_t>(0x80002020) == 0,
+            "a store to a low address is dropped");
+    // mtc1 sp,f5; add.s f4,f0,f0; mfc1 v0,f5
+    require(bench.leaves({0x449D2800, 0x46000100, jr_ra, 0x44022800}, 2, 0), "FPU registers can be changed in a block");
+    // lw v0,0x2000(zero); lw v0,0x1000(sp); lw v0,1(sp); add v0,sp,sp; div.s f0,f0,f0
     require(bench.traps({0x8C022000, jr_ra, 0}, -1), "low addresses are not mapped");
+    require(bench.traps({jr_ra, 0x8FA21000}, -1), "every load is seen");
     require(bench.traps({jr_ra, 0x8FA20001}, bad_load), "a misaligned load traps");
     require(bench.traps({0x03BD1020, jr_ra, 0}, integer_overflow), "an overflow traps");
     require(bench.traps({0x46000003, jr_ra, 0}, floating_point), "0 / 0 traps");

@@ -194,6 +194,32 @@ TEST(M68000, RunsCodeThatItHasRewritten) {
     }
 }
 
+TEST(M68000, SeesEachAccessAcrossAPageOnce) {
+    // addq.l #1,(a0); cmpm.l (a0)+,(a1)+; st (a1)
+    Guest guest(m68000_layout, {0x5290, 0xB388, 0x50D1, rts});
+    guest->memory().write<std::uint32_t>(ram + 0xFFE, 0x00FFFFFF);
+    guest.set("sp", ram + 0x800);
+    guest.set("a0", ram + 0xFFE);
+    guest.set("a1", ram + 0xFFC);
+    const Path path = guest->trace({.entry = code});
+    ASSERT_THAT(path.result, is_return());
+    EXPECT_EQ(guest->memory().read<std::uint32_t>(ram + 0xFFE), 0x0100FF00U);
+    using testing::FieldsAre;
+    EXPECT_THAT(path.steps.at(0).writes, testing::ElementsAre(FieldsAre(ram + 0xFFE, 4)));
+    EXPECT_THAT(path.steps.at(1).reads, testing::ElementsAre(FieldsAre(ram + 0xFFE, 4), FieldsAre(ram + 0xFFC, 4)));
+}
+
+TEST(M68000, RefusesARewriteOfThePrefetchWhereverABlockEnds) {
+    Guest guest(m68000_layout, {});
+    guest.set("a0", ram);
+    guest.load(ram, {0x5268, 0x0004, 0xC101, rts});  // addq.w #1,4(a0); abcd d1,d0
+    EXPECT_THAT(guest->call({.entry = ram}), is_refusal(ram + 4, "just ahead"));
+    EXPECT_THAT(guest->trace({.entry = ram}).result, is_refusal(ram + 4, "just ahead"));
+    guest.load(ram, {0x5268, 0x0006, rts, 7});  // The word after rts is data.
+    EXPECT_THAT(guest->call({.entry = ram}), is_return());
+    EXPECT_EQ(guest->memory().read<std::uint16_t>(ram + 6), 8);
+}
+
 TEST(M68000, RefusesRewritesThatPrefetchWouldHideOrThatNeverEnd) {
     Guest guest(m68000_layout, {0x4E90, 0x5228, 0x0001, 0x60F8});  // 1: jsr (a0); addq.b #1,1(a0); bra.s 1b
     guest.load(ram, {0x7000, rts, 0x5268, 0x0008, 0x7000, rts});   // ...; addq.w #1,8(a0); moveq #0,d0

@@ -1,8 +1,10 @@
 #include <bit>
+#include <map>
 #include <optional>
 
 #include "cpu/disassembly.hpp"
 #include "cpu/guest.hpp"
+#include "cpu/inputs.hpp"
 
 namespace lockstep::cpu {
 namespace {
@@ -12,6 +14,7 @@ using testing::FieldsAre;
 
 constexpr Address code = vr4300_layout.code;
 constexpr Address ram = vr4300_layout.ram;
+constexpr Address uncached = 0x20000000;
 constexpr std::uint32_t jr_ra = 0x03E00008;
 constexpr std::uint32_t nop = 0;
 
@@ -28,6 +31,7 @@ constexpr std::uint32_t cvt_d_s = 0x46000121;
 constexpr std::uint32_t cvt_w_s = 0x46000124;
 constexpr std::uint32_t cvt_s_w = 0x46800120;
 constexpr std::uint32_t c_lt_s = 0x4602003C;
+constexpr std::uint32_t div_d = 0x46220103;
 constexpr std::uint32_t mul_d = 0x46220102;
 constexpr std::uint32_t round_w_d = 0x4620010C;
 constexpr std::uint32_t trunc_w_d = 0x4620010D;
@@ -63,6 +67,7 @@ struct FpuCase {
         made.set("f1", static_cast<std::uint32_t>(f0 >> 32U));
         made.set("f2", static_cast<std::uint32_t>(f2));
         made.set("f3", static_cast<std::uint32_t>(f2 >> 32U));
+        made.set("f5", instruction == c_lt_s ? 0 : 0x5555);
         made.set("fcsr", fcsr);
         return made;
     }
@@ -88,6 +93,11 @@ TEST(Vr4300, TrapsWhereTheConsolesFpuDoes) {
         {{trunc_w_s, infinity, 0, 0}, "out of range"},
         {{round_w_d, bits(2147483647.5)}, "out of range"},
         {{trunc_w_s, signalling_nan, 0, 0}, "NaN"},
+        {{round_w_d, bits(-2147483648.75)}, "out of range"},
+        {{0x46000120, bits(1.0F)}, "its own format"},  // cvt.s.s
+        {{0x4680010D, 1}, "its own format"},           // trunc.w.w
+        {{mul_s, smallest_normal, 0x3F7FFFFF, 0}, "underflow"},
+        {{cvt_s_d, bits(0x1.ffffffp-127), 0, as_in_games | 0x80}, "inexact"},
         {{mul_s, bits(1e-30F), bits(1e-10F), 0}, "underflow"},
         {{mul_s, bits(1e-30F), bits(1e-30F), as_in_games | 0x100}, "underflow"},
     };
@@ -108,6 +118,10 @@ TEST(Vr4300, ComputesAsTheConsolesFpuDoes) {
         {{cvt_w_s, bits(-2.5F), 0, as_in_games | 3}, {0xFFFFFFFD, inexact_raised}},
         {{div_s, bits(1.0F), 0}, {infinity, 0x8020}},
         {{mov_s, denormal}, {denormal}},
+        {{mov_s, 0x1234567800000001}, {0x1234567800000001}},
+        {{neg_s, 0x1234567800000000}, {bits(-0.0F)}},
+        {{sqrt_s, bits(4.0F)}, {bits(2.0F)}},
+        {{cvt_d_s, bits(4.0F)}, {bits(4.0)}},
         {{cvt_s_w, 1}, {bits(1.0F)}},
         {{c_lt_s, 0, denormal}, {0, 1U << 23U}},
         {{trunc_w_s, bits(-0x1p31F)}, {0x80000000}},
@@ -118,6 +132,20 @@ TEST(Vr4300, ComputesAsTheConsolesFpuDoes) {
         {{sub_s, smallest_normal + 1, smallest_normal}, {0, underflow_raised}},
         {{cvt_s_d, bits(1e-50)}, {0, underflow_raised}},
         {{mul_d, bits(-1e-300), bits(1e-300), as_in_games | 3}, {bits(-0x1p-1022), underflow_raised}},
+        // Just below the smallest normal number, a result underflows unless it rounds to that number at full precision.
+        {{div_s, smallest_normal, 0x3F800001}, {0, underflow_raised}},
+        {{div_s, smallest_normal, 0x3F800001, as_in_games | 1}, {0, underflow_raised}},
+        {{div_s, smallest_normal, 0x3F800001, as_in_games | 2}, {smallest_normal, underflow_raised}},
+        {{div_s, 0x80800000, 0x3F800001, as_in_games | 3}, {0x80800000, underflow_raised}},
+        {{div_d, bits(0x1p-1022), bits(1.0) + 1}, {0, underflow_raised}},
+        {{mul_s, smallest_normal, 0x3F7FFFFF}, {0, underflow_raised}},
+        {{mul_s, smallest_normal, 0x3F7FFFFF, as_in_games | 2}, {smallest_normal, underflow_raised}},
+        {{cvt_s_d, bits(0x1.ffffffp-127) - 1}, {0, underflow_raised}},
+        {{cvt_s_d, bits(0x1.ffffffp-127)}, {smallest_normal, inexact_raised}},
+        {{cvt_s_d, bits(-0x1.ffffffp-127), 0, 0x100}, {0x80800000, inexact_raised}},
+        {{cvt_s_d, bits(0x1.fffffep-127) + 1, 0, as_in_games | 2}, {smallest_normal, inexact_raised}},
+        {{mul_d, bits(0x1p-1022) + 1, bits(1.0) - 2}, {bits(0x1p-1022), inexact_raised}},
+        {{mul_d, bits(0x1p-1022) + 1, bits(1.0) - 2, as_in_games | 1}, {0, underflow_raised}},
         {{neg_s, signalling_nan, 0, 0}, {0x7FBFFFFF, 0x10040}},
         {{add_s, signalling_nan, 0, 0}, {0x7FBFFFFF, 0x10040}},
     };
@@ -129,8 +157,63 @@ TEST(Vr4300, ComputesAsTheConsolesFpuDoes) {
     }
 }
 
-TEST(Vr4300, RefusesAResultThatRoundingMayMakeNormal) {
-    EXPECT_THAT((FpuCase{mul_s, smallest_normal, 0x3F7FFFFF}.guest().call()), is_refusal(code + 4, "smallest normal"));
+TEST(Vr4300, RefusesAConversionThatOnlyRoundingBringsIntoRange) {
+    EXPECT_THAT((FpuCase{trunc_w_d, bits(-2147483648.5)}.guest().call()), is_refusal(code + 4, "-2^31"));
+}
+
+/// Runs the program with 100 + n in each fn, as a single, and returns the FPU registers that it changed.
+std::map<int, std::uint32_t> fpu_changes(Program program) {
+    program.insert(program.end(), {jr_ra, nop});
+    Guest guest(vr4300_layout, program);
+    const auto start = [](int n) { return static_cast<std::uint32_t>(bits(100.0F + static_cast<float>(n))); };
+    for (int n = 0; n < 32; ++n) {
+        guest.set("f" + std::to_string(n), start(n));
+    }
+    EXPECT_THAT(guest.call(), is_return());
+    std::map<int, std::uint32_t> changes;
+    for (int n = 0; n < 32; ++n) {
+        if (const std::uint32_t now = guest["f" + std::to_string(n)]; now != start(n)) {
+            changes[n] = now;
+        }
+    }
+    return changes;
+}
+
+auto holds(int n, float value) {
+    return testing::Pair(n, bits(value));
+}
+
+TEST(Vr4300, ClearsTheOddHalfAtOnceAndOnlyForAResult) {
+    // add.s f4,f0,f2; mfc1 v0,f5; mtc1 v0,f8
+    EXPECT_THAT(fpu_changes({add_s, 0x44022800, 0x44824000}), ElementsAre(holds(4, 202), holds(5, 0), holds(8, 0)));
+    // cvt.d.s f4,f0; cvt.s.d f4,f4
+    EXPECT_THAT(fpu_changes({cvt_d_s, 0x46202120}), ElementsAre(holds(4, 100), holds(5, 0)));
+    // swc1 f1,0(sp); lwc1 f4,0(sp); lwc1 f7,0(sp); c.lt.s
+    EXPECT_THAT(fpu_changes({0xE7A10000, 0xC7A40000, 0xC7A70000, c_lt_s}), ElementsAre(holds(4, 101), holds(7, 101)));
+}
+
+TEST(Vr4300, IgnoresTheLowBitOfAFirstOperandAndOfADoubleInMemory) {
+    // add.s f4,f1,f2
+    EXPECT_THAT(fpu_changes({0x46020900}), ElementsAre(holds(4, 202), holds(5, 0)));
+    // mov.s f4,f3
+    EXPECT_THAT(fpu_changes({0x46001906}), ElementsAre(holds(4, 102), holds(5, 103)));
+    // sdc1 f3,0(sp); ldc1 f7,0(sp)
+    EXPECT_THAT(fpu_changes({0xF7A30000, 0xD7A70000}), ElementsAre(holds(6, 102), holds(7, 103)));
+}
+
+TEST(Vr4300, KeepsAnOddResultWhereOnlyASecondOperandFindsIt) {
+    constexpr std::uint32_t add_to_f5 = 0x46020140;    // add.s f5,f0,f2
+    constexpr std::uint32_t add_from_f5 = 0x46050180;  // add.s f6,f0,f5
+    EXPECT_THAT(fpu_changes({add_to_f5}), ElementsAre());
+    EXPECT_THAT(fpu_changes({add_to_f5, add_from_f5}), ElementsAre(holds(6, 302), holds(7, 0)));
+    // mov.s f5,f2; add.s f5,f5,f5, which adds f4
+    EXPECT_THAT(fpu_changes({0x46001146, 0x46052940, add_from_f5}), ElementsAre(holds(6, 306), holds(7, 0)));
+    // c.lt.s f5,f5; bc1f +2; nop; mtc1 zero,f8
+    EXPECT_THAT(fpu_changes({add_to_f5, 0x4605283C, 0x45000002, nop, 0x44804000}), ElementsAre(holds(8, 0)));
+
+    Guest guest(vr4300_layout, {add_to_f5, add_from_f5, jr_ra, nop});
+    EXPECT_THAT(guest.call(), is_return());
+    EXPECT_THAT(guest->call({.entry = code + 4}), is_refusal(code + 4, "odd"));
 }
 
 TEST(Vr4300, TakesItsRoundingFromEachCall) {
@@ -203,7 +286,8 @@ TEST(Vr4300, RefusesWhatItCannotRunExactly) {
         {0x46000115, "lacks"},     // recip.s
         {0x00241042, "reserved"},  // rotr
         {0x4602013C, "reserved"},  // c.lt.s with a second condition bit
-        {0x46220940, "odd"},       // add.d f5,f1,f2
+        {0x46211100, "odd"},       // add.d f4,f2,f1
+        {0xBFAD0000, "system"},    // cache 13,0(sp), which makes a line dirty without filling it
         {0x40026000, "system"},    // mfc0
         {0x42000020, "system"},    // wait
     };
@@ -211,7 +295,21 @@ TEST(Vr4300, RefusesWhatItCannotRunExactly) {
         EXPECT_THAT(Guest(vr4300_layout, {nop, instruction}).call(), is_refusal(code + 4, cause));
         EXPECT_THAT(Guest(vr4300_layout, {jr_ra, instruction}).call(), is_refusal(code + 4, cause));
     }
-    EXPECT_THAT(Guest(vr4300_layout, {jr_ra, jr_ra}).call(), is_refusal(code + 4, "delay slot"));
+}
+
+TEST(Vr4300, RefusesAnyBranchInTheSlotOfAnyOther) {
+    const Program branches{jr_ra,      0x10000002, 0x14000002,
+                           0x10800002, 0x45000002, 0x45020002};  // b, bnez, beqz, bc1f(l)
+    for (const Address at : {code, code + 0xFFC}) {
+        Guest guest(vr4300_layout, {});
+        for (const std::uint32_t first : branches) {
+            for (const std::uint32_t second : {jr_ra, 0x45000002U}) {
+                guest.load(at, {first, second, nop, nop, jr_ra, nop});
+                EXPECT_THAT(guest->call({.entry = at}), is_refusal(at + 4, "delay slot")) << std::hex << first;
+                EXPECT_THAT(guest->call({.entry = at + 4, .budget = second == jr_ra ? 2U : 4U}), is_return());
+            }
+        }
+    }
 }
 
 TEST(Vr4300, RunsTheSlotOfALikelyBranchOnlyIfItIsTaken) {
@@ -230,23 +328,67 @@ TEST(Vr4300, RunsTheSlotOfALikelyBranchOnlyIfItIsTaken) {
 
 TEST(Vr4300, SeesOneMemoryThroughBothSegments) {
     Guest guest(vr4300_layout, {0xAC840000, 0xA8840005, jr_ra, 0x8CA20000});  // sw a0,0(a0); swl a0,5(a0); lw v0,0(a1)
-    guest.set("a0", ram | 0x20000000);
-    guest.set("a1", ram);
+    guest.set("a0", ram | uncached);
+    guest.set("a1", ram | uncached);
     EXPECT_THAT(guest.call(), is_return());
-    EXPECT_EQ(guest["v0"], ram | 0x20000000);
+    EXPECT_EQ(guest["v0"], ram | uncached);
+    EXPECT_EQ(guest->memory().read<std::uint32_t>(ram), ram | uncached);
     EXPECT_EQ(guest->written().size(), 7U);
     EXPECT_EQ(guest->written().back().address, ram + 7);
     guest.set("a1", ram & 0x1FFFFFFF);
-    EXPECT_THAT(guest.call(), is_trap(code + 12, -1, "outside memory"));
+    EXPECT_THAT(guest.call(), is_trap(code + 12, -1, "read of 0x00300000, outside memory"));
+    guest.set("a0", ram & 0x1FFFFFFF);
+    EXPECT_THAT(guest.call(), is_trap(code, -1, "write to 0x00300000"));
+    EXPECT_THAT(guest->written(), testing::IsEmpty());
 }
 
-TEST(Vr4300, RunsCodeThatItHasRewritten) {
+TEST(Vr4300, RunsTheCachedCodeThatItsReturnAddressMirrors) {
     Guest guest(vr4300_layout, {});
-    guest.load(ram, {0xAC850008, jr_ra, nop, 0xAC850014, nop, nop, jr_ra, nop});  // sw a1,8(a0); ...; sw a1,20(a0)
+    guest.load(code + 0xFE0, {0x24020009, jr_ra, nop});  // li v0,9
+    EXPECT_THAT(guest->call({.entry = code + 0xFE0}), is_return());
+    EXPECT_EQ(guest["v0"], 9U);
+}
+
+constexpr std::uint32_t cache_at_a0(std::uint32_t operation) {
+    return 0xBC800000 | operation << 16U;
+}
+
+TEST(Vr4300, RefusesDataThatDependsOnTheCache) {
+    constexpr std::uint32_t store_cached = 0xAC840000;    // sw a0,0(a0)
+    constexpr std::uint32_t store_uncached = 0xACA40004;  // sw a0,4(a1)
+    constexpr std::uint32_t load_cached = 0x8C820004;     // lw v0,4(a0)
+    constexpr std::uint32_t load_uncached = 0x8CA20000;   // lw v0,0(a1)
+    const auto run = [](std::uint32_t first, std::uint32_t between, std::uint32_t last) {
+        Guest guest(vr4300_layout, {first, between, jr_ra, last});
+        list_inputs(*guest);
+        guest.set("a0", ram);
+        guest.set("a1", ram | uncached);
+        return guest.call();
+    };
+    EXPECT_THAT(run(store_cached, nop, load_uncached), is_refusal(code + 12, "cache"));
+    EXPECT_THAT(run(store_cached, nop, store_uncached), is_refusal(code + 12, "cache"));
+    EXPECT_THAT(run(store_uncached, nop, load_cached), is_refusal(code + 12, "cache"));
+    EXPECT_THAT(run(store_cached, cache_at_a0(17), nop), is_refusal(code + 4, "discard"));
+    EXPECT_THAT(run(store_cached, cache_at_a0(25), load_uncached), is_return());
+    EXPECT_THAT(run(store_uncached, cache_at_a0(17), load_cached), is_return());
+    EXPECT_THAT(run(store_cached, nop, load_uncached + 4), is_return());
+}
+
+TEST(Vr4300, RunsCodeThatItHasRewrittenOnlyOnceItIsFlushed) {
+    Guest guest(vr4300_layout, {});
     guest.set("a0", ram);
     guest.set("a1", 0x24020009);  // li v0,9
-    EXPECT_THAT(guest->call({.entry = ram + 12}), is_return());
+    const auto rewrite = [&](std::uint32_t first, std::uint32_t second) {
+        guest.load(ram, {nop, jr_ra, nop});
+        guest.load(code, {0xAC850000, first, second, 0x00800008, nop});  // sw a1,0(a0); ...; jr a0
+        return guest.call();
+    };
+    EXPECT_THAT(rewrite(nop, nop), is_refusal(ram, "not flushed"));
+    EXPECT_THAT(rewrite(cache_at_a0(25), nop), is_refusal(ram, "not flushed"));
+    EXPECT_THAT(rewrite(cache_at_a0(16), cache_at_a0(25)), is_refusal(ram, "not flushed"));
+    EXPECT_THAT(rewrite(cache_at_a0(25), cache_at_a0(16)), is_return());
     EXPECT_EQ(guest["v0"], 9U);
+    guest.load(ram, {0xAC850008, jr_ra, nop});  // sw a1,8(a0)
     EXPECT_THAT(guest->call({.entry = ram}), is_refusal(ram + 8, "just ahead"));
 }
 

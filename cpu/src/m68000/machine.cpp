@@ -1,4 +1,5 @@
 // The 68000 on Unicorn. Unicorn stays in supervisor mode and has only the flags; the host has the rest of SR.
+#include <algorithm>
 #include <bitset>
 
 #include "m68000/registers.hpp"
@@ -11,6 +12,7 @@ namespace m68000 {
 namespace {
 
 constexpr Address mirror_size = 1U << 24U;
+constexpr Address prefetched = 4;
 constexpr std::uint32_t branch_to_self = 0x60FE;
 constexpr std::uint32_t line_a = 0xA000;
 /// In a mirror that programs use only for its top 32 KiB.
@@ -53,6 +55,21 @@ private:
             map(engine, address / mirror_size * mirror_size, mirror_size);
         }
         return true;
+    }
+
+    // The two words after an instruction may be fetched before it stores, or after.
+    std::optional<Result> hazard(Address at, Use use, Address address, std::uint32_t size) override {
+        const Address end = (address + size - at) % mirror_size;
+        if (use != Use::write || end >= longest_instruction + prefetched + size || stepping()) {
+            return std::nullopt;
+        }
+        const Flow own = decode(memory(), at).flow;
+        const Flow next = decode(memory(), at + own.size).flow;
+        const Address reach = next.continues ? prefetched : std::min(prefetched, next.size);
+        if (own.continues && end > own.size && end < own.size + reach + size) {
+            return refusal(at + own.size, rewrite_ahead);
+        }
+        return std::nullopt;
     }
 
     void put_registers() override {

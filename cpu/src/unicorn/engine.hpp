@@ -10,6 +10,11 @@ namespace lockstep::cpu {
 /// Throws std::runtime_error unless `error` is UC_ERR_OK.
 void check(uc_err error, const char* action);
 
+/// Of the library that is loaded, which need not be the one whose headers the build saw.
+inline bool unicorn_is_at_least(unsigned major, unsigned minor, unsigned patch) {
+    return uc_version(nullptr, nullptr) >= (major << 24U | minor << 16U | patch << 8U);
+}
+
 struct EngineCloser {
     void operator()(uc_engine* engine) const { uc_close(engine); }
 };

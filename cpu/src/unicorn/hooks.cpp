@@ -9,10 +9,18 @@ namespace {
 /// Unicorn never frees a translation, and hangs once it has a gigabyte of them.
 constexpr std::size_t translated_words_allowed = 600'000;
 
+struct Range {
+    std::uint64_t first;
+    std::uint64_t last;
+};
+constexpr Range everywhere{1, 0};
+constexpr Range nowhere{1ULL << 32U, 1ULL << 32U};
+
 template <class Callback>
-void add_hook(uc_engine* engine, int type, Callback* callback, void* machine) {
+void add_hook(uc_engine* engine, int type, Callback* callback, void* machine, Range range = everywhere) {
     uc_hook hook = 0;
-    check(uc_hook_add(engine, &hook, type, reinterpret_cast<void*>(callback), machine, 1, 0), "add a hook");
+    check(uc_hook_add(engine, &hook, type, reinterpret_cast<void*>(callback), machine, range.first, range.last),
+          "add a hook");
 }
 
 UnicornMachine& self(void* machine) {
@@ -57,31 +65,41 @@ void UnicornMachine::add_hooks() {
     add_hook(engine(), UC_HOOK_MEM_WRITE_PROT, +write, this);
     add_hook(engine(), UC_HOOK_MEM_UNMAPPED, +unmapped, this);
     if (lists_reads() || must_check_reads()) {
-        add_hook(engine(), UC_HOOK_MEM_READ, +read, this);
+        // Only the first hears of each load exactly once, and only the second takes loads off the fast path.
+        add_hook(engine(), UC_HOOK_MEM_READ_AFTER, +read, this);
+        add_hook(engine(), UC_HOOK_MEM_READ, +read, this, nowhere);
     }
 }
 
 bool UnicornMachine::on_fetch(Address address, std::uint32_t size) {
+    address = used_address(pc_, Use::fetch, address);
     translated_.push_back(address);
     outdated_ = outdated_ || translated_.size() > translated_words_allowed;
     if (size != traits_.word_size || (address & (size - 1)) != 0) {
         // After a jump to an odd address, Unicorn's MIPS clears the low bit and fetches 16-bit instructions.
-        pause(size == traits_.word_size ? address : address | 1U);
-        return false;
+        return give_up_translation(size == traits_.word_size ? address : address | 1U);
     }
     if (address - traits_.stub < 3 * stub_size) {
         disguise(address, !hooked_ && is_return(address) ? traits_.halt : stub_word(address % stub_size));
-    } else if (!translating_ && budget_ <= 0 && hooked_ && !in_slot(address)) {
-        pause(address);  // Translating a block that will not run costs far more than a step.
-        return false;
+    } else if (!translating_ && budget_ <= 0 && hooked_ && !in_slot(address) && !traits_.fragile_translator) {
+        return give_up_translation(address);  // Translating a block that will not run costs far more than a step.
     } else if (!translating_ || address - last_translated_.address >= last_translated_.size) {
         translate(address);
     }
     return true;
 }
 
+/// Returns what the hook must.
+bool UnicornMachine::give_up_translation(Address pause_at) {
+    outdated_ = outdated_ || traits_.fragile_translator;
+    pause(pause_at);
+    return false;
+}
+
 void UnicornMachine::translate(Address address) {
     const Address block = translating_.value_or(address);
+    const bool slot = translating_ ? last_translated_.address == address - 4 && (marks_[address - 4] & delayed) != 0
+                                   : in_slot(address);
     remove_disguises();
     translating_ = block;
 
@@ -97,9 +115,7 @@ void UnicornMachine::translate(Address address) {
     mark = static_cast<std::uint16_t>((mark & ~size_bits) | flow.size);
     mark |= flow.conditional ? conditional : 0;
     mark |= flow.delayed ? delayed : 0;
-    if (flow.delayed && (marks_[address - 4] & delayed) != 0) {
-        mark |= nested;
-    }
+    mark |= flow.delayed && slot ? nested : 0;
     mark |= runner == Runner::guarded ? guarded : 0;
     mark |= runner == Runner::host ? on_host : 0;
     // The host can take over only where the flags are known.
@@ -108,7 +124,7 @@ void UnicornMachine::translate(Address address) {
     const bool starts_block = traits_.lazy_flags && ((mark & split) != 0 || engine_traces_);
     if (!hooked_ && (mark & (on_host | split)) != 0) {
         disguise(address, traits_.halt);
-    } else if (runner == Runner::host || (starts_block && address != block)) {
+    } else if (runner == Runner::host || (flow.delayed && slot) || (starts_block && address != block)) {
         disguise(address, traits_.stand_in);
     }
 }
@@ -183,7 +199,9 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
     if (slot && annuls_slot(pc_)) {
         --budget_;
     } else if ((mark & stale) != 0 && (slot || flags_unknown)) {
-        abandon(refusal(address, "code that rewrites the instructions just ahead of it"));
+        abandon(refusal(address, rewrite_ahead));
+    } else if (slot && (mark & (nested | is_exit)) == nested) {
+        abandon(refusal(address, "a branch in a delay slot"));
     } else if (budget_ <= 0 && flags_unknown) {
         abandon({.stop = Stop::budget, .at = address});
     } else if (slot && (mark & (on_host | is_exit)) == on_host) {
@@ -210,41 +228,48 @@ bool UnicornMachine::hands_over(Address address) {
     return needs_host(address);
 }
 
+Address UnicornMachine::accessed(Use use, Address reported) {
+    if ((marks_[pc_ - 4] & delayed) != 0) {
+        after_hook_in_slot();
+    }
+    return used_address(pc_, use, reported);
+}
+
 void UnicornMachine::on_read(Address address, std::uint32_t size) {
-    if (echoes_ > 0) {
-        --echoes_;
-    } else if (state_ == State::running) {
-        echoes_ = address % page_size + size > page_size ? 2 : 0;
-        if (auto failure = check_read(pc_, address, size)) {
-            abandon(std::move(*failure));
-        }
+    if (state_ != State::running) {
+        return;
+    }
+    if (auto failure = check_read(pc_, accessed(Use::read, address), size)) {
+        abandon(std::move(*failure));
     }
 }
 
 void UnicornMachine::on_write(Address address, std::uint32_t size, std::uint64_t value) {
-    if (echoes_ > 0) {
-        --echoes_;
-    } else if (state_ == State::running) {
-        echoes_ = (address & (size - 1)) != 0 ? size : 0;
-        if (auto failure = store(pc_, address, size, value)) {
-            abandon(std::move(*failure));
-        }
+    // No instruction stores in two sizes, so a byte after a wider store is Unicorn going over that store's pieces.
+    if (state_ != State::running || (size == 1 && wide_store_ == budget_)) {
+        return;
+    }
+    if (size > 1) {
+        wide_store_ = budget_;
+    }
+    if (auto failure = store(pc_, accessed(Use::write, address), size, value)) {
+        abandon(std::move(*failure));
     }
 }
 
 bool UnicornMachine::on_unmapped(uc_mem_type type, Address address, std::uint32_t size) {
-    if (type == UC_MEM_FETCH_UNMAPPED) {
+    const Use use = type == UC_MEM_FETCH_UNMAPPED ? Use::fetch : type == UC_MEM_WRITE_UNMAPPED ? Use::write : Use::read;
+    address = used_address(pc_, use, address);
+    if (use == Use::fetch) {
         // Unicorn has already looked the page up, so it must start the block again.
         translated_.push_back(address);
         outdated_ = outdated_ || translated_.size() > translated_words_allowed;
         mirror_wanted_ = address;
-        pause(translating_.value_or(address));
-        return false;
+        return give_up_translation(translating_.value_or(address));
     }
     if (map_mirror(engine(), address)) {
         return true;
     }
-    const Use use = type == UC_MEM_WRITE_UNMAPPED ? Use::write : Use::read;
     abandon(aligned(address, size) ? bad_access(pc_, use, address) : misaligned(pc_, use, address));
     return false;
 }

@@ -11,7 +11,6 @@ namespace {
 constexpr int rewrites_allowed = 100;
 /// The engine may pause before its first instruction: for a mirror, a new engine or a repair.
 constexpr int stalls_allowed = 8;
-constexpr Address longest_instruction = 10;
 
 }  // namespace
 
@@ -44,6 +43,7 @@ void UnicornMachine::undo_writes() {
 }
 
 Result UnicornMachine::run(Address& pc, const Call& call, bool single) {
+    stepping_ = single;
     if (single && traits_.lazy_flags) {
         split_at(pc + vet(pc).flow.size);
         remove_disguises();
@@ -134,7 +134,7 @@ std::optional<Result> UnicornMachine::resume(Address& pc, std::int64_t& budget) 
     state_ = State::running;
     alert_ = tracing() ? needs_attention : 0;
     pc_ = pc;
-    echoes_ = 0;
+    wide_store_.reset();
     open_branch_.reset();
     guard_open_ = false;
     put_registers();
@@ -216,7 +216,7 @@ std::optional<Result> UnicornMachine::check_read(Address at, Address address, st
     if (!note_read(address, size)) {
         return bad_access(at, Use::read, address);
     }
-    return std::nullopt;
+    return hazard(at, Use::read, address, size);
 }
 
 std::optional<Result> UnicornMachine::store(Address at, Address address, std::uint32_t size, std::uint64_t value) {
@@ -225,6 +225,9 @@ std::optional<Result> UnicornMachine::store(Address at, Address address, std::ui
     }
     if (!note_write(address, size)) {
         return bad_access(at, Use::write, address);
+    }
+    if (auto refused = hazard(at, Use::write, address, size)) {
+        return refused;
     }
     for (std::uint32_t i = size; i-- > 0; value >>= 8U) {
         byte(address + i) = static_cast<std::uint8_t>(value);

@@ -4,6 +4,9 @@
 // - Before it translates an instruction. The CPU's `vet` may show it other bytes, which are put back before any run.
 // - On each store. The hook logs it and writes the bytes; Unicorn drops its own, much slower, write.
 // The engine pauses wherever the host must act, and `run` decides how to go on.
+//
+// Versions differ in whether memory hooks get physical addresses, and in whether they hear again of the pieces of an
+// access that Unicorn splits. Nothing here counts on either.
 #pragma once
 
 #include <array>
@@ -37,15 +40,18 @@ protected:
     };
 
     struct Traits {
-        std::uint32_t word_size;  ///< Of instructions, and so their alignment.
-        std::uint32_t stand_in;   ///< Shown to Unicorn in place of an instruction that it must not translate.
-        std::uint32_t halt;       ///< Stops an engine that has no hooks.
-        bool lazy_flags;          ///< Flags can be read only between blocks, which `stand_in` must then end.
-        Address stub;             ///< Code that is in no memory: two return addresses, then a copy for `after_run`.
+        std::uint32_t word_size;          ///< Of instructions, and so their alignment.
+        std::uint32_t stand_in;           ///< Shown to Unicorn in place of an instruction that it must not translate.
+        std::uint32_t halt;               ///< Stops an engine that has no hooks.
+        bool lazy_flags;                  ///< Flags can be read only between blocks, which `stand_in` must then end.
+        bool fragile_translator = false;  ///< It crashes at its next block once a hook has made it give one up.
+        Address stub;  ///< Code that is in no memory: two return addresses, then a copy for `after_run`.
     };
 
     static constexpr Address stub_size = 8;  ///< Of each of the three.
     static constexpr Address page_size = 0x1000;
+    static constexpr Address longest_instruction = 10;
+    static constexpr std::string_view rewrite_ahead = "code that rewrites the instructions just ahead of it";
 
     UnicornMachine(Kind kind, std::span<const Region> regions, const Traits& traits);
 
@@ -54,6 +60,11 @@ protected:
     virtual bool must_check_reads() const = 0;
     /// Maps the mirror of memory that holds this address, if there is one.
     virtual bool map_mirror(uc_engine* /*engine*/, Address /*address*/) { return false; }
+
+    /// The address that the guest used, given what a memory hook was told during the instruction at `at`.
+    virtual Address used_address(Address /*at*/, Use /*use*/, Address reported) { return reported; }
+    /// Sees each access before it takes effect, and refuses one whose outcome would depend on a prefetch or a cache.
+    virtual std::optional<Result> hazard(Address at, Use use, Address address, std::uint32_t size) = 0;
 
     virtual void put_registers() = 0;
     virtual void get_registers() = 0;
@@ -74,12 +85,15 @@ protected:
     virtual bool before_guarded(Address /*pc*/) { return false; }
     virtual void after_guarded() {}
     virtual bool annuls_slot(Address /*branch*/) { return false; }
+    /// A memory hook has been called for an instruction that follows a branch.
+    virtual void after_hook_in_slot() {}
 
     virtual bool aligned(Address address, std::uint32_t size) const = 0;
     virtual Result misaligned(Address at, Use use, Address address) const = 0;
     virtual Result exception(Address at, std::uint32_t number) = 0;
 
     bool hooked() const { return hooked_; }
+    bool stepping() const { return stepping_; }
     uc_engine* engine() const { return engine_.get(); }
     Returns returns() const final { return {traits_.stub, traits_.stub + stub_size}; }
     void map(uc_engine* engine, Address at, std::size_t size);
@@ -121,6 +135,7 @@ private:
     void note_changed(Address address, std::uint32_t size);
 
     bool on_fetch(Address address, std::uint32_t size);
+    bool give_up_translation(Address pause_at);
     void translate(Address address);
     void note_translated(Address word);
     void remove_disguises();
@@ -129,6 +144,7 @@ private:
     void attend(Address address, std::uint16_t mark);
     bool hands_over(Address address);
     void count(Address address, std::uint16_t mark);
+    Address accessed(Use use, Address reported);
     void on_read(Address address, std::uint32_t size);
     void on_write(Address address, std::uint32_t size, std::uint64_t value);
     bool on_unmapped(uc_mem_type type, Address address, std::uint32_t size);
@@ -142,6 +158,7 @@ private:
     AddressMap<std::uint16_t> marks_;
     Engine engine_;
     bool hooked_ = true;
+    bool stepping_ = false;
     bool engine_traces_ = false;
     bool outdated_ = true;             ///< The engine must be replaced before the next block.
     std::vector<Address> translated_;  ///< Every word that this engine has translated.
@@ -164,7 +181,7 @@ private:
     Address paused_at_ = 0;
     std::optional<Address> open_branch_;
     bool guard_open_ = false;
-    std::uint32_t echoes_ = 0;  ///< Unicorn reports an access that it splits, and then each piece.
+    std::optional<std::int64_t> wide_store_;  ///< The budget during the last store of more than a byte.
     Result verdict_;
 };
 

@@ -8,13 +8,15 @@ namespace {
 constexpr std::string_view wide = "a 64-bit operation";
 constexpr std::string_view missing = "an instruction that the VR4300 lacks";
 constexpr std::string_view system = "a system-control instruction";
-constexpr std::string_view odd_register = "an odd FPU register, which is undefined with 16 registers";
 constexpr std::string_view stray_bits = "an instruction with reserved bits set";
 
 constexpr std::uint32_t rs_bits = 31U << 21U;
 constexpr std::uint32_t rt_bits = 31U << 16U;
 constexpr std::uint32_t rd_bits = 31U << 11U;
 constexpr std::uint32_t sa_bits = 31U << 6U;
+
+constexpr Word nop{0};
+constexpr Word branch_past_slot{0x10000001};
 
 // A letter an instruction, as the manual's opcode maps lay them out.
 //   .  runs    w  64-bit    -  not on a VR4300    y  system control    other letters: see where they are read
@@ -51,6 +53,11 @@ Decoded unless_set(Word instruction, std::uint32_t zero_bits, Support support = 
     return (instruction.bits & zero_bits) != 0 ? refuse(stray_bits) : Decoded{support, {}, {.size = 4}};
 }
 
+Decoded shown_as(Word shown, Decoded decoded) {
+    decoded.shown = shown;
+    return decoded;
+}
+
 Decoded by_letter(char letter) {
     switch (letter) {
         case 'w': return refuse(wide);
@@ -70,7 +77,11 @@ Decoded branch(Word instruction, Address address, bool fixed, bool links = false
     if (!fixed) {
         return {.flow = {.size = 4, .conditional = target != address + 8, .delayed = true, .target = target}};
     }
-    return is_taken(instruction, {}) ? jump(target, links) : jump(std::nullopt, true);
+    if (is_taken(instruction, {})) {
+        return jump(target, links);
+    }
+    // Unicorn would drop the branch, and forget that the next instruction is in a slot.
+    return shown_as(links || is_likely(instruction) ? instruction : branch_past_slot, jump(std::nullopt, true));
 }
 
 Decoded decode_special(Word instruction) {
@@ -81,12 +92,12 @@ Decoded decode_special(Word instruction) {
         case 'f': return unless_set(instruction, rs_bits | rt_bits | sa_bits);  // mfhi, mflo
         case 't': return unless_set(instruction, rt_bits | rd_bits | sa_bits);  // mthi, mtlo
         case 'm': return unless_set(instruction, rd_bits | sa_bits);
-        case 'd': return unless_set(instruction, rd_bits | sa_bits, Support::division);
+        case 'd': return unless_set(instruction, rd_bits | sa_bits, Support::guarded);
         case 'j':
             return (instruction.bits & (rt_bits | rd_bits | sa_bits)) != 0 ? refuse(stray_bits)
                                                                            : jump(std::nullopt, false);
         case 'k': return (instruction.bits & (rt_bits | sa_bits)) != 0 ? refuse(stray_bits) : jump(std::nullopt, true);
-        case 'y': return unless_set(instruction, 0, Support::ignored);  // sync
+        case 'y': return shown_as(nop, by_letter('.'));  // sync
         default: return by_letter(letter);
     }
 }
@@ -97,18 +108,21 @@ Decoded decode_fpu_operation(Word instruction) {
     if (function / 4 == round_l / 4 || function == cvt_l) {
         return refuse(wide);
     }
-    const bool converts = (function == cvt_s && format != single) || (function == cvt_d && format != double_precision);
-    if (!converts && (format == word || (function > floor_w && function != cvt_w && function < compare))) {
+    const bool converts = function == cvt_s || function == cvt_d || function == cvt_w || function / 4 == round_w / 4;
+    if (!converts && (format == word || (function > floor_w && function < compare))) {
         return refuse(missing);
     }
-    if (((instruction.fs() | instruction.ft() | instruction.fd()) & 1U) != 0) {
-        return refuse(odd_register);
+    const std::uint32_t result = function == cvt_s ? single : function == cvt_d ? double_precision : word;
+    if (converts && result == format) {
+        return {Support::unimplemented, "conversion of a number to its own format", {.size = 4, .continues = false}};
     }
-    if (function >= compare) {
-        return unless_set(instruction, sa_bits);
+    Word shown = on_even_registers(instruction);
+    if (function == mov) {  // It copies the whole pair in either format.
+        shown.bits = (shown.bits & ~rs_bits) | double_precision << 21U;
     }
-    const bool guarded = format != word && function != mov;
-    return unless_set(instruction, function > div ? rt_bits : 0, guarded ? Support::fpu_arithmetic : Support::exact);
+    const bool guarded = (function != mov && function < compare) || (instruction.ft() | instruction.fd()) % 2 != 0;
+    const std::uint32_t unused_field = function >= compare ? sa_bits : function > div ? rt_bits : 0;
+    return shown_as(shown, unless_set(instruction, unused_field, guarded ? Support::guarded : Support::exact));
 }
 
 Decoded decode_fpu(Word instruction, Address address) {
@@ -120,7 +134,7 @@ Decoded decode_fpu(Word instruction, Address address) {
             return instruction.fs() != 31
                        ? refuse(system)
                        : unless_set(instruction, 0x7FF,
-                                    instruction.format() == ctc1 ? Support::fpu_control : Support::exact);
+                                    instruction.format() == ctc1 ? Support::guarded : Support::exact);
         case mfc1 + 1:
         case mtc1 + 1:
         case long_word: return refuse(wide);
@@ -130,6 +144,13 @@ Decoded decode_fpu(Word instruction, Address address) {
         case word: return decode_fpu_operation(instruction);
         default: return refuse(missing);
     }
+}
+
+/// The operations that are refused set tags or copy a cache's contents to memory.
+Decoded decode_cache(Word instruction) {
+    constexpr std::string_view operations = "..--..--yy---y--..--..--y.------";
+    const char letter = operations[instruction.rt()];
+    return letter == '.' ? shown_as(nop, unless_set(instruction, 0, Support::guarded)) : refuse(system);
 }
 
 }  // namespace
@@ -157,11 +178,27 @@ Decoded decode(Word instruction, Address address) {
             return instruction.rt() != 0 ? refuse(stray_bits) : branch(instruction, address, instruction.rs() == 0);
         case lui: return unless_set(instruction, rs_bits);
         case cop1: return decode_fpu(instruction, address);
-        case cache: return unless_set(instruction, 0, Support::ignored);
+        case cache: return decode_cache(instruction);
         case ldc1:
-        case sdc1: return instruction.ft() % 2 != 0 ? refuse(odd_register) : by_letter('.');
+        case sdc1:
+            return shown_as({instruction.bits & ~(1U << 16U)}, by_letter('.'));  // An odd register means its pair.
         default: return by_letter(opcodes[instruction.opcode()]);
     }
+}
+
+bool is_division(Word instruction) {
+    return instruction.opcode() == special && special_functions[instruction.function()] == 'd';
+}
+
+Word on_even_registers(Word operation) {
+    const std::uint32_t fs = operation.fs() & ~1U;
+    std::uint32_t spare = 0;
+    while (spare == fs || spare == operation.ft() || spare == operation.fd()) {
+        spare += 2;
+    }
+    const auto even = [&](std::uint32_t reg) { return reg % 2 == 0 ? reg : spare; };
+    return {(operation.bits & ~(rt_bits | rd_bits | sa_bits)) | even(operation.ft()) << 16U | fs << 11U |
+            even(operation.fd()) << 6U};
 }
 
 bool is_likely(Word branch) {

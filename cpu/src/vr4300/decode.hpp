@@ -24,6 +24,9 @@ struct Word {
     constexpr std::uint32_t ft() const { return rt(); }
     constexpr std::uint32_t fs() const { return rd(); }
     constexpr std::uint32_t fd() const { return sa(); }
+
+    constexpr bool is_load() const;
+    constexpr bool is_store() const;
 };
 
 enum Opcode : std::uint32_t {
@@ -49,11 +52,28 @@ enum Opcode : std::uint32_t {
     bnel,
     blezl,
     bgtzl,
+    lb = 32,
     cache = 47,
     lwc1 = 49,
     ldc1 = 53,
     swc1 = 57,
     sdc1 = 61,
+};
+
+constexpr bool Word::is_load() const {
+    return opcode() >= lb && (opcode() & 8U) == 0;
+}
+
+constexpr bool Word::is_store() const {
+    return opcode() >= lb && !is_load() && opcode() != cache;
+}
+
+/// The `rt` field of `cache`: an operation, and the cache of instructions (i) or of data (d).
+enum CacheOperation : std::uint32_t {
+    hit_invalidate_i = 16,
+    hit_invalidate_d,
+    hit_write_back_invalidate_d = 21,
+    hit_write_back_d = 25,
 };
 
 /// The `format` field of the FPU's instructions.
@@ -92,10 +112,8 @@ enum FpuFunction : std::uint32_t {
 
 enum class Support {
     exact,
-    ignored,         ///< It changes nothing that is modelled.
-    division,        ///< Exact unless the divisor is zero.
-    fpu_arithmetic,  ///< Exact for ordinary numbers.
-    fpu_control,
+    guarded,        ///< The host checks it or corrects it.
+    unimplemented,  ///< The FPU leaves it to software, and so traps.
     refused,
 };
 
@@ -103,9 +121,16 @@ struct Decoded {
     Support support = Support::exact;
     std::string_view reason;  ///< Why it is refused.
     Flow flow;
+    std::optional<Word> shown;  ///< What Unicorn is to run in its place.
 };
 
 Decoded decode(Word instruction, Address address);
+
+bool is_division(Word instruction);
+
+/// An FPU operation with its odd registers made even. `fs` loses its low bit, as on the console. An odd `ft` or `fd`
+/// names a register that Unicorn lacks, and becomes a pair that the operation does not otherwise use.
+Word on_even_registers(Word operation);
 
 /// A branch that skips its delay slot when it is not taken.
 bool is_likely(Word branch);

@@ -28,6 +28,21 @@ Number number(std::uint64_t bits, bool is_double) {
     return {value, std::fpclassify(value), (bits >> 22U & 1U) != 0};
 }
 
+/// A result before rounding, as a product or a quotient. A sum that is anywhere near underflow is exact as it is.
+struct Unrounded {
+    Wide value;
+    Wide times = 1;
+    Wide over = 1;
+
+    Wide roughly() const { return value * times / over; }
+
+    /// Has exactly the sign of its magnitude less `limit`.
+    Wide beyond(Wide limit) const {
+        return std::fabs(over) == 1 ? std::fma(std::fabs(value), std::fabs(times), -limit)
+                                    : std::fma(-limit, std::fabs(over), std::fabs(value));
+    }
+};
+
 /// Zero, or between 2^-60 and 2^`limit`.
 bool is_moderate(std::uint64_t bits, bool is_double, int limit) {
     const std::uint64_t magnitude = is_double ? bits << 1U >> 1U : bits & 0x7FFFFFFFU;
@@ -57,33 +72,43 @@ FpuVerdict examine_conversion(Word instruction, const Number& operand, Rounding 
     const Wide largest = std::numeric_limits<std::int32_t>::max();
     const bool rounds_out = (rounding == Rounding::up && operand.value > largest) ||
                             (rounding == Rounding::nearest && operand.value >= largest + 0.5L);
-    if (operand.value >= largest + 1 || operand.value < -largest - 1 || rounds_out) {
+    const Wide least = -largest - 1;
+    const bool rounds_below = (rounding == Rounding::down && operand.value < least) ||
+                              (rounding == Rounding::nearest && operand.value < least - 0.5L);
+    if (operand.value >= largest + 1 || operand.value <= least - 1 || rounds_out || rounds_below) {
         return unimplemented("conversion to an integer out of range");
+    }
+    if (operand.value < least) {
+        return {Stop::refused, "conversion of a number that only rounding brings up to -2^31"};
     }
     return {};
 }
 
-FpuVerdict examine_size(Word instruction, Wide result, std::uint32_t status) {
+/// MIPS rounds as if exponents had no limit, and only then looks for underflow. Unicorn looks first.
+FpuVerdict examine_size(Word instruction, const Unrounded& result, std::uint32_t status) {
     const bool is_double = gives_double(instruction);
     const Wide smallest = is_double ? std::numeric_limits<double>::min() : std::numeric_limits<float>::min();
     const Wide epsilon = is_double ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
-    const Wide size = std::fabs(result);
-    if (!(size > 0 && size < smallest)) {
+    const Wide rough = result.roughly();
+    if (!(rough != 0 && std::fabs(rough) <= smallest) || result.beyond(smallest) >= 0) {
         return {};
     }
-    if (size > smallest * (1 - epsilon)) {
-        return {Stop::refused, "a result within rounding of the smallest normal number"};
+    const auto rounding = static_cast<Rounding>(status & rounding_bits);
+    const bool rounds_away = rounding == (rough < 0 ? Rounding::down : Rounding::up);
+    const Wide step = smallest * epsilon / 2;
+    const bool rounds_to_smallest = rounds_away
+                                        ? result.beyond(smallest - step) > 0
+                                        : rounding == Rounding::nearest && result.beyond(smallest - step / 2) >= 0;
+    if (rounds_to_smallest && (status & enabled(inexact)) != 0) {
+        return {Stop::trap, describe_causes(caused(inexact))};
     }
-    if ((status & flush_to_zero) == 0 || (status & enabled(underflow | inexact)) != 0) {
+    if (!rounds_to_smallest && ((status & flush_to_zero) == 0 || (status & enabled(underflow | inexact)) != 0)) {
         return unimplemented("floating-point underflow");
     }
-    const bool is_negative = result < 0;
-    const bool rounds_away =
-        static_cast<Rounding>(status & rounding_bits) == (is_negative ? Rounding::down : Rounding::up);
-    const Wide flushed = std::copysign(rounds_away ? smallest : 0, result);
-    const std::uint64_t bits = is_double ? std::bit_cast<std::uint64_t>(static_cast<double>(flushed))
-                                         : std::bit_cast<std::uint32_t>(static_cast<float>(flushed));
-    return {.correction = FpuCorrection{bits, underflow | inexact}};
+    const Wide given = std::copysign(rounds_away || rounds_to_smallest ? smallest : 0, rough);
+    const std::uint64_t bits = is_double ? std::bit_cast<std::uint64_t>(static_cast<double>(given))
+                                         : std::bit_cast<std::uint32_t>(static_cast<float>(given));
+    return {.correction = FpuCorrection{bits, rounds_to_smallest ? inexact : underflow | inexact}};
 }
 
 /// Unicorn treats abs and neg as moves; to the VR4300 they are arithmetic.
@@ -100,6 +125,9 @@ FpuVerdict examine_sign_change(Word instruction, const Number& operand, std::uin
 }  // namespace
 
 bool is_ordinary(Word instruction, const FpuOperands& operands) {
+    if (instruction.format() == word || instruction.function() == mov || instruction.function() >= compare) {
+        return true;
+    }
     const bool is_double = instruction.format() == double_precision;
     if (only_sets_sign(instruction) && (operands.fcsr & cause_bits) != 0) {
         return false;
@@ -122,12 +150,11 @@ FpuVerdict examine(Word instruction, const FpuOperands& operands) {
         return unimplemented("NaN operand");
     }
     switch (instruction.function()) {
-        case add: return examine_size(instruction, s.value + t.value, operands.fcsr);
-        case sub: return examine_size(instruction, s.value - t.value, operands.fcsr);
-        case mul: return examine_size(instruction, s.value * t.value, operands.fcsr);
-        case div:
-            return t.category == FP_ZERO ? FpuVerdict{} : examine_size(instruction, s.value / t.value, operands.fcsr);
-        case cvt_s: return examine_size(instruction, s.value, operands.fcsr);
+        case add: return examine_size(instruction, {s.value + t.value}, operands.fcsr);
+        case sub: return examine_size(instruction, {s.value - t.value}, operands.fcsr);
+        case mul: return examine_size(instruction, {.value = s.value, .times = t.value}, operands.fcsr);
+        case div: return examine_size(instruction, {.value = s.value, .over = t.value}, operands.fcsr);
+        case cvt_s: return examine_size(instruction, {s.value}, operands.fcsr);
         case abs:
         case neg: return examine_sign_change(instruction, s, operands.fcsr);
         default: return {};
@@ -137,6 +164,10 @@ FpuVerdict examine(Word instruction, const FpuOperands& operands) {
 bool gives_double(Word instruction) {
     return instruction.function() == cvt_d ||
            (instruction.format() == double_precision && instruction.function() <= neg);
+}
+
+bool clears_odd_half(Word instruction) {
+    return !gives_double(instruction) && instruction.function() != mov && instruction.function() < compare;
 }
 
 std::string_view describe_causes(std::uint32_t status) {

@@ -36,6 +36,9 @@ FpuVerdict examine(Word instruction, const FpuOperands& operands);
 
 bool gives_double(Word instruction);
 
+/// A 32-bit result fills its whole pair, with zero in the odd register.
+bool clears_odd_half(Word instruction);
+
 /// Names the exception in FCSR's cause field.
 std::string_view describe_causes(std::uint32_t status);
 

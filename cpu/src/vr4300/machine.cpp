@@ -5,8 +5,9 @@
 
 #include "machines.hpp"
 #include "unicorn/unicorn_machine.hpp"
+#include "vr4300/caches.hpp"
 #include "vr4300/decode.hpp"
-#include "vr4300/fpu.hpp"
+#include "vr4300/fpu_guard.hpp"
 #include "vr4300/register_window.hpp"
 #include "vr4300/registers.hpp"
 
@@ -15,6 +16,7 @@ namespace vr4300 {
 namespace {
 
 constexpr Address physical_bits = 0x1FFFFFFF;
+constexpr Address cached = 0x80000000;
 constexpr Address uncached = 0xA0000000;
 constexpr std::uint32_t nop = 0;
 constexpr std::uint32_t wait = 0x42000020;
@@ -28,9 +30,13 @@ Address stub_for(std::span<const Region> regions) {
 class Vr4300 final : public UnicornMachine {
 public:
     explicit Vr4300(std::span<const Region> regions)
-        : UnicornMachine(
-              Kind::vr4300, regions,
-              {.word_size = 4, .stand_in = nop, .halt = wait, .lazy_flags = false, .stub = stub_for(regions)}) {}
+        : UnicornMachine(Kind::vr4300, regions,
+                         {.word_size = 4,
+                          .stand_in = nop,
+                          .halt = wait,
+                          .lazy_flags = false,
+                          .fragile_translator = unicorn_is_at_least(2, 1, 3),
+                          .stub = stub_for(regions)}) {}
 
 private:
     struct Span {
@@ -72,6 +78,33 @@ private:
                                    [](const Span& span) { return (span.start | span.end) % page_size != 0; });
     }
 
+    std::uint32_t engine_register(int id) const {
+        std::uint32_t value = 0;
+        uc_reg_read(engine(), id, &value);
+        return value;
+    }
+
+    /// Of a load, a store or `cache` that has not finished.
+    Address operand_address(Word instruction) const {
+        return engine_register(UC_MIPS_REG_0 + static_cast<int>(instruction.rs())) + instruction.immediate();
+    }
+
+    // A physical address has lost its segment. While Unicorn translates, its PC is the start of the block.
+    Address used_address(Address at, Use use, Address reported) override {
+        if (reported >= cached) {
+            return reported;
+        }
+        const Address nearby = use == Use::fetch ? engine_register(UC_MIPS_REG_PC) : operand_address(word_at(at));
+        return (nearby & ~physical_bits) | (reported & physical_bits);
+    }
+
+    std::optional<Result> hazard(Address at, Use use, Address address, std::uint32_t size) override {
+        if (caches_.access(address, size, use == Use::write)) {
+            return std::nullopt;
+        }
+        return refusal(at, "use of memory through both segments, whose result depends on the cache");
+    }
+
     void put_registers() override {
         window_->set_all(registers());
         window_->restore();
@@ -93,28 +126,30 @@ private:
 
     Vetted vet(Address address) override {
         const Decoded decoded = decode(word_at(address), address);
-        switch (decoded.support) {
-            case Support::ignored: disguise(address, nop); [[fallthrough]];
-            case Support::exact: return {decoded.flow, Runner::unicorn};
-            case Support::refused: return {decoded.flow, Runner::host};
-            default: return {decoded.flow, Runner::guarded};
+        if (decoded.support == Support::refused || decoded.support == Support::unimplemented) {
+            return {decoded.flow, Runner::host};
         }
+        if (decoded.shown) {
+            disguise(address, decoded.shown->bits);
+        }
+        const bool guarded = decoded.support == Support::guarded || caches_.may_hide_code(address);
+        return {decoded.flow, guarded ? Runner::guarded : Runner::unicorn};
     }
 
     std::uint32_t stub_word(Address /*offset*/) const override { return wait; }
 
-    Address halted_at() override {
-        Address pc = 0;
-        uc_reg_read(engine(), UC_MIPS_REG_PC, &pc);
-        return pc - 4;
-    }
+    Address halted_at() override { return engine_register(UC_MIPS_REG_PC) - 4; }
 
     std::optional<Result> run_on_host(Address& pc, bool /*single*/) override {
         if (!exists(pc, 4)) {
             return bad_access(pc, Use::fetch, pc);
         }
-        const std::string_view reason = decode(word_at(pc), pc).reason;
-        return refusal(pc, reason.empty() ? "code that was changed as data after it first ran" : reason);
+        const Decoded decoded = decode(word_at(pc), pc);
+        if (decoded.support == Support::unimplemented) {
+            return trap(pc, floating_point, decoded.reason);
+        }
+        return refusal(pc,
+                       decoded.reason.empty() ? "code that was changed as data after it first ran" : decoded.reason);
     }
 
     bool annuls_slot(Address branch) override {
@@ -125,56 +160,45 @@ private:
         return !is_taken(word_at(branch), registers());
     }
 
+    void after_hook_in_slot() override { window_->forget_slot(); }
+
     bool before_guarded(Address pc) override {
         guarded_ = word_at(pc);
-        window_->save();
-        if (guarded_.opcode() == special) {
-            return window_->get(guarded_.rt()) == 0;
-        }
-        if (guarded_.format() == ctc1) {
-            return (window_->get(guarded_.rt()) & ~fcsr_bits) != 0;
-        }
-        const FpuOperands operands{window_->get_pair(f0 + guarded_.fs()), window_->get_pair(f0 + guarded_.ft()),
-                                   window_->get(fcsr)};
-        if (is_ordinary(guarded_, operands)) {
+        if (caches_.may_hide_code(pc)) {
+            abandon(refusal(pc, "code that was rewritten and not flushed from the caches"));
             return false;
         }
-        const FpuVerdict verdict = examine(guarded_, operands);
-        if (verdict.stop != Stop::returned) {
-            abandon(verdict.stop == Stop::trap ? trap(pc, floating_point, verdict.cause) : refusal(pc, verdict.cause));
+        if (guarded_.opcode() == cop1) {
+            const FpuVerdict verdict = fpu_.before(guarded_, *window_);
+            if (verdict.stop != Stop::returned) {
+                abandon(verdict.stop == Stop::trap ? trap(pc, floating_point, verdict.cause)
+                                                   : refusal(pc, verdict.cause));
+            }
+            return fpu_.is_open();
         }
-        correction_ = verdict.correction.value_or(FpuCorrection{});
-        return verdict.correction.has_value();
+        if (guarded_.opcode() == cache && !caches_.operate(guarded_.rt(), operand_address(guarded_))) {
+            abandon(refusal(pc, "a cache operation that may discard a store"));
+        }
+        return is_division(guarded_) && engine_register(UC_MIPS_REG_0 + static_cast<int>(guarded_.rt())) == 0;
     }
 
     void after_guarded() override {
         window_->save();
-        if (guarded_.opcode() == special) {
+        if (guarded_.opcode() == cop1) {
+            fpu_.after(guarded_, *window_);
+        } else {
             const std::uint32_t dividend = window_->get(guarded_.rs());
             const bool is_signed = guarded_.function() % 2 == 0;
             window_->set(lo, is_signed && static_cast<std::int32_t>(dividend) < 0 ? 1 : ~0U);
             window_->set(hi, dividend);
-        } else if (guarded_.format() == ctc1) {
-            window_->set(fcsr, window_->get(fcsr) & fcsr_bits);
-        } else {
-            correct_fpu();
         }
         window_->restore();
     }
 
-    void correct_fpu() {
-        if (const auto result = correction_.result) {
-            window_->set(f0 + guarded_.fd(), static_cast<std::uint32_t>(*result));
-            if (gives_double(guarded_)) {
-                window_->set(f0 + guarded_.fd() + 1, static_cast<std::uint32_t>(*result >> 32U));
-            }
-        }
-        window_->set(fcsr,
-                     (window_->get(fcsr) & ~cause_bits) | caused(correction_.causes) | flagged(correction_.causes));
-    }
-
     std::optional<Result> pass_return_address(Address address, Address /*entry*/) override {
         registers()[ra] = address;
+        caches_.forget();
+        fpu_.forget();
         return std::nullopt;
     }
 
@@ -185,19 +209,34 @@ private:
                     fmt::format("address error: 0x{:08X} is misaligned", address));
     }
 
+    /// Unicorn keeps the address to itself. If the instruction's own does not explain the fault, a jump's does.
+    Result address_fault(Address at, bool is_misaligned, Use use) {
+        const Word instruction = word_at(at);
+        if (use == Use::write ? instruction.is_store() : instruction.is_load()) {
+            const Address address = operand_address(instruction);
+            if (is_misaligned) {
+                return misaligned(at, use, address);
+            }
+            if (!exists(address, 1)) {
+                return bad_access(at, use, address);
+            }
+        }
+        return is_misaligned ? trap(at, bad_load, "address error: misaligned jump")
+                             : trap(at, -1, "jump to an address outside memory, such as a null pointer");
+    }
+
     // The numbers are Unicorn's own.
     Result exception(Address at, std::uint32_t number) override {
         switch (number) {
-            case 12: return trap(at, bad_load, "address error: misaligned read or jump");
-            case 13: return trap(at, bad_store, "address error: misaligned write");
+            case 12:
+            case 13:
+            case 26:
+            case 27: return address_fault(at, number < 26, number % 2 == 0 ? Use::read : Use::write);
             case 17: return trap(at, system_call, "syscall");
             case 18: return trap(at, breakpoint, "break");
-            case 20: return refusal(at, "a branch in a delay slot");
             case 21: return trap(at, integer_overflow, "integer overflow");
             case 22: return trap(at, trap_instruction, "trap instruction");
             case 23: window_->save(); return trap(at, floating_point, describe_causes(window_->get(fcsr)));
-            case 26:
-            case 27: return trap(at, -1, "use of an address outside memory, such as a null pointer");
             default: return refusal(at, fmt::format("Unicorn raised exception {}, which a VR4300 would not", number));
         }
     }
@@ -205,7 +244,8 @@ private:
     std::unique_ptr<RegisterWindow> window_;
     Context at_rest_;
     Word guarded_{};
-    FpuCorrection correction_;
+    FpuGuard fpu_;
+    Caches caches_;
 };
 
 }  // namespace

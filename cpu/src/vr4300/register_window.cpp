@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -14,11 +15,16 @@ struct RegisterWindow::Layout {
     std::array<std::size_t, fcsr + 1> offsets;
     /// A context for each setting of the rounding and flush bits, which Unicorn keeps a second time in its own form.
     std::array<std::vector<std::byte>, 8> blanks;
+    /// Where a whole context has the flags that Unicorn translates by, if they need repair.
+    std::optional<std::size_t> flags_offset;
+    std::uint32_t flags_at_rest = 0;
 };
 
 namespace {
 
 using Layout = RegisterWindow::Layout;
+
+constexpr std::uint32_t fpu_on = 0x20000000;  // In coprocessor 0's Status.
 
 std::byte* bytes_of(const Context& context) {
     return reinterpret_cast<std::byte*>(context.get());
@@ -61,12 +67,33 @@ Context load_markers(uc_engine* engine, std::uint32_t status) {
     return save_context(engine);
 }
 
+std::vector<std::uint32_t> words_of(const Context& context, uc_engine* engine) {
+    std::vector<std::uint32_t> words(uc_context_size(engine) / 4);
+    std::memcpy(words.data(), context.get(), words.size() * 4);
+    return words;
+}
+
+/// Turning the FPU off changes two words: Status, and these flags.
+void find_flags(uc_engine* engine, Layout& layout) {
+    const Context context = save_context(engine);
+    const std::vector<std::uint32_t> before = words_of(context, engine);
+    const std::uint32_t status = 0;
+    check(uc_reg_write(engine, UC_MIPS_REG_CP0_STATUS, &status), "write a register");
+    check(uc_context_save(engine, context.get()), "save a context");
+    const std::vector<std::uint32_t> after = words_of(context, engine);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (before[i] != after[i] && before[i] != fpu_on) {
+            layout.flags_offset = i * 4;
+            layout.flags_at_rest = before[i];
+        }
+    }
+}
+
 Layout find_layout() {
     const Engine engine = open_mips_engine();
     check(uc_mem_map(engine.get(), 0, 0x1000, UC_PROT_ALL), "map memory");
     const std::size_t full_size = uc_context_size(engine.get());
-    std::vector<std::uint32_t> words(full_size / 4);
-    std::memcpy(words.data(), load_markers(engine.get(), marker(fcsr)).get(), words.size() * 4);
+    const std::vector<std::uint32_t> words = words_of(load_markers(engine.get(), marker(fcsr)), engine.get());
 
     Layout layout{};
     for (std::size_t i = 1; i <= fcsr; ++i) {
@@ -84,7 +111,7 @@ Layout find_layout() {
     // A context starts with the number of bytes that saving and restoring copy. Cutting it makes both ten times faster.
     std::size_t copied = 0;
     std::memcpy(&copied, words.data(), sizeof copied);
-    if (full_size - copied != layout.offsets[0]) {
+    if (full_size - copied - layout.offsets[0] >= alignof(std::size_t)) {  // The header may end in padding.
         unknown_layout();
     }
     const std::size_t size = layout.offsets[fcsr] + 4;
@@ -93,6 +120,9 @@ Layout find_layout() {
         const Context context = load_markers(engine.get(), (mode & rounding_bits) | (mode >= 4 ? flush_to_zero : 0));
         layout.blanks.at(mode).assign(bytes_of(context), bytes_of(context) + size);
         std::memcpy(layout.blanks.at(mode).data(), &copied, sizeof copied);
+    }
+    if (unicorn_is_at_least(2, 1, 4)) {
+        find_flags(engine.get(), layout);
     }
     return layout;
 }
@@ -106,13 +136,21 @@ const Layout& layout() {
 
 Engine open_mips_engine() {
     Engine engine = open_engine(UC_ARCH_MIPS, UC_MODE_MIPS32, UC_CPU_MIPS32_74KF);
-    const std::uint32_t status = 0x20000000;
-    check(uc_reg_write(engine.get(), UC_MIPS_REG_CP0_STATUS, &status), "write a register");
+    check(uc_reg_write(engine.get(), UC_MIPS_REG_CP0_STATUS, &fpu_on), "write a register");
     return engine;
 }
 
-RegisterWindow::RegisterWindow(uc_engine* engine) : layout_(layout()), engine_(engine), context_(save_context(engine)) {
+RegisterWindow::RegisterWindow(uc_engine* engine)
+    : layout_(layout()), engine_(engine), context_(save_context(engine)), whole_(save_context(engine)) {
     std::ranges::copy(layout_.blanks[0], bytes_of(context_));
+}
+
+void RegisterWindow::forget_slot() {
+    if (layout_.flags_offset) {
+        uc_context_save(engine_, whole_.get());
+        std::memcpy(bytes_of(whole_) + *layout_.flags_offset, &layout_.flags_at_rest, 4);
+        uc_context_restore(engine_, whole_.get());
+    }
 }
 
 std::uint32_t RegisterWindow::get(std::size_t index) const {

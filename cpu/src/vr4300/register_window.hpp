@@ -24,10 +24,18 @@ public:
     std::uint32_t get(std::size_t index) const;
     void set(std::size_t index, std::uint32_t value);
     std::uint64_t get_pair(std::size_t index) const { return std::uint64_t{get(index + 1)} << 32U | get(index); }
+    void set_pair(std::size_t index, std::uint64_t value) {
+        set(index, static_cast<std::uint32_t>(value));
+        set(index + 1, static_cast<std::uint32_t>(value >> 32U));
+    }
 
     void get_all(Registers& registers) const;
     /// Unlike `set`, this also brings the FPU's rounding into line with FCSR.
     void set_all(const Registers& registers);
+
+    /// Before a memory hook, Unicorn 2.1.4 notes that it is in a delay slot, and it goes on believing that
+    /// in the next block. This takes the note back, and leaves the branch to finish.
+    void forget_slot();
 
     struct Layout;
 
@@ -35,6 +43,7 @@ private:
     const Layout& layout_;
     uc_engine* engine_;
     Context context_;
+    Context whole_;
 };
 
 }  // namespace lockstep::cpu::vr4300

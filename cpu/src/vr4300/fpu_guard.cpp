@@ -1,0 +1,58 @@
+#include "vr4300/fpu_guard.hpp"
+
+#include "vr4300/registers.hpp"
+
+namespace lockstep::cpu::vr4300 {
+
+FpuVerdict FpuGuard::before(Word instruction, RegisterWindow& window) {
+    window.save();
+    if (instruction.format() < single) {
+        open_ = instruction.format() == ctc1 && (window.get(instruction.rt()) & ~fcsr_bits) != 0;
+        return {};
+    }
+    open_ = false;
+    shown_ = on_even_registers(instruction);
+    spare_.reset();
+    if ((instruction.ft() | instruction.fd()) % 2 != 0) {
+        spare_ = f0 + (instruction.ft() % 2 != 0 ? shown_.ft() : shown_.fd());
+        spare_value_ = window.get_pair(*spare_);
+    }
+    if (instruction.ft() % 2 != 0) {
+        if ((known_ >> instruction.ft() & 1U) == 0) {
+            return {Stop::refused, "an odd FPU register as a second operand, which no operation has set"};
+        }
+        window.set_pair(f0 + shown_.ft(), hidden_.at(instruction.ft()));
+        window.restore();
+    }
+    status_ = window.get(fcsr);
+    const FpuOperands operands{window.get_pair(f0 + shown_.fs()), window.get_pair(f0 + shown_.ft()), status_};
+    const FpuVerdict verdict = is_ordinary(instruction, operands) ? FpuVerdict{} : examine(instruction, operands);
+    correction_ = verdict.correction;
+    open_ = verdict.stop == Stop::returned &&
+            (correction_ || spare_ || (clears_odd_half(instruction) && window.get(f0 + shown_.fd() + 1) != 0));
+    return verdict;
+}
+
+void FpuGuard::after(Word instruction, RegisterWindow& window) {
+    if (instruction.format() == ctc1) {
+        window.set(fcsr, window.get(fcsr) & fcsr_bits);
+        return;
+    }
+    const std::size_t result = f0 + shown_.fd();
+    if (correction_) {
+        window.set_pair(result, correction_->result.value_or(window.get_pair(result)));
+        window.set(fcsr, (status_ & ~cause_bits) | caused(correction_->causes) | flagged(correction_->causes));
+    }
+    if (clears_odd_half(instruction)) {
+        window.set(result + 1, 0);
+    }
+    if (instruction.fd() % 2 != 0) {
+        hidden_.at(instruction.fd()) = window.get_pair(result);
+        known_ |= 1U << instruction.fd();
+    }
+    if (spare_) {
+        window.set_pair(*spare_, spare_value_);
+    }
+}
+
+}  // namespace lockstep::cpu::vr4300
