@@ -1,27 +1,13 @@
-// Nintendo 64 cartridge images, in any of their three byte orders.
-#include <algorithm>
-#include <array>
-
+// Super Mario 64 as a cartridge image.
 #include <fmt/format.h>
 
 #include "formats/checksum.hpp"
+#include "formats/console_image.hpp"
 #include "model/error.hpp"
 #include "us_release.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
-
-struct ByteOrder {
-    std::string_view name;
-    std::uint32_t first_word;
-    std::size_t flip;  ///< The console's byte n is the file's byte n ^ flip.
-};
-
-constexpr auto byte_orders = std::to_array<ByteOrder>({
-    {"z64", 0x80371240, 0},
-    {"v64", 0x37804012, 1},
-    {"n64", 0x40123780, 3},
-});
 
 /// What the game copies to RAM as it starts: code, then data, then zeroes.
 struct Segment {
@@ -44,14 +30,6 @@ constexpr std::size_t version = 0x3F;
 
 constexpr std::size_t released_size = 0x800000;
 constexpr std::uint32_t released_crc = 0x3CE60709;
-
-std::vector<std::uint8_t> in_console_order(std::span<const std::uint8_t> file, const ByteOrder& order) {
-    std::vector<std::uint8_t> image(file.size() / 4 * 4);
-    for (std::size_t i = 0; i < image.size(); ++i) {
-        image[i] = file[i ^ order.flip];
-    }
-    return image;
-}
 
 void load(Program& program, std::span<const std::uint8_t> image, const Segment& segment) {
     const auto bytes = image.subspan(segment.offset, segment.zeroes - segment.code);
@@ -107,14 +85,11 @@ void require_us_header(std::span<const std::uint8_t> header) {
 }
 
 std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
-    if (bytes.size() < header_size) {
+    const std::optional<ConsoleImage> cartridge = n64_cartridge(bytes);
+    if (!cartridge || cartridge->bytes.size() < header_size) {
         return std::nullopt;
     }
-    const auto* order = std::ranges::find(byte_orders, word_at(bytes, 0), &ByteOrder::first_word);
-    if (order == byte_orders.end()) {
-        return std::nullopt;
-    }
-    const std::vector<std::uint8_t> image = in_console_order(bytes, *order);
+    const std::vector<std::uint8_t>& image = cartridge->bytes;
     const bool long_enough = image.size() > animations_offset;
     Program program = long_enough ? load(image) : Program{};
     const Resemblance resemblance = compare_with_us_release(program);
@@ -134,7 +109,7 @@ std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
     program.add_animations(std::span(image).subspan(animations_offset));
 
     Rom rom{.unmodified = image.size() == released_size && crc_of(image) == released_crc,
-            .facts = {{"byte_order", std::string(order->name)}}};
+            .facts = {{"byte_order", std::string(cartridge->byte_order)}}};
     if (!rom.unmodified) {
         rom.warnings.push_back(modification_warning(resemblance));
     }
