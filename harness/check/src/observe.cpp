@@ -73,13 +73,8 @@ Observation observe(const Game& game, const Routine& routine, const Side& side, 
 
 Sighting survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed) {
     const auto watched = watch(game, routine, side, seed, false);
-    Sighting sighting{watched->survey()};
-    for (const UsedPlace& used : watched->observation().memory) {
-        if (!used.covered && !used.written) {
-            sighting.unbound_reads.push_back(used.place);
-        }
-    }
-    return sighting;
+    watched->require_covered_inputs();
+    return {watched->survey()};
 }
 
 }  // namespace lockstep

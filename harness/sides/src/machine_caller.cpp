@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "bound_machine.hpp"
+#include "cpu/inputs.hpp"
 
 namespace lockstep {
 namespace {
@@ -21,17 +22,29 @@ cpu::Address stack_pointer_of(const RoutineBinding& bound, const cpu::Architectu
     throw Error("the binding gives no stack pointer");
 }
 
+Extent stack_of(const RoutineBinding& bound, const cpu::Architecture& architecture) {
+    const std::uint32_t above = architecture.kind == cpu::Kind::vr4300 ? mips_argument_area : 0;
+    return {(stack_pointer_of(bound, architecture) - bound.stack) & architecture.address_mask, bound.stack + above};
+}
+
 }  // namespace
 
-MachineCaller::MachineCaller(const Binding& binding, const Routine& routine, std::uint64_t budget)
-    : binding_(binding),
+MachineCaller::MachineCaller(const Game& game, const Binding& binding, const Routine& routine, std::uint64_t budget)
+    : game_(game),
+      binding_(binding),
       routine_(routine),
       bound_(binding.routines.at(routine.name)),
       machine_(open_machine(binding)),
       architecture_(machine_->architecture()),
       console_{*machine_, {}, budget},
       stack_pointer_(stack_pointer_of(bound_, architecture_)),
-      layout_(console_, routine.fields, bound_.fields, binding.fields, stack_pointer_) {
+      layout_(console_, routine.fields, bound_.fields, binding.fields, stack_pointer_),
+      described_{binding,        bound_,
+                 routine.fields, layout_.cells(),
+                 architecture_,  stack_of(bound_, architecture_),
+                 stack_pointer_, !game.binding_file.empty()},
+      cover_(described_),
+      inputs_(described_.in_binding_file ? &cpu::list_inputs(*machine_) : nullptr) {
     for (const NamedAddress& exit : bound_.exits) {
         exits_.push_back(exit.address);
     }
@@ -48,12 +61,15 @@ void MachineCaller::allow_changes() {
         if (cell.bytes.empty() && cell.read_back) {
             cell.part.set(preserved_bits_, cell.bit ? cell.part.get(preserved_bits_) & ~(1U << *cell.bit) : 0);
         }
-        for (std::uint32_t i = 0; i < cell.bytes.size(); ++i) {
-            field_bits_[cell.address + i] |= cell.bits_of_byte(i, architecture_.byte_order);
+    }
+    if (architecture_.kind == cpu::Kind::vr4300) {
+        // A 32-bit result clears the odd half of its pair.
+        const std::size_t f0 = named_register(architecture_, "f0").index;
+        for (std::size_t even = f0; even < f0 + 32; even += 2) {
+            preserved_bits_[even + 1] = preserved_bits_[even] == 0 ? 0 : preserved_bits_[even + 1];
         }
     }
-    const std::uint32_t above = architecture_.kind == cpu::Kind::vr4300 ? mips_argument_area : 0;
-    scratch_ = {{stack_pointer_ - bound_.stack, bound_.stack + above}};
+    scratch_ = {described_.stack};
     scratch_.insert(scratch_.end(), bound_.scratch.begin(), bound_.scratch.end());
     for (Extent& extent : scratch_) {
         extent.at &= architecture_.address_mask;
@@ -84,7 +100,7 @@ void MachineCaller::set_up(std::span<const Value> state) {
     before_ = machine_->registers();
 }
 
-Outcome MachineCaller::call(std::span<Value> state) {
+Outcome MachineCaller::run(std::span<Value> state) {
     set_up(state);
     const cpu::Result result = machine_->call(call_);
     Outcome outcome = exit_of(result);
@@ -131,9 +147,7 @@ void MachineCaller::watch_written_bytes() {
         if (std::ranges::any_of(scratch_, [&](const Extent& extent) { return extent.contains(address); })) {
             continue;
         }
-        const auto owned = field_bits_.find(address);
-        const auto foreign = static_cast<std::uint8_t>(owned == field_bits_.end() ? 0xFF : ~owned->second);
-        if (foreign != 0) {
+        if (const auto foreign = static_cast<std::uint8_t>(~cover_.field_bits(address)); foreign != 0) {
             watched_.push_back({written.address, foreign, machine_->memory().read<std::uint8_t>(written.address)});
         }
     }

@@ -2,19 +2,23 @@
 #pragma once
 
 #include <memory>
-#include <unordered_map>
+#include <unordered_set>
 
 #include "field_layout.hpp"
 #include "model/game.hpp"
+#include "watch/memory_cover.hpp"
 
 namespace lockstep {
 
 class MachineCaller final : public Caller {
 public:
-    MachineCaller(const Binding& binding, const Routine& routine, std::uint64_t budget);
+    MachineCaller(const Game& game, const Binding& binding, const Routine& routine, std::uint64_t budget);
 
     void prepare(const World& world, std::uint64_t noise_seed) override;
-    Outcome call(std::span<Value> state) override;
+    /// Throws Error if the routine is a binding file's, and takes a value from memory that the file does not cover.
+    Outcome call(std::span<Value> state) override {
+        return inputs_ != nullptr ? call_with_inputs_checked(state) : run(state);
+    }
     std::span<const cpu::BranchOutcome> coverage() const override { return machine_->coverage(); }
 
     // These two are in machine_diagnosis.cpp.
@@ -30,8 +34,24 @@ private:
         std::uint8_t after;
     };
 
+    /// Bits that the code read, and that nothing sets.
+    struct LooseByte {
+        cpu::Address address;
+        std::uint8_t bits;
+        std::uint8_t flipped = 0;  ///< In a trial.
+    };
+
+    /// Writable memory that a call read, and that nothing covers.
+    struct MissedInput {
+        Values start;
+        std::vector<cpu::Address> addresses;
+        std::string reader;   ///< Of the first, in words.
+        std::string pointer;  ///< The register whose noise led there, if any.
+    };
+
     void allow_changes();
     void set_up(std::span<const Value> state);
+    Outcome run(std::span<Value> state);
     Outcome exit_of(const cpu::Result& result) const;
     void check_registers(const cpu::Result& result, Outcome& outcome) const;
     void watch_written_bytes();
@@ -39,6 +59,22 @@ private:
 
     void mark_last_register_writers(const cpu::Path& trace, std::vector<PathStep>& steps) const;
 
+    // These are in machine_inputs.cpp.
+    Outcome call_with_inputs_checked(std::span<Value> state);
+    /// Of the last call, which began at `start` and has been undone.
+    std::optional<MissedInput> missed_input(std::span<const Value> start);
+    /// Notes which of the bytes are the call's own stack, and returns the instruction that first reads each.
+    std::map<cpu::Address, cpu::Address> sort_out_stack(std::span<const Value> start,
+                                                        std::span<const cpu::Address> unknown);
+    /// The register without whose noise the call does not read the address; empty if there is none.
+    std::string register_leading_to(cpu::Address address, std::span<const Value> start);
+    void require_indifference_to_loose_bits(std::span<const Value> after, const Outcome& outcome);
+    bool matters(std::span<const LooseByte> bytes, std::span<const Value> after, const Outcome& outcome);
+    /// A call reads one entry of a table. If `tables` has the whole, from other calls, the message names that.
+    [[noreturn]] void refuse(const MissedInput& missed, std::span<const Extent> tables);
+    [[noreturn]] void refuse(std::span<const Value> start, std::string_view cause, std::string_view remedy) const;
+
+    const Game& game_;
     const Binding& binding_;
     const Routine& routine_;
     const RoutineBinding& bound_;
@@ -47,17 +83,23 @@ private:
     Console console_;
     cpu::Address stack_pointer_;
     FieldLayout layout_;
+    WatchedRoutine described_;
+    MemoryCover cover_;
     std::vector<cpu::Address> exits_;
     cpu::Call call_;
 
     cpu::Registers preserved_bits_{};
-    std::vector<Extent> scratch_;  ///< Under the address mask, as are the keys of field_bits_.
-    std::unordered_map<cpu::Address, std::uint8_t> field_bits_;
+    std::vector<Extent> scratch_;  ///< Under the address mask.
 
     std::uint64_t noise_seed_ = 0;
     cpu::Registers background_{};
     cpu::Registers before_{};
     std::vector<WatchedByte> watched_;
+
+    const std::vector<cpu::Address>* inputs_;  ///< Null for a built-in game, whose bindings are known to be whole.
+    std::unordered_set<cpu::Address> unwritten_stack_;  ///< Bytes that a call has read there, such as padding.
+    std::vector<LooseByte> loose_;
+    Values start_;
 };
 
 }  // namespace lockstep

@@ -99,7 +99,7 @@ public:
     }
 
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
-        return std::make_unique<MachineCaller>(binding_, routine, code_.budget);
+        return std::make_unique<MachineCaller>(game_, binding_, routine, code_.budget);
     }
 
     std::unique_ptr<Player> player() const override {

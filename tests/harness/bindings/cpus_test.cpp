@@ -49,8 +49,7 @@ struct Board {
 };
 
 constexpr Board m68000{"m68000", 0x400, 0xFF0000, "", R"(["d1", "a1"])"};
-constexpr Board vr4300{"vr4300", 0x80000400, 0x80100000, ".set noat\n",
-                       R"(["at", "t0", "t1", "f0", "f2", "f3", "f4", "f5"])"};
+constexpr Board vr4300{"vr4300", 0x80000400, 0x80100000, ".set noat\n", R"(["at", "t0", "t1", "f0", "f2", "f4"])"};
 constexpr Board z80{"z80", 0x8000, 0xC000, "", R"(["a", "de", "hl"])"};
 
 /// One routine. `tables` begins with the rest of the routine's own.
@@ -145,6 +144,17 @@ TEST(BoundFields, OnVr4300ExtendedAndInAFloatsRange) {
     EXPECT_EQ(check.compared, 4000U);
 }
 
+TEST(BoundFields, OnVr4300AnEvenFpuRegisterIncludesItsOddHalf) {
+    const Bound bound(vr4300, "mtc1 $a0,$f2; cvt.s.w $f0,$f2; mtc1 $a0,$f1; mtc1 $a0,$f3; jr $ra",
+                      "reads = ['n']\nwrites = ['real']\n[fields]\nn = { type = 'i8', register = 'a0' }\n"
+                      "real = { type = 'f32', register = 'f0' }");
+    const auto port = [](StateView state) {
+        state.set_real("real", static_cast<float>(state["n"]));
+        return exits::returned;
+    };
+    EXPECT_FALSE(bound.against(port).failure);
+}
+
 TEST(BoundFields, AnUnknownSymbolGetsTheNearest) {
     EXPECT_THAT([] { Bound(m68000, "rts; death: rts", "exits = { death = 'daeth' }"); },
                 ThrowsMessage<Error>(HasSubstr("code.toml:13: routines.routine.exits.death: unknown symbol \"daeth\"; "
@@ -172,14 +182,14 @@ TEST(BoundFields, AStrayClearIsSeenAtEachInputOfAnExhaustiveWalk) {
     }
 }
 
-TEST(BoundFields, AReadThatNoNoiseShowsToMatterIsStillListed) {
+TEST(BoundFields, AReadThatNoNoiseShowsToMatterIsStillRefused) {
     const Bound bound(m68000, "cmpi.l #0x12345678,0xFF0004; seq d2; rts",
                       "writes = ['hit']\n[fields]\nhit = { type = 'u8', register = 'd2' }");
     const auto never = [](StateView state) {
         state["hit"] = 0;
         return exits::returned;
     };
-    EXPECT_THAT(bound.against(never).unbound_reads, ::testing::ElementsAre("0xFF0004"));
+    EXPECT_THAT([&] { bound.against(never); }, ThrowsMessage<Error>(HasSubstr("0xFF0004..0xFF0007")));
 }
 
 /// Code that sets `hit` at one value of `x`, which it compares in one of the ways that programs do.

@@ -13,7 +13,7 @@ struct Sighting {
     std::vector<std::string> unbound_reads;
 };
 
-/// For code that nobody has written aims for: what a short run shows.
+/// For code that nobody has written aims for: what a short run shows. Throws Error if that is an unbound input.
 Sighting survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
 
 }  // namespace lockstep

@@ -27,7 +27,7 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
     if (root.find("format") != nullptr) {
         check_version(root);
     }
-    root.allow_only({"format", "name", "cpu", "memory", "fields", "routines"});
+    root.allow_only({"format", "name", "cpu", "constant", "memory", "fields", "routines"});
     check_version(root);
 
     Game game{.name = checked_name(root["name"], root["name"].text()), .binding_file = path};
@@ -35,6 +35,9 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
     const Program program(root, path.parent_path(), *binding);
     game.title = fmt::format("the {} program that {} binds", program.architecture().name, path.string());
     game.follows = fmt::format("its own {} code, in {}", program.architecture().name, fmt::join(program.files(), ", "));
+    if (const std::vector<std::string> left_out = program.left_out(); !left_out.empty()) {
+        game.follows += fmt::format(", less the overlays {:.200}", fmt::to_string(fmt::join(left_out, ", ")));
+    }
 
     std::vector<DeclaredField> fields;
     for (const TomlNode& field : root.members_of("fields")) {

@@ -128,7 +128,7 @@ DeclaredField read_field(const TomlNode& node, const Program& program) {
     }
     const TomlNode& place = place_of(node);
     if (place.key() == "at") {
-        declared.location = Location::memory(program.address(place));
+        declared.location = Location::memory(program.place(place));
         program.region_of(place, declared.location.at, declared.size());
         field.about = "at " + program.text(declared.location.at);
     } else if (place.key() == "stack_offset") {

@@ -5,7 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "formats/console_image.hpp"
 #include "formats/file.hpp"
+#include "formats/packed_file.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::binding_file {
@@ -23,9 +25,18 @@ bool is_writable(const TomlNode& table, bool usually) {
     return writable != nullptr ? writable->boolean() : usually;
 }
 
-/// Linkers put these wherever they like, and no program reads them.
-bool is_for_the_loader(const ElfSection& section) {
-    return section.name == ".reginfo" || section.name.starts_with(".MIPS.") || section.name.starts_with(".note");
+/// Linkers mark these as writable, but only a loader writes them.
+bool holds_literals(const ElfSection& section) {
+    return section.name == ".got" || section.name == ".lit4" || section.name == ".lit8" ||
+           section.name.starts_with(".data.rel.ro");
+}
+
+std::optional<ConsoleImage> console_image(cpu::Kind cpu, std::span<const std::uint8_t> file) {
+    if (cpu != cpu::Kind::vr4300) {
+        return cpu == cpu::Kind::m68000 ? mega_drive_cartridge(file) : std::nullopt;
+    }
+    std::optional<ConsoleImage> cartridge = n64_cartridge(file);
+    return cartridge ? std::move(cartridge) : n64_ram_dump(file);
 }
 
 cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::string_view kind,
@@ -40,8 +51,22 @@ cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::strin
 
 }  // namespace
 
+std::span<const TomlNode> limited(std::span<const TomlNode> list) {
+    constexpr std::size_t longest_list = 256;
+    if (list.size() > longest_list) {
+        list[longest_list].fail(fmt::format("this goes past the limit of {} entries", longest_list));
+    }
+    return list;
+}
+
+void require_no_constant(const TomlNode& table) {
+    if (const TomlNode* constant = table.find("constant")) {
+        constant->fail("this is for the whole file: move it above the first [table]");
+    }
+}
+
 Program::Program(const TomlNode& root, std::filesystem::path folder, Binding& binding)
-    : architecture_(cpu::architecture(cpu_of(root))), folder_(std::move(folder)), binding_(binding) {
+    : root_(root), architecture_(cpu::architecture(cpu_of(root))), folder_(std::move(folder)), binding_(binding) {
     binding.cpu = architecture_.kind;
     // RAM first, so that an ELF file's sections can be loaded into it.
     for (const bool from_file : {false, true}) {
@@ -54,14 +79,18 @@ Program::Program(const TomlNode& root, std::filesystem::path folder, Binding& bi
     if (files_.empty()) {
         root["memory"].fail("none has a file, so there is no code to run");
     }
+    for (const TomlNode& entry : limited(root.items_of("constant"))) {
+        read_constant(entry);
+    }
 }
 
 void Program::read_memory(const TomlNode& table) {
-    table.allow_only({"at", "file", "offset", "size", "writable", "fill"});
+    require_no_constant(table);
+    table.allow_only({"at", "file", "offset", "size", "writable", "fill", "overlays"});
     const TomlNode* file = table.find("file");
     if (file == nullptr) {
-        if (table.find("size") == nullptr || table.find("offset") != nullptr) {
-            table.fail(R"(expected a "file", or for RAM a "size" and no "offset")");
+        if (table.find("size") == nullptr || table.find("offset") != nullptr || table.find("overlays") != nullptr) {
+            table.fail(R"(expected a "file", or for RAM a "size" and no "offset" or "overlays")");
         }
         const cpu::Region region{address(table["at"]),
                                  static_cast<std::uint32_t>(table["size"].integer(1, largest_word)),
@@ -76,7 +105,8 @@ void Program::read_memory(const TomlNode& table) {
     } else if (contents.starts_with("\177ELF")) {
         file->fail("a 64-bit ELF file; lockstep reads 32-bit ones");
     } else {
-        read_image(table, bytes_of(contents));
+        const std::optional<ConsoleImage> image = console_image(architecture_.kind, bytes_of(contents));
+        read_image(table, image ? image->bytes : bytes_of(contents));
     }
 }
 
@@ -90,7 +120,7 @@ std::string Program::contents_of(const TomlNode& file) {
     }
     std::string contents;
     try {
-        contents = read_file(path);
+        contents = unpack_if_packed(path.string(), read_file(path));
     } catch (const Error& failure) {
         file.fail(failure.what());
     }
@@ -105,6 +135,9 @@ std::string Program::contents_of(const TomlNode& file) {
 }
 
 void Program::read_image(const TomlNode& table, std::span<const std::uint8_t> bytes) {
+    if (const TomlNode* overlays = table.find("overlays")) {
+        overlays->fail("only an ELF file has overlays");
+    }
     if (const TomlNode* offset = table.find("offset")) {
         bytes = bytes.subspan(static_cast<std::size_t>(offset->integer(0, std::ssize(bytes) - 1)));
     }
@@ -130,7 +163,9 @@ void Program::read_program(const TomlNode& table, std::span<const std::uint8_t> 
         table["file"].fail(fmt::format("an ELF file for another CPU or byte order than the {}'s", architecture_.name));
     }
     const auto starts_a_section = [&](cpu::Address at) {
-        return std::ranges::count(elf.sections, at, &ElfSection::address) != 0;
+        return std::ranges::any_of(elf.sections, [&](const ElfSection& section) {
+            return ((section.address ^ at) & architecture_.address_mask) == 0;
+        });
     };
     for (const std::string_view key : {"at", "offset", "size"}) {
         if (const TomlNode* given = table.find(key);
@@ -138,35 +173,74 @@ void Program::read_program(const TomlNode& table, std::span<const std::uint8_t> 
             given->fail("an ELF file says itself where its sections go: leave this out");
         }
     }
-    if (elf.sections.size() > most_regions) {
-        table["file"].fail(fmt::format("it has more than the limit of {} sections", most_regions));
-    }
-    for (ElfSection& section : elf.sections) {
-        if (is_for_the_loader(section)) {
-            continue;
+    ElfLayout layout = lay_out(elf, architecture_, table, root_);
+    for (std::size_t i = 0; i < elf.sections.size(); ++i) {
+        if (const ElfSection& section = elf.sections[i]; layout.fates[i] == ElfLayout::Fate::overlaid) {
+            overlaid_.emplace_back(section.name, Extent{section.address, section.size});
         }
-        const cpu::Region region{section.address, section.size, is_writable(table, section.writable)};
+    }
+    symbols_.add(elf, layout, binding_);
+    add_sections(table, std::move(layout.pieces));
+}
+
+void Program::add_sections(const TomlNode& table, std::vector<ElfSection> sections) {
+    const std::size_t others = binding_.regions.size();
+    for (ElfSection& section : sections) {
+        const Extent extent{section.address, section.size};
+        cpu::Region region{extent.at, extent.size, is_writable(table, section.writable)};
+        add_fill(table, region);
         const cpu::Region* ram = find_region(region.at, region.size);
-        if (ram == nullptr || !ram->writable || is_loaded(region.at) || is_loaded(region.at + region.size - 1)) {
+        const bool in_ram =
+            ram != nullptr && ram->writable && !is_loaded(region.at) && !is_loaded(region.at + region.size - 1);
+        if (region.writable ? holds_literals(section) : in_ram) {
+            binding_.constant.push_back(extent);
+        }
+        if (!in_ram) {
+            // A game may have a thousand sections, end to end.
+            if (const cpu::Region* last = binding_.regions.size() > others ? &binding_.regions.back() : nullptr;
+                last != nullptr && last->at + last->size == region.at && last->writable == region.writable &&
+                region.size <= largest_file) {
+                region = {last->at, last->size + region.size, region.writable};
+                binding_.regions.pop_back();
+                region_lines_.pop_back();
+            }
             add_region(table, region, "its section " + section.name);
         }
-        add_fill(table, region);
         if (!section.bytes.empty()) {
             binding_.contents.push_back({section.address, std::move(section.bytes)});
         }
     }
-    read_symbols(elf);
 }
 
-void Program::read_symbols(const ElfFile& elf) {
-    for (const ElfSymbol& found : elf.symbols) {
-        symbols_[found.name].insert(found.address);
-        if (found.kind == ElfSymbol::Kind::function) {
-            binding_.labels[found.address] = found.name;
-        } else if (found.section && !found.name.starts_with('_')) {
-            binding_.labels.emplace(found.address, found.name);
+void Program::read_constant(const TomlNode& entry) {
+    Extent extent{};
+    if (entry.is_text()) {
+        extent = {place(entry), symbols_.named(entry, architecture_).extent.size};
+        if (extent.size == 0) {
+            entry.fail(fmt::format("the ELF file gives {0} no size: write [{0}, bytes]", in_quotes(entry.text())));
         }
+    } else {
+        const auto given = entry.pair(R"(a symbol or [address, bytes], as in constant = ["sines", [0xF000, 256]])");
+        extent.at = place(given[0]);
+        const cpu::Address mask = architecture_.address_mask;
+        const std::int64_t size = given[1].is_text() ? std::int64_t{symbol(given[1]) & mask} - (extent.at & mask)
+                                                     : given[1].integer(1, largest_file);
+        if (size <= 0) {
+            given[1].fail("the range is empty: this symbol must come after its start");
+        }
+        extent.size = static_cast<std::uint32_t>(size);
     }
+    region_of(entry, extent.at, 1);
+    region_of(entry, address_in_range(entry, extent.at + extent.size - 1), 1);
+    binding_.constant.push_back(extent);
+}
+
+std::vector<std::string> Program::left_out() const {
+    std::vector<std::string> names;
+    for (const auto& [name, extent] : overlaid_) {
+        names.push_back(name);
+    }
+    return names;
 }
 
 void Program::add_region(const TomlNode& table, const cpu::Region& region, std::string_view what) {
@@ -199,36 +273,38 @@ void Program::add_fill(const TomlNode& table, const cpu::Region& region) {
     }
 }
 
-cpu::Address Program::symbol(const TomlNode& node) const {
-    const std::string& name = node.text();
-    const auto found = symbols_.find(name);
-    if (found != symbols_.end() && found->second.size() == 1) {
-        return *found->second.begin();
-    }
-    if (found != symbols_.end()) {
-        node.fail(fmt::format("{} names both {} and {}: give the address", in_quotes(name),
-                              text(*found->second.begin()), text(*found->second.rbegin())));
-    }
-    if (symbols_.empty()) {
-        node.fail(fmt::format("{} is no number, and no ELF file here has symbols; a number is written without quotes",
-                              in_quotes(name)));
-    }
-    std::vector<std::string_view> names;
-    for (const auto& [known, addresses] : symbols_) {
-        names.emplace_back(known);
-    }
-    const std::string_view nearest = nearest_name(name, names);
-    node.fail(fmt::format("unknown symbol {}{}", in_quotes(name),
-                          nearest.empty() ? "" : fmt::format("; did you mean \"{}\"?", nearest)));
+cpu::Address Program::address(const TomlNode& node) const {
+    return address_in_range(node,
+                            node.is_text() ? symbol(node) : static_cast<cpu::Address>(node.integer(0, largest_word)));
 }
 
-cpu::Address Program::address(const TomlNode& node) const {
-    const cpu::Address at = node.is_text() ? symbol(node) : static_cast<cpu::Address>(node.integer(0, largest_word));
-    // The CPU would ignore the excess, and a slip of the finger would name some other byte.
-    if ((architecture_.kind == cpu::Kind::z80 && at > 0xFFFF) ||
-        (architecture_.kind == cpu::Kind::m68000 && at > 0xFFFFFF && at < 0xFF000000)) {
-        node.fail(fmt::format("{} is outside memory: the {}'s addresses end at {}", text(at), architecture_.name,
-                              text(architecture_.address_mask)));
+// A 68000's programs use every mirror of its memory. On a Z80 the excess is a slip, which would name some other byte.
+cpu::Address Program::address_in_range(const TomlNode& blamed, cpu::Address at) const {
+    if (architecture_.kind == cpu::Kind::z80 && at > architecture_.address_mask) {
+        blamed.fail(fmt::format("{} is outside memory: the {}'s addresses end at {}", text(at), architecture_.name,
+                                text(architecture_.address_mask)));
+    }
+    return at;
+}
+
+cpu::Address Program::place(const TomlNode& node) const {
+    const cpu::Address at = address(node);
+    std::vector<std::string> overlays;
+    for (const auto& [name, extent] : overlaid_) {
+        if ((at & architecture_.address_mask) - (extent.at & architecture_.address_mask) < extent.size) {
+            overlays.push_back(in_quotes(name));
+        }
+    }
+    const std::string section = node.is_text() ? symbols_.named(node, architecture_).absent_section : "";
+    if (!overlays.empty() && (!section.empty() || (node.key() == "entry" && !is_loaded(at)))) {
+        node.fail(
+            fmt::format("{} is in an overlay that is not loaded: name one of {:.200} under `overlays` in the "
+                        "file's [[memory]]",
+                        text(at), fmt::to_string(fmt::join(overlays, ", "))));
+    }
+    if (!section.empty()) {
+        node.fail(fmt::format("its section, {}, is not loaded: the {} has no memory at {}", section, architecture_.name,
+                              text(at)));
     }
     return at;
 }

@@ -1,26 +1,30 @@
 // The [[memory]] tables of a binding file, and the addresses and registers that the rest of it names.
 #pragma once
 
-#include <map>
-#include <set>
-
-#include "formats/elf.hpp"
-#include "formats/toml.hpp"
-#include "model/binding.hpp"
+#include "binding/symbols.hpp"
 
 namespace lockstep::binding_file {
 
+/// Fails for a list that is past the limit.
+std::span<const TomlNode> limited(std::span<const TomlNode> list);
+/// A line added at the end of a TOML file falls into its last table.
+void require_no_constant(const TomlNode& table);
+
 class Program {
 public:
-    /// Fills in the binding's CPU, memory and labels. Files are found relative to `folder`.
+    /// Fills in the binding's CPU, memory, constants and labels. Files are found relative to `folder`.
     Program(const TomlNode& root, std::filesystem::path folder, Binding& binding);
 
     const cpu::Architecture& architecture() const { return architecture_; }
     const std::vector<std::string>& files() const { return files_; }
+    /// The names of the overlays that are not loaded.
+    std::vector<std::string> left_out() const;
 
     /// A number, or a symbol of an ELF file. It need not be in memory.
     cpu::Address address(const TomlNode& node) const;
-    cpu::Address symbol(const TomlNode& node) const;
+    /// The same for code or data of the program's own, whose section must be loaded.
+    cpu::Address place(const TomlNode& node) const;
+    cpu::Address symbol(const TomlNode& node) const { return symbols_.named(node, architecture_).extent.at; }
     std::string text(cpu::Address address) const { return address_text(address, architecture_); }
 
     /// Fails at `blamed` unless one region holds all of the bytes.
@@ -37,18 +41,22 @@ private:
     std::string contents_of(const TomlNode& file);
     void read_image(const TomlNode& table, std::span<const std::uint8_t> bytes);
     void read_program(const TomlNode& table, std::span<const std::uint8_t> bytes);
-    void read_symbols(const ElfFile& elf);
+    void add_sections(const TomlNode& table, std::vector<ElfSection> sections);
+    void read_constant(const TomlNode& entry);
     void add_region(const TomlNode& table, const cpu::Region& region, std::string_view what);
     void add_fill(const TomlNode& table, const cpu::Region& region);
+    cpu::Address address_in_range(const TomlNode& blamed, cpu::Address at) const;
     std::string text(const cpu::Region& region) const;
 
+    const TomlNode& root_;
     const cpu::Architecture& architecture_;
     std::filesystem::path folder_;
     Binding& binding_;
     std::vector<std::size_t> region_lines_;
     std::vector<std::string> files_;
     std::uint64_t bytes_read_ = 0;
-    std::map<std::string, std::set<cpu::Address>> symbols_;
+    Symbols symbols_;
+    std::vector<std::pair<std::string, Extent>> overlaid_;
 };
 
 }  // namespace lockstep::binding_file

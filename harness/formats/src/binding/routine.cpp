@@ -8,7 +8,6 @@
 namespace lockstep::binding_file {
 namespace {
 
-constexpr std::size_t longest_list = 256;
 constexpr std::int64_t largest_stack = 1 << 24;
 
 /// Enough for every other case to walk through all the values of a 16-bit field.
@@ -18,19 +17,13 @@ bool overlap(const cpu::RegisterPart& a, const cpu::RegisterPart& b) {
     return a.index == b.index && (a.mask() & b.mask()) != 0;
 }
 
-std::span<const TomlNode> limited(std::span<const TomlNode> list) {
-    if (list.size() > longest_list) {
-        list[longest_list].fail(fmt::format("this goes past the limit of {} entries", longest_list));
-    }
-    return list;
-}
-
 class RoutineReader {
 public:
     RoutineReader(const TomlNode& table, const Program& program)
         : table_(table), program_(program), architecture_(program.architecture()) {}
 
     BoundRoutine read(std::span<const DeclaredField> fields, BindingUse use) {
+        require_no_constant(table_);
         table_.allow_only({"entry", "registers", "reads", "writes", "clobbers", "set", "scratch", "stack", "exits",
                            "skipped_return"});
         routine_.name = checked_name(table_, table_.key());
@@ -78,7 +71,7 @@ private:
 
     void read_entry() {
         const TomlNode& entry = table_["entry"];
-        bound_.entry = program_.address(entry);
+        bound_.entry = program_.place(entry);
         program_.region_of(entry, bound_.entry, 1);
         require_alignment(entry, bound_.entry);
         if (!program_.is_loaded(bound_.entry)) {
@@ -296,7 +289,7 @@ private:
 
     void read_constant(const TomlNode& table) {
         table.allow_only({"at", "type", "value"});
-        const cpu::Address at = program_.address(table["at"]);
+        const cpu::Address at = program_.place(table["at"]);
         const Type type = read_type(table["type"]);
         program_.region_of(table["at"], at, size_of(type));
         require_clear_of_return_address(table, at, size_of(type));
@@ -319,7 +312,7 @@ private:
 
     void read_scratch(const TomlNode& extent) {
         const auto given = extent.pair("[address, bytes], as in scratch = [[0xF000, 256]]");
-        const Extent scratch{program_.address(given[0]), static_cast<std::uint32_t>(given[1].integer(1, 0xFFFFFFFF))};
+        const Extent scratch{program_.place(given[0]), static_cast<std::uint32_t>(given[1].integer(1, 0xFFFFFFFF))};
         program_.region_of(extent, scratch.at, scratch.size);
         bound_.scratch.push_back(scratch);
     }

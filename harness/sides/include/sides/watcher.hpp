@@ -46,6 +46,8 @@ public:
 
     /// Returns whether the call went anywhere that none before it had.
     virtual bool watch(std::span<const Value> state) = 0;
+    /// Throws Error, as Caller::call would have, if a watched call read memory that its binding file does not cover.
+    virtual void require_covered_inputs() = 0;
     /// Finds the registers that this call depends on, by running it again with each one changed.
     virtual void try_registers(std::span<const Value> state, Random& random) = 0;
     /// Instructions watched so far.

@@ -34,10 +34,9 @@ public:
         : owned_(std::move(caller)),
           caller_(dynamic_cast<MachineCaller&>(*owned_)),
           machine_(*caller_.machine_),
-          routine_{caller_.binding_,      caller_.bound_,           caller_.routine_.fields, caller_.layout_.cells(),
-                   caller_.architecture_, caller_.scratch_.front(), caller_.stack_pointer_},
+          routine_(caller_.described_),
           call_(caller_.call_),
-          memory_(routine_),
+          memory_(routine_, caller_.cover_),
           registers_(routine_, caller_.preserved_bits_) {
         call_.budget = std::min(call_.budget, longest_path);
     }
@@ -51,7 +50,7 @@ public:
         caller_.set_up(state);
         const cpu::Path path = machine_.trace(call_);
         note_ending(path.result);
-        memory_.add(path, machine_);
+        memory_.add(caller_.before_, path, machine_);
         machine_.undo_writes();
         constants_.add(caller_.before_, path, machine_, memory_);
         for (const cpu::Step& step : path.steps) {
@@ -61,8 +60,17 @@ public:
             }
         }
         outcomes_.insert(machine_.coverage().begin(), machine_.coverage().end());
+        if (routine_.in_binding_file && !missed_) {
+            missed_ = caller_.missed_input(state);
+        }
         steps_ += path.steps.size();
         return ran_.size() + outcomes_.size() > known;
+    }
+
+    void require_covered_inputs() override {
+        if (missed_) {
+            caller_.refuse(*missed_, memory_.uncovered_reads());
+        }
     }
 
     void try_registers(std::span<const Value> state, Random& random) override {
@@ -172,7 +180,7 @@ private:
     std::unique_ptr<Caller> owned_;
     MachineCaller& caller_;
     cpu::Machine& machine_;
-    WatchedRoutine routine_;
+    const WatchedRoutine& routine_;
     cpu::Call call_;
     MemoryUse memory_;
     RegisterUse registers_;
@@ -182,6 +190,7 @@ private:
     std::set<cpu::BranchOutcome> outcomes_;
     std::map<std::string, std::uint64_t> endings_;
     std::map<std::string, std::string> causes_;
+    std::optional<MachineCaller::MissedInput> missed_;  ///< The first.
     std::uint64_t steps_ = 0;
 };
 

@@ -1,0 +1,218 @@
+// Refuses a call of a binding file's routine that takes an input which the binding does not name.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bound_machine.hpp"
+#include "call_path.hpp"
+#include "formats/state_json.hpp"
+#include "machine_caller.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t most_extents_named = 8;
+constexpr cpu::Address farthest_symbol = 0x10000;
+
+/// Sorted, with those that touch made one.
+std::vector<Extent> joined(std::vector<Extent> extents) {
+    std::ranges::sort(extents, {}, &Extent::at);
+    std::vector<Extent> wholes;
+    for (const Extent& extent : extents) {
+        if (wholes.empty() || extent.at - wholes.back().at > wholes.back().size) {
+            wholes.push_back({extent.at, 0});
+        }
+        wholes.back().size = std::max(wholes.back().size, extent.at - wholes.back().at + extent.size);
+    }
+    return wholes;
+}
+
+/// With the symbol before it, unless that is only the name of a bound routine.
+std::string extent_text(const Extent& extent, const Binding& binding, const cpu::Architecture& architecture) {
+    std::string name;
+    cpu::Address nearest = farthest_symbol;
+    for (const auto& [address, label] : binding.labels) {
+        if (const cpu::Address offset = (extent.at - address) & architecture.address_mask; offset < nearest) {
+            nearest = offset;
+            name = binding.routines.contains(label) ? "" : label;
+        }
+    }
+    return address_text(extent.at, architecture) +
+           (extent.size > 1 ? ".." + address_text(extent.at + extent.size - 1, architecture) : "") +
+           (name.empty() ? "" : fmt::format(" ({}{})", name, nearest == 0 ? "" : fmt::format("+{}", nearest)));
+}
+
+}  // namespace
+
+Outcome MachineCaller::call_with_inputs_checked(std::span<Value> state) {
+    start_.assign(state.begin(), state.end());
+    Outcome outcome = run(state);
+    if (const std::optional<MissedInput> missed = missed_input(start_)) {
+        refuse(*missed, {});
+    }
+    require_indifference_to_loose_bits(state, outcome);
+    return outcome;
+}
+
+std::optional<MachineCaller::MissedInput> MachineCaller::missed_input(std::span<const Value> start) {
+    const auto is_unknown = [&](cpu::Address address) {
+        return !cover_.of(address, false).covered && !unwritten_stack_.contains(address);
+    };
+    if (std::ranges::none_of(*inputs_, is_unknown)) {
+        return std::nullopt;
+    }
+    std::vector<cpu::Address> unknown;
+    std::ranges::copy_if(*inputs_, std::back_inserter(unknown), is_unknown);
+    const std::map<cpu::Address, cpu::Address> readers = sort_out_stack(start, unknown);
+    std::erase_if(unknown, [&](cpu::Address address) { return unwritten_stack_.contains(address); });
+    if (unknown.empty()) {
+        Values state(start.begin(), start.end());
+        run(state);  // The trace may have been cut short, and the list of inputs with it.
+        return std::nullopt;
+    }
+    const cpu::Address first = unknown.front();
+    return MissedInput{
+        Values(start.begin(), start.end()), std::move(unknown),
+        readers.contains(first) ? "the code at " + address_text(readers.at(first), architecture_) : "the code",
+        register_leading_to(first, start)};
+}
+
+std::map<cpu::Address, cpu::Address> MachineCaller::sort_out_stack(std::span<const Value> start,
+                                                                   std::span<const cpu::Address> unknown) {
+    cpu::Call bounded = call_;
+    bounded.budget = std::min(bounded.budget, longest_path);
+    set_up(start);
+    const cpu::Path trace = machine_->trace(bounded);
+    machine_->undo_writes();
+
+    std::set<cpu::Address> unread(unknown.begin(), unknown.end());
+    std::map<cpu::Address, cpu::Address> readers;
+    const cpu::Registers* registers = &before_;
+    for (const cpu::Step& step : trace.steps) {
+        for (const cpu::Access& read : step.reads) {
+            for (cpu::Address address = read.address; address != read.address + read.size; ++address) {
+                if (unread.erase(address) == 0) {
+                    continue;
+                }
+                readers.emplace(address, step.address);
+                if (cover_.of_read(address, *registers).covered) {
+                    unwritten_stack_.insert(address);
+                }
+            }
+        }
+        registers = &step.after;
+    }
+    return readers;
+}
+
+std::string MachineCaller::register_leading_to(cpu::Address address, std::span<const Value> start) {
+    cpu::Registers noise{};
+    std::ranges::transform(architecture_.registers, noise.begin(), &cpu::Register::free_bits);
+    for (const auto& [name, value] : bound_.registers) {
+        named_register(architecture_, name).set(noise, 0);
+    }
+    for (std::size_t i = 0; i < architecture_.registers.size(); ++i) {
+        background_[i] ^= noise[i];
+        set_up(start);
+        background_[i] ^= noise[i];
+        machine_->call(call_);
+        machine_->undo_writes();
+        if (std::ranges::count(*inputs_, address) == 0) {
+            return std::string(architecture_.registers[i].name);
+        }
+    }
+    return {};
+}
+
+void MachineCaller::refuse(const MissedInput& missed, std::span<const Extent> tables) {
+    if (!missed.pointer.empty()) {
+        refuse(missed.start,
+               fmt::format("{} reads memory at {}, and what it reads depends on register {}", missed.reader,
+                           address_text(missed.addresses.front(), architecture_), missed.pointer),
+               "add a field for the register, or give its value under `registers`");
+    }
+    const Cover& cover = cover_.of(missed.addresses.front(), false);
+    std::vector<Extent> extents;
+    for (const cpu::Address address : missed.addresses) {
+        if (cover_.of(address, false) == cover) {
+            extents.push_back({address, 1});
+            std::ranges::copy_if(tables, std::back_inserter(extents),
+                                 [&](const Extent& table) { return table.contains(address); });
+        }
+    }
+    extents = joined(std::move(extents));
+    extents.resize(std::min(extents.size(), most_extents_named));
+    std::vector<std::string> places;
+    std::vector<std::string> entries;
+    for (const Extent& extent : extents) {
+        places.push_back(extent_text(extent, binding_, architecture_));
+        entries.push_back(fmt::format("[{}, {}]", address_text(extent.at, architecture_), extent.size));
+    }
+    refuse(missed.start,
+           fmt::format("{} reads writable memory at {}, and no field in `reads` covers it", missed.reader,
+                       fmt::join(places, ", ")),
+           cover.constant ? fmt::format("add a field; or, if it never changes, put this line at the top of {}:\n"
+                                        "    constant = [{}]",
+                                        game_.binding_file.filename().string(), fmt::join(entries, ", "))
+                          : cover.by);
+}
+
+/// Code reads these bits whether or not it uses them, so only its results can tell.
+void MachineCaller::require_indifference_to_loose_bits(std::span<const Value> after, const Outcome& outcome) {
+    loose_.clear();
+    for (const cpu::Address address : *inputs_) {
+        if (const std::uint8_t bits = unwritten_stack_.contains(address) ? 0xFF : cover_.loose_bits(address)) {
+            loose_.push_back({address, bits});
+        }
+    }
+    if (loose_.empty()) {
+        return;
+    }
+    std::uint64_t seed = noise_seed_;
+    for (const Value value : start_) {
+        seed = Random::derive(seed, static_cast<std::uint64_t>(value));
+    }
+    Random random(seed);
+    // Their opposite shows a test of any one bit; noise and zeros show tests of several.
+    for (const bool opposite : {true, false}) {
+        const bool zeros = random.one_in(4);
+        for (LooseByte& byte : loose_) {
+            const auto held = machine_->memory().read<std::uint8_t>(byte.address);
+            const std::uint64_t other = zeros ? held : random.next();
+            byte.flipped = static_cast<std::uint8_t>(opposite ? byte.bits : byte.bits & other);
+        }
+        if (!matters(loose_, after, outcome)) {
+            continue;
+        }
+        std::size_t count = 1;
+        while (count < loose_.size() && !matters(std::span(loose_).first(count), after, outcome)) {
+            ++count;
+        }
+        const LooseByte& byte = loose_[count - 1];
+        refuse(start_,
+               fmt::format("the result depends on memory at {}, {}", address_text(byte.address, architecture_),
+                           byte.bits == 0xFF ? "on the stack, which the code reads before it writes"
+                                             : "in bits that no field covers"),
+               "add a field, or `set`");
+    }
+}
+
+bool MachineCaller::matters(std::span<const LooseByte> bytes, std::span<const Value> after, const Outcome& outcome) {
+    const auto flip = [&] {
+        for (const LooseByte& byte : bytes) {
+            machine_->memory().bytes(byte.address, 1)[0] ^= byte.flipped;
+        }
+    };
+    Values state = start_;
+    flip();
+    const Outcome other = run(state);
+    flip();
+    return other.exit != outcome.exit || (other.completed() && !std::ranges::equal(state, after));
+}
+
+void MachineCaller::refuse(std::span<const Value> start, std::string_view cause, std::string_view remedy) const {
+    throw Error(fmt::format("{}/{}: the binding misses an input: {}. One such case is {:.200}. To mend it, {}",
+                            game_.name, routine_.name, cause, state_json(routine_.fields, start), remedy));
+}
+
+}  // namespace lockstep
