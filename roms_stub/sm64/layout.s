@@ -2,6 +2,7 @@
 
 # Globals, at their addresses in the US cartridge.
         .equ MARIO_POINTER,     0x8032D93C
+        .equ MARIO_OBJECT,      0x80361158      # pointer
         .equ CURRENT_OBJECT,    0x80361160      # pointer
         .equ SURFACE_COUNT,     0x80361170
         .equ NODE_COUNT,        0x8036116C
@@ -65,6 +66,8 @@
         .equ OBJECT_PITCH,      0x0D0
         .equ OBJECT_YAW,        0x0D4
         .equ OBJECT_ROLL,       0x0D8
+        .equ OBJECT_DISTANCE,   0x15C           # from Mario; 19000 until it is measured
+        .equ OBJECT_REACH,      0x194           # it is solid while the distance is less
         .equ OBJECT_WORDS,      0x218           # pointer
 
 # Actions, and the bits of an action that describe it.

@@ -3,11 +3,29 @@
         .equ MOST_VERTICES,     200
 
 # load_object(): of CURRENT_OBJECT, whose words are a vertex list and then groups of triangles, as the level's.
+# Nothing is loaded unless Mario's object is within its reach.
 # One coordinate of all the vertices is worked out at a time, from a row of the rotation in $f4, $f6 and $f8.
 #   $f0, $f2 sine and cosine of the pitch       $f10, $f12 of the yaw       $f14, $f16 of the roll
 load_object:
         enter   MOST_VERTICES * VERTEX_SIZE, $ra
         lw      $a0, CURRENT_OBJECT
+        l.s     $f0, OBJECT_DISTANCE($a0)
+        with 19000.0, c.eq.s $f0, $f18
+        bc1f    .Ldistance_known
+        lw      $t0, MARIO_OBJECT
+        mtc1    $zero, $f0
+        .irp axis, X, Y, Z
+        l.s     $f2, OBJECT_POS+\axis($a0)
+        l.s     $f4, OBJECT_POS+\axis($t0)
+        sub.s   $f2, $f2, $f4
+        mul.s   $f2, $f2, $f2
+        add.s   $f0, $f0, $f2
+        .endr
+        sqrt.s  $f0, $f0
+.Ldistance_known:
+        l.s     $f2, OBJECT_REACH($a0)
+        if_at_least $f0, $f2, .Lobject_done
+
         lw      $t0, OBJECT_PITCH($a0)
         sine_and_cosine $f0, $f2, $t0
         lw      $t0, OBJECT_YAW($a0)
@@ -49,6 +67,7 @@ load_object:
         addiu   $a2, $sp, LOCALS
         li      $a3, OBJECT_GRID - GRID
         jal     load_groups
+.Lobject_done:
         leave   MOST_VERTICES * VERTEX_SIZE, $ra
 
 # place_along_axis(object $a0, where the first vertex's coordinate goes $a2, bits of the object's own $a3, row $f4-$f8)

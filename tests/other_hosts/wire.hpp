@@ -53,10 +53,12 @@ struct Wire {
         send(object.pose);
         send(object.vertices);
         send(object.triangles);
+        send(object.collision_distance);
     }
 
     bool receive(sm64::Object& object) const {
-        return receive(object.pose) && receive(object.vertices) && receive(object.triangles);
+        return receive(object.pose) && receive(object.vertices) && receive(object.triangles) &&
+               receive(object.collision_distance);
     }
 
     /// Only the mesh travels: the loader's arithmetic is under test too.

@@ -61,6 +61,15 @@ class Batches(ModuleTest):
                 ask(world('sonic1', 'flat'))
             self.assertRaises(TypeError, ask, 'flat.json')
 
+    def test_with_mario_only_the_objects_near_him_count(self):
+        cogs = lockstep.World('docs/examples/scans/cogs.json')
+        x = numpy.full(64, 300)
+        for mario, height in (None, 600), ((300, 1599, 200), 600), ((300, 1600, 200), 0):
+            self.assertEqual(set(lockstep.find_floors(cogs, x, 5000, 200, mario=mario).height), {height})
+        self.assertEqual(lockstep.find_ceilings(cogs, 300, 0, 200, mario=(5000, 0, 0)).triangle, -1)
+        with self.refused('mario: expected three finite numbers'):
+            lockstep.find_floors(cogs, 0, 0, 0, mario=(1, 2))
+
 
 class Pedro(ModuleTest):
     def test_the_list_is_the_programs(self):

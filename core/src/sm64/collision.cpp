@@ -9,7 +9,6 @@ namespace lockstep::sm64 {
 namespace {
 
 using List = std::span<const SurfaceId>;
-using Surfaces = std::span<const Surface>;
 
 /// Only the low 16 bits are kept, so the map repeats every 65536 units: parallel universes.
 i16 map_coordinate(Float coordinate) {
@@ -31,14 +30,14 @@ SurfaceHit first_match(const World& world, Owner owner, Column column, i32 y, Fl
     const auto outside = [column](Vertex from, Vertex to) {
         return kind == SurfaceKind::floor ? column.side_of(from, to) < 0 : column.side_of(from, to) > 0;
     };
-    const Surfaces surfaces = world.surfaces();
+    const auto surfaces = world.surfaces();
     for (const SurfaceId id : list_at(world, column, kind, owner)) {
         const Surface& surface = surfaces[as_unsigned(id)];
         const auto& [a, b, c] = surface.vertices;
         if (outside(a, b) || outside(b, c) || outside(c, a) || surface.type == SurfaceType::camera_only) {
             continue;
         }
-        if (const float height = column.height_on(surface); is_within_reach<kind>(y, height)) {
+        if (const float height = column.height_on(surface); is_within_reach<kind>(y, height) && world.is_solid(id)) {
             return {id, height};
         }
     }
@@ -46,29 +45,30 @@ SurfaceHit first_match(const World& world, Owner owner, Column column, i32 y, Fl
 }
 
 template <class Real>
-void push_from_each(Surfaces surfaces, List list, const Vec3& at, Float radius, bool vanish_cap, WallPush& push) {
+void push_from_each(const World& world, List list, const Vec3& at, Float radius, bool vanish_cap, WallPush& push) {
     const WallPoint<Real> point{at.x.value(), at.y.value(), at.z.value()};
     const auto y_rounded_down = static_cast<i32>(std::floor(at.y.value()));
     const auto y_rounded_up = static_cast<i32>(std::ceil(at.y.value()));
+    const auto surfaces = world.surfaces();
     for (const SurfaceId id : list) {
         const Surface& wall = surfaces[as_unsigned(id)];
-        if (y_rounded_down >= wall.lower_y && y_rounded_up <= wall.upper_y) {
+        if (y_rounded_down >= wall.lower_y && y_rounded_up <= wall.upper_y && world.is_solid(id)) {
             point.push_from(wall, id, radius.value(), vanish_cap, push);
         }
     }
 }
 
 /// Follows find_wall_collisions_from_list.
-void push_from_walls(Surfaces surfaces, List list, Float offset_y, Float radius, bool vanish_cap, WallPush& push) {
+void push_from_walls(const World& world, List list, Float offset_y, Float radius, bool vanish_cap, WallPush& push) {
     const Vec3 point{push.pos.x, push.pos.y + offset_y, push.pos.z};
     const Float reach = radius > 200.0F ? 200.0F : radius;
     if (list.empty() || std::abs(point.y.value()) > 32768) {
         return;
     }
     if (is_tiny(point.x) || is_tiny(point.y) || is_tiny(point.z) || is_tiny(reach)) [[unlikely]] {
-        push_from_each<Float>(surfaces, list, point, reach, vanish_cap, push);
+        push_from_each<Float>(world, list, point, reach, vanish_cap, push);
     } else {
-        push_from_each<float>(surfaces, list, point, reach, vanish_cap, push);
+        push_from_each<float>(world, list, point, reach, vanish_cap, push);
     }
 }
 
@@ -121,19 +121,19 @@ WallPush by_lists::find_wall_collisions(const World& world, const Vec3& pos, Flo
     if (column.on_map()) {
         // The cell stays the same, even if an object pushes the point out of it.
         for (const Owner owner : {Owner::objects, Owner::level}) {
-            push_from_walls(world.surfaces(), list_at(world, column, SurfaceKind::wall, owner), offset_y, radius,
-                            vanish_cap, push);
+            push_from_walls(world, list_at(world, column, SurfaceKind::wall, owner), offset_y, radius, vanish_cap,
+                            push);
         }
     }
     return push;
 }
 
 i16 World::find_water_level(Float x, Float z) const {
-    return level_of_first_box(mesh_, x, z, [](i16 id) { return id < 50; });
+    return level_of_first_box(mesh(), x, z, [](i16 id) { return id < 50; });
 }
 
 i16 World::find_gas_level(Float x, Float z) const {
-    return level_of_first_box(mesh_, x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
+    return level_of_first_box(mesh(), x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
 }
 
 }  // namespace lockstep::sm64

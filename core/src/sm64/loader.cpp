@@ -120,7 +120,12 @@ std::vector<Surface> surfaces_of(const Mesh& mesh) {
     add_surfaces(surfaces, mesh.triangles, mesh.vertices, "triangles");
     for (std::size_t i = 0; i < mesh.objects.size(); ++i) {
         const std::string place = "objects[" + std::to_string(i) + "]";
+        if (const float distance = mesh.objects[i].collision_distance.value(); distance != 0 && !(distance >= 1)) {
+            throw std::invalid_argument(place + ".collision_distance: expected 0, or at least 1");
+        }
         try {
+            mesh.objects[i].is_solid_for(
+                {});  // For its position, which an object without vertices has no other use for.
             add_surfaces(surfaces, mesh.objects[i].triangles, posed_vertices(mesh.objects[i]), place + ".triangles");
         } catch (const Halt& crash) {
             throw std::invalid_argument(place + ": the console would crash on this pose: " + crash.what());
@@ -134,14 +139,30 @@ std::vector<Surface> surfaces_of(const Mesh& mesh) {
 
 }  // namespace
 
-World::World(Mesh mesh, Lookup lookup) : mesh_(std::move(mesh)), surfaces_(surfaces_of(mesh_)), lists_(list_count) {
-    fill_lists();
+World::World(Mesh mesh, Lookup lookup) {
+    const auto loaded = std::make_shared<Loaded>();
+    loaded->surfaces = surfaces_of(mesh);
+    loaded->mesh = std::move(mesh);
+    for (const Object& object : loaded->mesh.objects) {
+        loaded->objects.insert(loaded->objects.end(), object.triangles.size(), &object);
+    }
+    loaded_ = loaded;
+    surfaces_ = loaded->surfaces;
+    loaded->lists = sorted_into_lists();
     if (lookup == Lookup::index) {
-        index_ = std::make_shared<const detail::Index>(*this);
+        loaded->index = std::make_shared<const detail::Index>(*this);
+        index_ = loaded->index.get();
     }
 }
 
-void World::fill_lists() {
+World World::around(const Vec3& mario) const {
+    World near = *this;
+    near.mario_ = mario;
+    return near;
+}
+
+std::vector<std::vector<SurfaceId>> World::sorted_into_lists() const {
+    std::vector<std::vector<SurfaceId>> lists(list_count);
     std::vector<SurfaceId> order;
     for (std::size_t i = 0; i < surfaces_.size(); ++i) {
         if (surfaces_[i].kind != SurfaceKind::dropped) {
@@ -153,12 +174,12 @@ void World::fill_lists() {
 
     std::size_t entries = 0;
     for (const SurfaceId id : order) {
-        const Owner owner = as_unsigned(id) < mesh_.triangles.size() ? Owner::level : Owner::objects;
+        const Owner owner = object_of(id) == nullptr ? Owner::level : Owner::objects;
         const auto [first_x, last_x] = cell_range(surface(id), &Vertex::x);
         const auto [first_z, last_z] = cell_range(surface(id), &Vertex::z);
         for (int z = first_z; z <= last_z; ++z) {
             for (int x = first_x; x <= last_x; ++x, ++entries) {
-                lists_[list_index(surface(id).kind, x, z, owner)].push_back(id);
+                lists[list_index(surface(id).kind, x, z, owner)].push_back(id);
             }
         }
         if (entries > max_list_entries) {
@@ -166,17 +187,7 @@ void World::fill_lists() {
                                         std::to_string(max_list_entries) + " cells");
         }
     }
-}
-
-const Object* World::object_of(SurfaceId id) const {
-    std::size_t first = mesh_.triangles.size();
-    for (const Object& object : mesh_.objects) {
-        if (as_unsigned(id) >= first && as_unsigned(id) < first + object.triangles.size()) {
-            return &object;
-        }
-        first += object.triangles.size();
-    }
-    return nullptr;
+    return lists;
 }
 
 }  // namespace lockstep::sm64

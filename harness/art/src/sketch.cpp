@@ -31,6 +31,7 @@ InkWords words_for(Ink ink) {
         case Ink::ceiling_line: return {"ceiling-line", "ceiling"};
         case Ink::floor_line: return {"floor-line", "floor"};
         case Ink::limit: return {"limit", "limit of the level"};
+        case Ink::reach: return {"limit", "an object is solid only from within this"};
         default: return {"", "floor, stronger where higher"};
     }
 }

@@ -35,7 +35,8 @@ public:
         if (vectors > widest_vectors()) {
             throw std::invalid_argument("this CPU does not have those vectors");
         }
-        const Search search = world_.index() != nullptr ? search_for(vectors) : nullptr;
+        // The vectors know nothing of objects that are too far from Mario.
+        const Search search = world_.index() != nullptr && !world_.mario() ? search_for(vectors) : nullptr;
         const std::size_t in_vectors = search != nullptr ? hits_.size() / most_lanes * most_lanes : 0;
         for (std::size_t first = 0; first < in_vectors; first += most_points) {
             look_up_chunk(search, first, std::min(most_points, in_vectors - first));

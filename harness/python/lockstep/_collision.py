@@ -39,17 +39,18 @@ class PedroSpot:
     ceil_object: str | None
 
 
-def find_floors(world: World, x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Hits:
+def find_floors(world: World, x: ArrayLike, y: ArrayLike, z: ArrayLike, *, mario: ArrayLike | None = None) -> Hits:
     """Super Mario 64's find_floor at each point. The coordinates are rounded to float32 and broadcast together.
 
+    With `mario`, one (x, y, z), only the objects that are solid for him there count. Without it, all do.
     Raises Stopped for the first point on which the console would crash.
     """
-    return find_surfaces(world, True, x=x, y=y, z=z)
+    return find_surfaces(world, True, mario, x=x, y=y, z=z)
 
 
-def find_ceilings(world: World, x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Hits:
+def find_ceilings(world: World, x: ArrayLike, y: ArrayLike, z: ArrayLike, *, mario: ArrayLike | None = None) -> Hits:
     """Super Mario 64's find_ceil at each point; otherwise as find_floors."""
-    return find_surfaces(world, False, x=x, y=y, z=z)
+    return find_surfaces(world, False, mario, x=x, y=y, z=z)
 
 
 def pedro_spots(world: World) -> list[PedroSpot]:
@@ -73,9 +74,12 @@ def coordinates(name: str, given: ArrayLike) -> NDArray[float32]:
     return rounded
 
 
-def find_surfaces(world: World, floors: bool, **given: ArrayLike) -> Hits:
+def find_surfaces(world: World, floors: bool, mario: ArrayLike | None, **given: ArrayLike) -> Hits:
     import numpy
     native = native_world(world)
+    place = None if mario is None else coordinates('mario', mario)
+    if place is not None and (place.shape != (3,) or not numpy.isfinite(place).all()):
+        raise Error('mario: expected three finite numbers, x, y and z')
     arrays = [coordinates(name, values) for name, values in given.items()]
     try:
         shape = numpy.broadcast_shapes(*(array.shape for array in arrays))
@@ -85,5 +89,5 @@ def find_surfaces(world: World, floors: bool, **given: ArrayLike) -> Hits:
     # Copies, which no other thread can change during the search.
     x, y, z = (numpy.broadcast_to(array, shape).flatten() for array in arrays)
     triangle, height = numpy.empty(x.size, numpy.int32), numpy.empty(x.size, numpy.float32)
-    _native.fill_hits(native, floors, x, y, z, triangle, height)
+    _native.fill_hits(native, floors, x, y, z, triangle, height, None if place is None else place.tolist())
     return Hits(triangle.reshape(shape), height.reshape(shape))

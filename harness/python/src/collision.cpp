@@ -9,9 +9,11 @@
 
 namespace lockstep::python {
 
-void find_surfaces(const GameWorld& place, sm64::SurfaceKind kind, batch::Points points, Hits hits, const Poll& poll) {
+void find_surfaces(const GameWorld& place, const std::optional<sm64::Vec3>& mario, sm64::SurfaceKind kind,
+                   batch::Points points, Hits hits, const Poll& poll) {
     constexpr std::size_t points_between_polls = 2048;
-    const auto& world = place.of(find_game("sm64")).as<sm64::World>();
+    const auto& whole = place.of(find_game("sm64")).as<sm64::World>();
+    const sm64::World world = mario ? whole.around(*mario) : whole;
     const auto find_all = kind == sm64::SurfaceKind::floor ? batch::find_floors : batch::find_ceilings;
     const std::size_t total = points.x.size();
     std::vector<sm64::SurfaceHit> found(std::min(total, points_between_polls));

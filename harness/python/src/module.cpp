@@ -153,14 +153,17 @@ py::tuple run_inputs(const State& state, const py::iterable& inputs) {
 }
 
 void fill_hits(const GameWorld& place, bool floors, const py::buffer& x, const py::buffer& y, const py::buffer& z,
-               const py::buffer& triangles, const py::buffer& heights) {
+               const py::buffer& triangles, const py::buffer& heights,
+               const std::optional<std::array<float, 3>>& mario) {
+    const auto place_of_mario = mario ? std::optional(sm64::Vec3{(*mario)[0], (*mario)[1], (*mario)[2]}) : std::nullopt;
     const std::array arrays{x.request(), y.request(), z.request(), triangles.request(true), heights.request(true)};
     const py::ssize_t count = arrays[0].size;
     const batch::Points points{items_of<float>(arrays[0], count), items_of<float>(arrays[1], count),
                                items_of<float>(arrays[2], count)};
     const Hits hits{items_of<std::int32_t>(arrays[3], count), items_of<float>(arrays[4], count)};
     without_lock([&](const Poll& poll) {
-        find_surfaces(place, floors ? sm64::SurfaceKind::floor : sm64::SurfaceKind::ceiling, points, hits, poll);
+        find_surfaces(place, place_of_mario, floors ? sm64::SurfaceKind::floor : sm64::SurfaceKind::ceiling, points,
+                      hits, poll);
     });
 }
 

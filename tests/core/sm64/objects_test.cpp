@@ -14,8 +14,8 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 
-Level with_object(Level level, const Level& shape, const Pose& pose = {}) {
-    level.mesh.objects.push_back({"thing", pose, shape.mesh.vertices, shape.mesh.triangles});
+Level with_object(Level level, const Level& shape, const Pose& pose = {}, float distance = 10'000) {
+    level.mesh.objects.push_back({"thing", pose, shape.mesh.vertices, shape.mesh.triangles, distance});
     return level;
 }
 
@@ -88,6 +88,51 @@ TEST(Sm64Objects, AGapOf150SquishesAndOneOf151IsAPedroSpot) {
     Stage entering(under(151), jumping(1, 99, -8, 20));
     entering.play();
     EXPECT_THAT(entering.steps, ElementsAre(HasSubstr("pedro spot")));
+}
+
+TEST(Sm64Objects, AreSolidAtLessThanTheirDistanceInThreeDimensions) {
+    const Object object{.pose = {.position = {100, 200, 300}}};
+    EXPECT_FALSE(object.is_solid_for({100 + 360, 200 + 480, 300 + 800}));
+    EXPECT_TRUE(object.is_solid_for({100 + 360, 200 + 479, 300 + 800}));
+    // The exact distance is less than 1000, but the game's rounds to it.
+    EXPECT_FALSE(Object{}.is_solid_for({std::nextafter(360.0F, 0.0F), 480, 800}));
+}
+
+TEST(Sm64Objects, OneThatIsTooFarHidesNothingAndMovesNoIndex) {
+    const Level far = with_object(flat(), Level().floor(300).ceiling(600).wall(100), {}, 400);
+    for (const Lookup lookup : {Lookup::index, Lookup::cell_lists}) {
+        const World whole(with_object(far, Level().floor(200).ceiling(700)).mesh, lookup);
+        const auto answers = [](const World& world) {
+            return std::array{world.find_floor({1000, 400, 0}).surface, world.find_ceil({1000, 400, 0}).surface,
+                              world.find_wall_collisions({1000, 0, 90}, 30, 50).count};
+        };
+        EXPECT_THAT(answers(whole), ElementsAre(3, 5, 1));
+        EXPECT_THAT(answers(whole.around({0, 399, 0})), ElementsAre(3, 5, 1));
+        EXPECT_THAT(answers(whole.around({0, 400, 0})), ElementsAre(9, 11, 0));
+    }
+}
+
+TEST(Sm64Objects, WhereAFrameStartsDecidesForAllOfIt) {
+    const Level level = with_object(Level().floor(-3000), Level().floor(0), {.position = {1000, 0, 0}}, 400);
+    Stage leaving(level, jumping(10, 395, -20, 30));
+    leaving.play();
+    EXPECT_EQ(leaving.mario.pos.y.value(), 0);
+    EXPECT_GT(leaving.mario.pos.z.value(), 400);
+    leaving.play();
+    EXPECT_EQ(leaving.mario.floor_height.value(), -3000);
+
+    Stage arriving(level, jumping(10, -401, -20, 30));
+    arriving.play();
+    EXPECT_EQ(arriving.mario.pos.y.value(), -10);
+    arriving.play();
+    EXPECT_EQ(arriving.mario.pos.y.value(), 0);
+}
+
+TEST(Sm64Objects, ADistanceThatMeansNothingIsRefused) {
+    for (const float distance : {-1.0F, 0.5F, NAN}) {
+        EXPECT_THAT([&] { World(with_object({}, flat(), {}, distance).mesh); },
+                    ThrowsMessage<std::invalid_argument>(HasSubstr("objects[0].collision_distance")));
+    }
 }
 
 }  // namespace

@@ -122,6 +122,7 @@ TEST(WorldArrays, OfMarioHaveHisObjectsInPlaceAfterTheLevel) {
         return std::ranges::find(arrays, name, &WorldArray::name)->values;
     };
     EXPECT_EQ(values("objects"), (Numbers{1, 1}));
+    EXPECT_EQ(values("object_reach"), (Numbers{0, 0x43FA0000, 0, 0x447A0000}));
     EXPECT_EQ(values("triangles"), (Numbers{0, 0, 0, 0, 0, 0, 1, 2, 3, 46, 0, 1}));
     EXPECT_EQ(values("vertices"), (Numbers{0, 0, 0, 1, 502, 3, 1, 502, 3, 1, 502, 3}));
 }

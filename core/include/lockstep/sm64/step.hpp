@@ -26,6 +26,7 @@ struct Outcome {
     std::string_view cause;        ///< and why it did, as a string literal.
 };
 
+/// The objects that are solid throughout the frame are those near where it starts.
 /// A frame that does not finish leaves `state` as it was. One that finishes allocates nothing.
 Outcome step(State& state, const World& world, const Input& input, Observer* observer = nullptr);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,7 +15,8 @@ namespace lockstep::sm64 {
 
 namespace detail {
 struct Index;
-}
+struct Borrowed {};
+}  // namespace detail
 
 enum class Terrain : u8 { grass, stone, snow, sand, spooky, water, slide };
 
@@ -95,12 +97,23 @@ struct Pose {
     bool operator==(const Pose&) const = default;
 };
 
-/// It stands still, and is solid however far away Mario is.
+inline constexpr float default_collision_distance = 1000;
+
+/// It stands still, and is solid while Mario is near.
 struct Object {
     std::string name;
     Pose pose;
     std::vector<Vertex> vertices;  ///< Before the pose is applied.
     std::vector<Triangle> triangles;
+    Float collision_distance = default_collision_distance;
+
+    /// Whether he is less than that distance from its position. Follows dist_between_objects.
+    bool is_solid_for(const Vec3& mario) const {
+        const Float x = pose.position.x - mario.x;
+        const Float y = pose.position.y - mario.y;
+        const Float z = pose.position.z - mario.z;
+        return (x * x + y * y + z * z).sqrt() < collision_distance;
+    }
 
     bool operator==(const Object&) const = default;
 };
@@ -161,7 +174,8 @@ enum class Owner : u8 { level, objects };
 /// How queries find their candidates. The results are the same; the index takes longer to build and is faster to ask.
 enum class Lookup : u8 { index, cell_lists };
 
-/// Immutable, and safe to share between threads. A query throws Halt where the console would crash.
+/// Immutable, cheap to copy, and safe to share between threads. A query throws Halt where the console would crash.
+/// Queries meet every object, unless the world is one that `around` gave.
 class World {
 public:
     static constexpr int cells_across = 16;
@@ -172,11 +186,25 @@ public:
 
     World() : World(Mesh{}) {}
 
-    /// Throws std::invalid_argument for a vertex index out of range, a mesh past a limit above, or a pose on which the
-    /// console would crash.
+    /// Throws std::invalid_argument for a vertex index out of range, a mesh past a limit above, a pose on which the
+    /// console would crash, or a collision distance that is neither 0 nor at least 1.
     explicit World(Mesh mesh, Lookup lookup = Lookup::index);
 
-    const Mesh& mesh() const { return mesh_; }
+    /// The world as the game loads it for a frame that Mario starts there: queries pass over the objects that are not
+    /// solid for him. Surfaces keep their ids, and their places in the cell lists. `step` does this itself.
+    World around(const Vec3& mario) const;
+
+    /// For lockstep's own use: as `around`, but it must not outlive `world`, so threads share no reference count.
+    World(detail::Borrowed /*tag*/, const World& world, const Vec3& mario)
+        : loaded_(std::shared_ptr<void>(), world.loaded_.get()),
+          surfaces_(world.surfaces_),
+          index_(world.index_),
+          mario_(mario) {}
+
+    /// What `around` was given, if anything.
+    const std::optional<Vec3>& mario() const { return mario_; }
+
+    const Mesh& mesh() const { return loaded_->mesh; }
 
     /// One for each triangle of the level, then of each object in turn. Those of objects are in place, and `dynamic`.
     std::span<const Surface> surfaces() const { return surfaces_; }
@@ -190,11 +218,20 @@ public:
     }
 
     /// Null for a surface of the level, and for no surface.
-    const Object* object_of(SurfaceId id) const;
+    const Object* object_of(SurfaceId id) const {
+        const std::size_t place = as_unsigned(id) - mesh().triangles.size();
+        return place < loaded_->objects.size() ? loaded_->objects[place] : nullptr;
+    }
+
+    /// Whether queries can meet it: all but the surfaces of objects that are too far from `mario()`.
+    bool is_solid(SurfaceId id) const {
+        const Object* object = mario_ ? object_of(id) : nullptr;
+        return object == nullptr || object->is_solid_for(*mario_);
+    }
 
     /// The floors, ceilings or walls of a cell, in the order in which the game tries them.
     std::span<const SurfaceId> cell_list(SurfaceKind kind, int cell_x, int cell_z, Owner owner = Owner::level) const {
-        return lists_[list_index(kind, cell_x, cell_z, owner)];
+        return loaded_->lists[list_index(kind, cell_x, cell_z, owner)];
     }
 
     /// The first floor in the level's list that is at most 78 above `pos`, which is not always the nearest; or the
@@ -212,7 +249,7 @@ public:
     i16 find_gas_level(Float x, Float z) const;
 
     /// For lockstep's own use: it may change in any release. Null if queries use the cell lists.
-    const detail::Index* index() const { return index_.get(); }
+    const detail::Index* index() const { return index_; }
 
 private:
     static constexpr std::size_t list_count = std::size_t{2} * cells_across * cells_across * 3;
@@ -222,12 +259,22 @@ private:
         return as_unsigned(cell * 3 + static_cast<int>(kind));
     }
 
-    void fill_lists();
+    /// What copies share.
+    struct Loaded {
+        Mesh mesh;
+        std::vector<Surface> surfaces;
+        std::vector<const Object*> objects;  ///< For each surface after the level's.
+        std::vector<std::vector<SurfaceId>> lists;
+        std::shared_ptr<const detail::Index> index;
+    };
 
-    Mesh mesh_;
-    std::vector<Surface> surfaces_;
-    std::vector<std::vector<SurfaceId>> lists_;
-    std::shared_ptr<const detail::Index> index_;
+    std::vector<std::vector<SurfaceId>> sorted_into_lists() const;
+
+    std::shared_ptr<const Loaded> loaded_;
+    // Both are in `loaded_`, and are here to save the queries a step.
+    std::span<const Surface> surfaces_;
+    const detail::Index* index_ = nullptr;
+    std::optional<Vec3> mario_;
 };
 
 }  // namespace lockstep::sm64

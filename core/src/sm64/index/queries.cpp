@@ -30,6 +30,9 @@ template <class Search>
         return find_by_lists<Search>(world, pos);
     }
     const SurfaceHit on_object = index.objects ? Search::first_match(index, *index.objects, column, y) : Search::none;
+    if (!world.is_solid(on_object.surface)) {
+        return find_by_lists<Search>(world, pos);
+    }
     return Search::is_nearer(on_object, hit) ? on_object : hit;
 }
 
@@ -81,8 +84,8 @@ SurfaceHit World::find_ceil(const Vec3& pos) const {
 }
 
 WallPush World::find_wall_collisions(const Vec3& pos, Float offset_y, Float radius, bool vanish_cap) const {
-    if (!index_ || !is_at_home(pos) || !is_ordinary(offset_y, boundary / 2.0F) || !is_ordinary(radius, boundary) ||
-        radius.value() > max_wall_radius) {
+    if (index_ == nullptr || !is_at_home(pos) || !is_ordinary(offset_y, boundary / 2.0F) ||
+        !is_ordinary(radius, boundary) || radius.value() > max_wall_radius) {
         return by_lists::find_wall_collisions(*this, pos, offset_y, radius, vanish_cap);
     }
     const std::size_t tile = tile_of(whole(pos.x), whole(pos.z));

@@ -64,6 +64,7 @@ enum class Ink : std::uint8_t {
     ceiling_line,
     floor_line,
     limit,
+    reach,
 };
 
 inline constexpr int floor_shades = static_cast<int>(Ink::highest_floor) - static_cast<int>(Ink::lowest_floor) + 1;

@@ -2,21 +2,25 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "artists.hpp"
 #include "lockstep/sm64/world.hpp"
+#include "reach.hpp"
 
 namespace lockstep::games {
 namespace {
+
+namespace core = lockstep::sm64;
 
 using art::Box;
 using art::Camera;
 using art::Ink;
 using art::Point;
-using sm64::Surface;
-using sm64::SurfaceKind;
-using sm64::SurfaceType;
+using core::Surface;
+using core::SurfaceKind;
+using core::SurfaceType;
 
 constexpr double mario_height = 160;
 constexpr double mario_radius = 50;
@@ -85,7 +89,7 @@ bool shows(const Surface& surface, const Seen& seen, const Camera& camera) {
 }
 
 /// The largest first.
-std::vector<const Surface*> surfaces_shown(const sm64::World& world, const Camera& camera) {
+std::vector<const Surface*> surfaces_shown(const core::World& world, const Camera& camera) {
     std::vector<std::pair<double, const Surface*>> sized;
     for (const Surface& surface : world.surfaces()) {
         if (const Seen seen(surface, camera); shows(surface, seen, camera)) {
@@ -102,7 +106,7 @@ int middle_height(const Surface& surface) {
     return (surface.lower_y + surface.upper_y) / 2;
 }
 
-void draw_from_above(const sm64::World& world, const Camera& camera, art::Sketch& sketch) {
+void draw_from_above(const core::World& world, const Camera& camera, art::Sketch& sketch) {
     const std::vector<const Surface*> shown = surfaces_shown(world, camera);
     std::vector<int> heights;
     for (const Surface* surface : shown) {
@@ -112,7 +116,7 @@ void draw_from_above(const sm64::World& world, const Camera& camera, art::Sketch
     }
     std::ranges::sort(heights);
     heights.erase(std::unique(heights.begin(), heights.end()), heights.end());
-    for (const sm64::WaterBox& box : world.mesh().water_boxes) {
+    for (const core::WaterBox& box : world.mesh().water_boxes) {
         if (box.id < first_gas) {
             sketch.rectangle(Ink::water, camera.window & Box{box.x1 + 0.0, box.z1 + 0.0, box.x2 + 0.0, box.z2 + 0.0});
         }
@@ -139,8 +143,8 @@ Ink line_for(SurfaceKind kind) {
     return kind == SurfaceKind::floor ? Ink::floor_line : Ink::ceiling_line;
 }
 
-void draw_from_the_side(const sm64::World& world, const Camera& camera, art::Sketch& sketch) {
-    for (const sm64::WaterBox& box : world.mesh().water_boxes) {
+void draw_from_the_side(const core::World& world, const Camera& camera, art::Sketch& sketch) {
+    for (const core::WaterBox& box : world.mesh().water_boxes) {
         const bool is_cut =
             camera.depth(box.x1, 0, box.z1) < camera.cut && camera.cut < camera.depth(box.x2, 0, box.z2);
         if (box.id < first_gas && is_cut) {
@@ -153,6 +157,30 @@ void draw_from_the_side(const sm64::World& world, const Camera& camera, art::Ske
         const Seen seen(*surface, camera);
         seen.stroke_cut(camera.cut, line_for(surface->kind), sketch);
         seen.fill(Ink::off_section, sketch);
+    }
+}
+
+/// The sphere of each object that is larger than it: its outline from above, and from the side its cut.
+void draw_reaches(const core::World& world, const Camera& camera, art::Sketch& sketch) {
+    for (const core::Object* object : sm64::objects_beyond_reach(world)) {
+        const auto& [x, y, z] = object->pose.position;
+        const Point centre = camera.project(x.value(), y.value(), z.value());
+        const double aside =
+            camera.view == art::View::top ? 0 : camera.depth(x.value(), y.value(), z.value()) - camera.cut;
+        const double distance = object->collision_distance.value();
+        if (std::abs(aside) >= distance) {
+            continue;
+        }
+        const double radius = std::sqrt(distance * distance - aside * aside);
+        const Box square{centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
+        std::array<Point, 48> circle;
+        for (std::size_t i = 0; i < circle.size(); ++i) {
+            const double angle = 2 * std::numbers::pi * static_cast<double>(i) / circle.size();
+            circle[i] = {centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)};
+        }
+        if (!(square & camera.window).empty()) {
+            sketch.polygon(Ink::reach, circle);
+        }
     }
 }
 
@@ -175,7 +203,8 @@ public:
     }
 
     void draw(const World& world, const Camera& camera, art::Sketch& sketch) const override {
-        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<sm64::World>(), camera, sketch);
+        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<core::World>(), camera, sketch);
+        draw_reaches(world.as<core::World>(), camera, sketch);
     }
 };
 

@@ -267,8 +267,12 @@ private:
         for (port::Triangle& each : bench.mesh_.triangles) {
             each.dynamic = false;
         }
+        // The least are within a cog's radius, and the greatest is beyond a parallel universe.
+        constexpr std::array<float, 7> distances{200, 250.5F, 300, 400, 1000, 1000, 100'000};
+        const float distance =
+            distances[(as_unsigned(pose.yaw.units) + bench.mesh_.triangles.size()) % distances.size()];
         mesh_.objects.push_back({"object" + std::to_string(mesh_.objects.size()), pose, std::move(bench.mesh_.vertices),
-                                 std::move(bench.mesh_.triangles)});
+                                 std::move(bench.mesh_.triangles), distance});
     }
 
     /// Half of them at whole coordinates, where a sum that rounds the wrong way is truncated to another.

@@ -1,5 +1,7 @@
 #include "world_arrays.hpp"
 
+#include <bit>
+
 #include "lockstep/sm64/world.hpp"
 #include "world_array.hpp"
 
@@ -14,7 +16,10 @@ std::vector<WorldArray> world_arrays(const World& world) {
     auto triangles = mesh.triangles;
     for (const auto& surface : terrain.surfaces().subspan(triangles.size())) {
         const auto first = static_cast<u32>(vertices.size());
-        vertices.insert(vertices.end(), surface.vertices.begin(), surface.vertices.end());
+        const bool solid = terrain.is_solid(static_cast<lockstep::sm64::SurfaceId>(triangles.size()));
+        for (const auto& corner : surface.vertices) {
+            vertices.push_back(solid ? corner : surface.vertices[0]);
+        }
         triangles.push_back({{first, first + 1, first + 2}, surface.type, surface.force, surface.dynamic});
     }
     std::vector<std::array<std::int32_t, 2>> objects;
@@ -30,9 +35,17 @@ std::vector<WorldArray> world_arrays(const World& world) {
         return row_of(first, second, third, triangle.type, triangle.force, triangle.dynamic);
     };
     const auto box_row = [](const auto& box) { return row_of(box.id, box.x1, box.z1, box.x2, box.z2, box.y); };
-    return {world_array("terrain", row_of(mesh.terrain)), world_array("vertices", vertices, vertex_row),
-            world_array("triangles", triangles, triangle_row), world_array("water_boxes", mesh.water_boxes, box_row),
-            world_array("objects", objects)};
+    const auto reach_row = [](const auto& object) {
+        const auto bits = [](lockstep::sm64::Float number) { return std::bit_cast<std::int32_t>(number.value()); };
+        const auto& [x, y, z] = object.pose.position;
+        return row_of(bits(x), bits(y), bits(z), bits(object.collision_distance));
+    };
+    return {world_array("terrain", row_of(mesh.terrain)),
+            world_array("vertices", vertices, vertex_row),
+            world_array("triangles", triangles, triangle_row),
+            world_array("water_boxes", mesh.water_boxes, box_row),
+            world_array("objects", objects),
+            world_array("object_reach", mesh.objects, reach_row)};
 }
 
 }  // namespace lockstep::games::sm64

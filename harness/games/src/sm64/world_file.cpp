@@ -1,5 +1,7 @@
 #include "world_file.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 #include <stdexcept>
 
@@ -73,7 +75,7 @@ port::Vec3 read_vector(const JsonNode& node) {
 }
 
 port::Object read_object(const JsonNode& node) {
-    node.allow_only({"name", "position", "angles", "scale", "vertices", "triangles"});
+    node.allow_only({"name", "position", "angles", "scale", "collision_distance", "vertices", "triangles"});
     port::Object object{.name = read_name(node["name"])};
     if (const auto position = node.find("position")) {
         object.pose.position = read_vector(*position);
@@ -86,6 +88,12 @@ port::Object read_object(const JsonNode& node) {
     }
     if (const auto scale = node.find("scale")) {
         object.pose.scale = read_vector(*scale);
+    }
+    if (const auto distance = node.find("collision_distance")) {
+        object.collision_distance = distance->real();
+        if (!std::isfinite(object.collision_distance.value())) {
+            distance->fail("expected a finite number");
+        }
     }
     read_shape(node, object);
     return object;
@@ -127,9 +135,11 @@ std::string vector_text(const port::Vec3& vector) {
 
 std::string object_text(const port::Object& object) {
     const port::Pose& pose = object.pose;
-    return fmt::format("{{\"name\": {}, \"position\": {}, \"angles\": [{}, {}, {}], \"scale\": {},\n{}}}",
-                       json_string(object.name), vector_text(pose.position), pose.pitch.units, pose.yaw.units,
-                       pose.roll.units, vector_text(pose.scale), shape_text(object));
+    return fmt::format(
+        "{{\"name\": {}, \"position\": {}, \"angles\": [{}, {}, {}], \"scale\": {}, "
+        "\"collision_distance\": {},\n{}}}",
+        json_string(object.name), vector_text(pose.position), pose.pitch.units, pose.yaw.units, pose.roll.units,
+        vector_text(pose.scale), double{object.collision_distance.value()}, shape_text(object));
 }
 
 }  // namespace
@@ -162,7 +172,14 @@ World read_mesh(const JsonNode& root) {
 }
 
 std::string write_mesh(const World& world) {
-    const port::Mesh& mesh = world.as<port::World>().mesh();
+    const auto& terrain = world.as<port::World>();
+    port::Mesh mesh = terrain.mesh();
+    // A file cannot say where Mario is, so what is not solid for him is written without area.
+    for (port::Object& object : mesh.objects) {
+        if (const auto& mario = terrain.mario(); mario && !object.is_solid_for(*mario)) {
+            std::ranges::fill(object.vertices, port::Vertex{});
+        }
+    }
     std::string text = fmt::format("\"terrain\": {},\n{},\n\"water_boxes\": {}", static_cast<int>(mesh.terrain),
                                    shape_text(mesh), list_text(mesh.water_boxes, box_text));
     std::vector<std::size_t> dynamic;

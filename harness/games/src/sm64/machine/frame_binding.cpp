@@ -130,7 +130,8 @@ Placement place_frame_fields(const Program& program) {
 class GameLoop {
 public:
     explicit GameLoop(const Symbols& symbols)
-        : mario_(symbols.at("gMarioStates")),
+        : symbols_(std::make_shared<const Symbols>(symbols)),
+          mario_(symbols.at("gMarioStates")),
           controller_(symbols.at("gControllers")),
           current_area_(symbols.at("gCurrentArea")),
           area_timer_(symbols.at("gAreaUpdateCounter")),
@@ -167,6 +168,10 @@ public:
         constexpr cpu::Address drawn = workspace::object;
         cpu::Result result = call_with(console, read_pad_, {}, console.budget);
         if (result.stop == cpu::Stop::returned) {
+            const auto& layout = std::any_cast<const TerrainLayout&>(console.kept);
+            result = layout.update_objects(console, *symbols_, mario_ + mario_state::pos);
+        }
+        if (result.stop == cpu::Stop::returned) {
             result = call_with(console, update_mario_, {drawn}, console.budget);
         }
         if (result.stop == cpu::Stop::returned) {
@@ -198,6 +203,7 @@ private:
         memory.write(workspace::camera + camera_yaw, wrap<i16>(input.axes[2]));
     }
 
+    std::shared_ptr<const Symbols> symbols_;
     cpu::Address mario_;
     cpu::Address controller_;
     cpu::Address current_area_;

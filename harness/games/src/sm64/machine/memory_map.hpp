@@ -43,7 +43,8 @@ inline constexpr std::uint32_t throw_matrix = 0x50;
 inline constexpr std::uint32_t pos = 0xA0;
 inline constexpr std::uint32_t face_angles = 0xD0;
 inline constexpr std::uint32_t long_jump_slow = 0x110;
-inline constexpr std::uint32_t solid_within = 0x194;  ///< Of Mario. An object that is zeroed takes him to be at 0.
+inline constexpr std::uint32_t distance_to_mario = 0x15C;
+inline constexpr std::uint32_t collision_distance = 0x194;
 inline constexpr std::uint32_t collision_words = 0x218;
 }  // namespace object
 
@@ -82,6 +83,7 @@ inline constexpr cpu::Address animation_list = 0x80802680;
 inline constexpr cpu::Address animation = 0x80802700;
 inline constexpr cpu::Address terrain_words = 0x80803000;  ///< The level's, then one object's at a time.
 inline constexpr cpu::Address solid_object = 0x80816C00;
+inline constexpr cpu::Address objects_loaded = 0x80816F00;  ///< A byte for each, which is 1 while it is in the lists.
 inline constexpr cpu::Address surface_pool = 0x80817000;
 inline constexpr cpu::Address node_pool = 0x80832000;
 

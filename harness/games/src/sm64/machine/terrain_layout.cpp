@@ -1,6 +1,7 @@
 #include "terrain_layout.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -115,9 +116,13 @@ std::vector<i16> object_words(const port::Object& solid) {
     return words;
 }
 
+void write_float(cpu::Memory& memory, cpu::Address at, port::Float number) {
+    memory.write(at, wrap<u32>(from_float(number.value())));
+}
+
 void write_vector(cpu::Memory& memory, cpu::Address at, const port::Vec3& vector) {
     for (const port::Float part : {vector.x, vector.y, vector.z}) {
-        memory.write(at, wrap<u32>(from_float(part.value())));
+        write_float(memory, at, part);
         at += 4;
     }
 }
@@ -157,8 +162,10 @@ std::size_t run_loader(Console& console, const Symbols& symbols, std::string_vie
     return console.memory().read<u32>(symbols.at("gSurfacesAllocated"));
 }
 
-/// Leaves it as a behaviour would that has just set its pose, with Mario in range.
+/// Leaves it as a behaviour would that has just set its pose. The loader then measures its distance from Mario's
+/// object.
 void write_object(cpu::Memory& memory, const port::Object& solid, cpu::Address words) {
+    constexpr float not_measured_yet = 19'000;
     constexpr cpu::Address at = workspace::solid_object;
     const port::Pose& pose = solid.pose;
     std::ranges::fill(memory.bytes(at, object::size), 0);
@@ -167,9 +174,23 @@ void write_object(cpu::Memory& memory, const port::Object& solid, cpu::Address w
     memory.write(at + object::face_angles, i32{pose.pitch.units});
     memory.write(at + object::face_angles + 4, i32{pose.yaw.units});
     memory.write(at + object::face_angles + 8, i32{pose.roll.units});
-    memory.write(at + object::solid_within, wrap<u32>(from_float(1000)));
+    write_float(memory, at + object::distance_to_mario, not_measured_yet);
+    write_float(memory, at + object::collision_distance, solid.collision_distance);
     memory.write(at + object::collision_words, words);
-    write_words(memory, words, object_words(solid));
+}
+
+void require_routine(const Symbols& symbols, std::string_view routine) {
+    if (!symbols.find(routine)) {
+        throw Skipped(fmt::format("the world has objects, and this build lacks {}", routine));
+    }
+}
+
+/// Loads the object that `write_object` left. Returns how many surfaces there are by then.
+std::size_t load_object(Console& console, const Symbols& symbols) {
+    console.memory().write(symbols.at("gCurrentObject"), workspace::solid_object);
+    const std::size_t loaded = run_loader(console, symbols, "load_object_collision_model", "object");
+    console.memory().write(symbols.at("gCurrentObject"), workspace::object);
+    return loaded;
 }
 
 }  // namespace
@@ -192,6 +213,9 @@ TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) {
     const auto& terrain = console.world.as<Terrain>();
     require_room(terrain);
     add_level(console, symbols, terrain.mesh());
+    if (const auto& mario = terrain.mario()) {
+        write_vector(console.memory(), workspace::object + object::pos, *mario);
+    }
     for (const port::Object& solid : terrain.mesh().objects) {
         add_object(console, symbols, solid);
     }
@@ -222,30 +246,83 @@ void TerrainLayout::add_level(Console& console, const Symbols& symbols, const Me
 }
 
 void TerrainLayout::add_object(Console& console, const Symbols& symbols, const port::Object& solid) {
-    for (const std::string_view routine : {"load_object_collision_model", "obj_build_transform_from_pos_and_angle"}) {
-        if (!symbols.find(routine)) {
-            throw Skipped(fmt::format("the world has objects, and this build lacks {}", routine));
-        }
-    }
+    require_routine(symbols, "load_object_collision_model");
+    require_routine(symbols, "obj_build_transform_from_pos_and_angle");
     cpu::Memory& memory = console.memory();
     write_object(memory, solid, free_words_);
-    memory.write(symbols.at("gCurrentObject"), workspace::solid_object);
-    const std::size_t loaded = run_loader(console, symbols, "load_object_collision_model", "object");
-    memory.write(symbols.at("gCurrentObject"), workspace::object);
+    write_words(memory, free_words_, object_words(solid));
+    if (!console.world.as<Terrain>().mario()) {
+        write_float(memory, workspace::solid_object + object::distance_to_mario, 0);
+        write_float(memory, workspace::solid_object + object::collision_distance, port::default_collision_distance);
+    }
+    const std::size_t loaded = load_object(console, symbols);
+    memory.write(workspace::objects_loaded + wrap<u32>(first_places_.size()), u8{1});
+    first_places_.push_back(wrap<u32>(triangles_.size()));
 
-    i16 label = first_label;
-    for (const Triangle& triangle : solid.triangles) {
-        const cpu::Address at = in_pool(triangles_.size());
-        const bool kept = triangles_.size() < loaded && memory.read<i16>(at + surface::type) == label;
-        add_triangle(kept);
-        if (kept) {
-            memory.write(at + surface::type, static_cast<i16>(triangle.type));
-            memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
-        }
-        ++label;
+    const std::size_t first_triangle = pointers_.size();
+    for (std::size_t i = 0; i < solid.triangles.size(); ++i) {
+        add_triangle(triangles_.size() < loaded &&
+                     memory.read<i16>(in_pool(triangles_.size()) + surface::type) == wrap<i16>(first_label + i));
     }
     if (triangles_.size() != loaded) {
         throw Error("the object loader does not make the original's surfaces from the original's format");
+    }
+    restore_types(memory, solid, first_triangle);
+}
+
+/// In place of the labels of `object_words`.
+void TerrainLayout::restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const {
+    for (const Triangle& triangle : solid.triangles) {
+        if (const cpu::Address at = pointers_[first_triangle++]; at != 0) {
+            memory.write(at + surface::type, static_cast<i16>(triangle.type));
+            memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
+        }
+    }
+}
+
+// The game makes all the objects' surfaces anew on every frame, which costs many times what Mario does. They stand
+// still, so the loader is asked about each without its mesh, and the lists are made again only if an answer changed.
+cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbols, cpu::Address mario) const {
+    const auto& objects = console.world.as<Terrain>().mesh().objects;
+    if (objects.empty()) {
+        return {};
+    }
+    cpu::Memory& memory = console.memory();
+    std::ranges::copy(memory.bytes(mario, 12), memory.bytes(workspace::object + object::pos, 12).begin());
+    write_words(memory, free_words_, object_words({}));
+    bool changed = false;
+    for (u32 i = 0; i < objects.size(); ++i) {
+        write_object(memory, objects[i], free_words_);
+        memory.write(symbols.at("gCurrentObject"), workspace::solid_object);
+        cpu::Result result = call_with(console, symbols.at("load_object_collision_model"), {}, cpu::default_budget);
+        memory.write(symbols.at("gCurrentObject"), workspace::object);
+        if (result.stop != cpu::Stop::returned) {
+            return result;
+        }
+        // Only an object that it loads is given a matrix.
+        const u8 loaded = memory.read<u32>(workspace::solid_object + object::throw_matrix) != 0 ? 1 : 0;
+        changed |= std::exchange(memory.bytes(workspace::objects_loaded + i, 1)[0], loaded) != loaded;
+    }
+    if (changed) {
+        reload_objects(console, symbols);
+    }
+    return {};
+}
+
+void TerrainLayout::reload_objects(Console& console, const Symbols& symbols) const {
+    require_routine(symbols, "clear_dynamic_surfaces");
+    run_loader(console, symbols, "clear_dynamic_surfaces", "object");
+    cpu::Memory& memory = console.memory();
+    const Mesh& mesh = console.world.as<Terrain>().mesh();
+    std::size_t first_triangle = mesh.triangles.size();
+    for (std::size_t i = 0; i < mesh.objects.size(); ++i) {
+        const port::Object& solid = mesh.objects[i];
+        write_object(memory, solid, free_words_);
+        write_words(memory, free_words_, object_words(solid));
+        memory.write(symbols.at("gSurfacesAllocated"), first_places_[i]);
+        load_object(console, symbols);
+        restore_types(memory, solid, first_triangle);
+        first_triangle += solid.triangles.size();
     }
 }
 

@@ -19,9 +19,14 @@ public:
     /// What a pointer that is neither null nor a triangle of the world reads as.
     static constexpr Value unknown_surface = -2;
 
+    /// Loads every object, or in a world that is `around` Mario, those that the machine code finds near him.
     /// Throws Error for a world past the game's pools, or a loader that does not make the original's surfaces;
     /// and Skipped for a world with objects if the build has no loader for them.
     TerrainLayout(Console& console, const Symbols& symbols);
+
+    /// What a frame does before it updates Mario: the game's loader decides which objects are solid for him at `mario`,
+    /// the address of his position. Each keeps its place in the pool. Gives the first call that does not return.
+    cpu::Result update_objects(Console& console, const Symbols& symbols, cpu::Address mario) const;
 
     cpu::Address pointer_to(Value triangle) const;
     Value triangle_at(cpu::Address pointer) const;
@@ -30,9 +35,12 @@ private:
     void add_level(Console& console, const Symbols& symbols, const port::Mesh& mesh);
     void add_object(Console& console, const Symbols& symbols, const port::Object& solid);
     void add_triangle(bool loaded);
+    void reload_objects(Console& console, const Symbols& symbols) const;
+    void restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const;
 
     std::vector<cpu::Address> pointers_;  ///< By triangle; null for one that the loader dropped.
     std::vector<Value> triangles_;        ///< By place in the pool.
+    std::vector<u32> first_places_;       ///< In the pool, by object.
     cpu::Address free_words_ = 0;         ///< Past the level's words, where the game goes on reading the water boxes.
 };
 

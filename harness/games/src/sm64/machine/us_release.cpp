@@ -37,6 +37,7 @@ constexpr auto main_routines = std::to_array<Fingerprint>({
 
 constexpr auto other_routines = std::to_array<Named>({
     {"load_object_collision_model", 0x803839CC},
+    {"clear_dynamic_surfaces", 0x803835A4},
     {"obj_build_transform_from_pos_and_angle", 0x802A2930},
     {"play_sound", 0x8031EB00},
     {"stop_sound", 0x80321474},
