@@ -6,6 +6,7 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "scan/finders.hpp"
+#include "support/piles.hpp"
 
 namespace lockstep::benchmarks {
 namespace {
@@ -35,6 +36,22 @@ void add(const std::string& scan, const std::filesystem::path& world) {
             {"brute_force", scanning<find>(world, true)});
 }
 
+/// An item is a column of the area that the pile is on.
+template <auto find>
+void add_pile(const std::string& scan, const testing::Pile& pile) {
+    const auto scanning_pile = [&](bool brute_force) -> Measure {
+        return [brute_force, mesh = pile.make(32)](benchmark::State& state) {
+            const scan::Area area{{384, 639}, {384, 639}};
+            while (state.KeepRunning()) {
+                const sm64::World world(mesh, sm64::Lookup::cell_lists);
+                benchmark::DoNotOptimize(find(world, {.brute_force = brute_force, .area = area}));
+            }
+            state.SetItemsProcessed(state.iterations() * area.columns());
+        };
+    };
+    compare(scan + "_pile_" + pile.name, {"default", scanning_pile(false)}, {"brute_force", scanning_pile(true)});
+}
+
 }  // namespace
 
 void add_scan_benchmarks() {
@@ -46,6 +63,10 @@ void add_scan_benchmarks() {
     }
     add<scan::find_invisible_walls>("walls", own / "gaps.json");
     add<scan::find_invisible_walls>("walls", retail / "retail-wf-1.json");
+    for (const testing::Pile& pile : testing::piles()) {
+        add_pile<scan::find_pedro_spots>("pedro", pile);
+        add_pile<scan::find_invisible_walls>("walls", pile);
+    }
 }
 
 }  // namespace lockstep::benchmarks

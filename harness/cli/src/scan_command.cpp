@@ -27,7 +27,8 @@ scan::Request request_of(const ScanCommand& command, const Context& context) {
         .game = &find_game("sm64"),
         .method = {.brute_force = command.brute_force, .threads = forks(command.confirm) ? 1 : context.threads},
         .part = command.part,
-        .save = command.save};
+        .save = command.save,
+        .outputs = &context.outputs};
     if (!command.save.empty() && request.subject != scan::Subject::pedro) {
         throw Error("--save: only pedro spots have scenarios");
     }

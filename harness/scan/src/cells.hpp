@@ -70,7 +70,7 @@ public:
     }
 
     /// The row so far with the same key, or null.
-    const Row* find(const Row& row) const {
+    Row* find(const Row& row) {
         const auto place = rows_.find(key_of(row));
         return place == rows_.end() ? nullptr : &place->second;
     }

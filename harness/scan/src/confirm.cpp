@@ -63,14 +63,14 @@ private:
 
 class SideQueries final : public Queries {
 public:
-    SideQueries(const sm64::World& world, const Confirmer::Callables& callables)
-        : Queries(world), callables_(callables) {}
+    SideQueries(const World& world, const Confirmer::Callables& callables)
+        : Queries(world.as<sm64::World>()), loaded_(world), callables_(callables) {}
 
-    SurfaceHit find_floor(const Vec3& pos) const override { return find("floor", pos); }
-    SurfaceHit find_ceil(const Vec3& pos) const override { return find("ceil", pos); }
+    SurfaceHit find_floor(const Vec3& mario, const Vec3& pos) const override { return find("floor", mario, pos); }
+    SurfaceHit find_ceil(const Vec3& mario, const Vec3& pos) const override { return find("ceil", mario, pos); }
 
-    Vec3 pushed_by_walls(const Vec3& pos, float offset_y, float radius) const override {
-        Call call(callables_.at("find_wall_collisions"), pos);
+    Vec3 pushed_by_walls(const Vec3& mario, const Vec3& pos, float offset_y, float radius) const override {
+        Call call(prepared("find_wall_collisions", mario, pos), pos);
         call.state().set_real("offset_y", offset_y);
         call.state().set_real("radius", radius);
         call.run();
@@ -78,7 +78,7 @@ public:
     }
 
     bool lands_in_place(const Vec3& pos, const Vec3& intended) const {
-        Call call(callables_.at("air_quarter_step"), pos);
+        Call call(prepared("air_quarter_step", pos, intended), pos);
         call.set("intended_", intended);
         call.state()["action"] = static_cast<Value>(sm64::Action::freefall);
         // Far below, so that the floor he came from cannot be what he lands on.
@@ -89,8 +89,26 @@ public:
     }
 
 private:
-    SurfaceHit find(const std::string& what, const Vec3& pos) const {
-        Call call(callables_.at("find_" + what), pos);
+    /// Machine code is told where Mario is, and its own loader decides which objects are solid. Laying out a world is
+    /// slow, so a routine keeps the one that it has for a query in a cell without objects.
+    const Confirmer::Callable& prepared(const std::string& routine, const Vec3& mario, const Vec3& pos) const {
+        constexpr std::uint64_t noise_seed = 1;
+        const Confirmer::Callable& callable = callables_.at(routine);
+        const auto last = marios_.find(routine);
+        if (last == marios_.end() ||
+            (last->second != mario && !objects_near({pos.x.truncated(), pos.z.truncated()}).empty())) {
+            if (!world().mesh().objects.empty() && loaded_.as<sm64::World>().mario() != mario) {
+                loaded_.data = World::of(world().around(mario)).data;
+                loaded_.path.clear();
+            }
+            callable.caller->prepare(loaded_, noise_seed);
+            marios_[routine] = mario;
+        }
+        return callable;
+    }
+
+    SurfaceHit find(const std::string& what, const Vec3& mario, const Vec3& pos) const {
+        Call call(prepared("find_" + what, mario, pos), pos);
         call.run();
         const SurfaceHit hit{wrap<sm64::SurfaceId>(call.result(what)), call.real(what + "_height")};
         if (hit.surface != call.result(what)) {
@@ -102,6 +120,8 @@ private:
         return hit;
     }
 
+    mutable World loaded_;
+    mutable std::map<std::string, Vec3> marios_;  ///< By routine: where he is in the world that it has.
     const Confirmer::Callables& callables_;
 };
 
@@ -157,21 +177,28 @@ Confirmer::Confirmer(const Game& game, const Side& side, Subject subject) {
     }
 }
 
-void Confirmer::check(const World& world, std::span<Finding> findings) {
-    constexpr std::uint64_t noise_seed = 1;
-    for (const auto& entry : callables_) {
-        entry.second.caller->prepare(world, noise_seed);
-    }
-    const SideQueries side(world.as<sm64::World>(), callables_);
+Confirmer::Verdict Confirmer::check(const World& world, std::span<Finding> findings) {
+    const SideQueries side(world, callables_);
+    Verdict verdict;
     for (Finding& finding : findings) {
+        if (verdict.failure) {
+            finding.refuted = "it was not checked, after that failure";
+            continue;
+        }
         try {
             std::visit([&](const auto& row) { confirm(side, row); }, finding.row);
         } catch (const Refuted& refuted) {
             finding.refuted = refuted.what();
         } catch (const sm64::Halt& halt) {
             finding.refuted = fmt::format("its answers lead to {}", halt.what());
+        } catch (const Error& error) {
+            verdict.failure = std::current_exception();
+            finding.refuted = fmt::format("it was not checked: {}", error.what());
+            continue;
         }
+        verdict.refutes |= !finding.refuted.empty();
     }
+    return verdict;
 }
 
 }  // namespace lockstep::scan

@@ -1,6 +1,7 @@
 // Derives witnesses again from another side's answers.
 #pragma once
 
+#include <exception>
 #include <map>
 #include <memory>
 #include <span>
@@ -15,8 +16,13 @@ class Confirmer {
 public:
     Confirmer(const Game& game, const Side& side, Subject subject);
 
-    /// Sets `refuted` in those that the side does not bear out.
-    void check(const World& world, std::span<Finding> findings);
+    struct Verdict {
+        bool refutes = false;
+        std::exception_ptr failure;  ///< The side crashed, or declined the world. The confirmer is then of no more use.
+    };
+
+    /// Sets `refuted` in those that the side does not bear out, or did not get to.
+    Verdict check(const World& world, std::span<Finding> findings);
 
     struct Callable {
         const Routine* routine;

@@ -1,6 +1,7 @@
 #include "facet.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace lockstep::scan {
 namespace {
@@ -31,16 +32,26 @@ Facet facet_of(const sm64::World& world, sm64::SurfaceId id, sm64::Owner owner, 
     const double terms =
         (std::abs(height.per_x) + std::abs(height.per_z)) * sm64::World::boundary + std::abs(height.constant);
     const auto edge = [&](sm64::Vertex from, sm64::Vertex to) { return edge_limit(from, to, surface.kind, cell); };
-    return {id, &surface, owner, cell, {edge(a, b), edge(b, c), edge(c, a)}, height, 5 * 0x1p-24 * terms + 1e-6};
+    return {id,     &surface,
+            owner,  world.object_of(id),
+            cell,   {edge(a, b), edge(b, c), edge(c, a)},
+            height, 5 * 0x1p-24 * terms + 1e-6};
 }
 
 }  // namespace
 
 std::vector<Facet> facets_in(const sm64::World& world, sm64::SurfaceKind kind, Cell cell) {
     std::vector<Facet> facets;
+    // A copy of an earlier triangle is never found. Lists are sorted by height, so most copies are close together.
+    const auto is_copy = [&](sm64::SurfaceId id) {
+        const auto latest = std::span(facets).last(std::min<std::size_t>(facets.size(), 12));
+        return std::ranges::any_of(latest, [&](const Facet& facet) {
+            return facet.surface->vertices == world.surface(id).vertices && facet.object == world.object_of(id);
+        });
+    };
     for (const sm64::Owner owner : owners) {
         for (const sm64::SurfaceId id : world.cell_list(kind, cell.x, cell.z, owner)) {
-            if (world.surface(id).type != sm64::SurfaceType::camera_only) {
+            if (world.surface(id).type != sm64::SurfaceType::camera_only && !is_copy(id)) {
                 facets.push_back(facet_of(world, id, owner, cell.area()));
             }
         }
@@ -81,6 +92,38 @@ std::vector<Piece> pieces_in(std::span<const Piece> pieces, const Area& area) {
         }
     }
     return inside;
+}
+
+Interval heights_of(std::span<const Piece> pieces) {
+    Interval all{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+    for (const Piece& piece : pieces) {
+        all = {std::min(all.low, piece.heights.low), std::max(all.high, piece.heights.high)};
+    }
+    return all;
+}
+
+Solid solidity(const sm64::Object* object, const Area& area, Interval heights) {
+    if (object == nullptr) {
+        return Solid::always;
+    }
+    Interval squared{0, 0};
+    const auto add_axis = [&](sm64::Float origin, double low, double high) {
+        const double below = low - origin.value();
+        const double above = origin.value() - high;
+        const double nearest = std::max({below, above, 0.0});
+        const double farthest = std::min(below, above);
+        squared = {squared.low + nearest * nearest, squared.high + farthest * farthest};
+    };
+    add_axis(object->pose.position.x, area.x.first, area.x.last);
+    add_axis(object->pose.position.y, heights.low, heights.high);
+    add_axis(object->pose.position.z, area.z.first, area.z.last);
+    // The game's distance is rounded by less than 2^-21 of itself, and is infinite if its square overflows.
+    constexpr double margin = 1 + 0x1p-18;
+    const double distance = object->collision_distance.value();
+    if (squared.high * margin < std::min(distance * distance, 1e38)) {
+        return Solid::always;
+    }
+    return squared.low >= distance * distance * margin ? Solid::never : Solid::at_times;
 }
 
 }  // namespace lockstep::scan

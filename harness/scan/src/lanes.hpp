@@ -32,6 +32,17 @@ inline Mask within(const Lanes& x, Span span) {
     return (x >= in_all_lanes(span.first)) & (x <= in_all_lanes(span.last));
 }
 
+inline std::array<float, Lanes::size> each_lane(const Lanes& values) {
+    std::array<float, Lanes::size> lanes{};
+    values.store_unaligned(lanes.data());
+    return lanes;
+}
+
+/// 1 or 0.
+inline std::array<float, Lanes::size> each_lane(const Mask& mask) {
+    return each_lane(xsimd::select(mask, Lanes(1.0F), Lanes(0.0F)));
+}
+
 /// These two are for values that fit 32 bits, as every height on the map does.
 inline Lanes truncated(const Lanes& value) {
     return xsimd::to_float(xsimd::to_int(value));

@@ -8,9 +8,7 @@
 #include "check/in_order.hpp"
 #include "check/playback.hpp"
 #include "confirm.hpp"
-#include "formats/file.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/world_file.hpp"
+#include "formats/case_files.hpp"
 #include "pedro/entry.hpp"
 #include "sides/sides.hpp"
 
@@ -19,12 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Scanned {
+    Listing listing;
+    Confirmer::Verdict verdict;
+    std::exception_ptr save_failure;
+};
+
 /// Scans poses, on one thread or as the method says.
 class PoseScanner {
 public:
     PoseScanner(const Request& request, Method method) : request_(request), method_(std::move(method)) {}
 
-    Listing operator()(std::size_t job) {
+    Scanned operator()(std::size_t job) {
         const std::size_t pose = request_.part.job(job);
         Listing listing{request_.sweep.settings(pose)};
         const World world = world_in(pose);
@@ -38,14 +42,26 @@ public:
         } else {
             add(find_invisible_walls(world.as<sm64::World>(), method_));
         }
+        Confirmer::Verdict verdict;
         if (request_.confirm != nullptr && !listing.findings.empty()) {
-            (confirmer_ ? *confirmer_ : confirmer_.emplace(*request_.game, *request_.confirm, request_.subject))
-                .check(world, listing.findings);
+            verdict =
+                (confirmer_ ? *confirmer_ : confirmer_.emplace(*request_.game, *request_.confirm, request_.subject))
+                    .check(world, listing.findings);
         }
-        if (!request_.save.empty()) {
-            save_scenarios(world, listing);
+        if (verdict.failure) {
+            confirmer_.reset();
         }
-        return listing;
+        try {
+            if (!request_.save.empty()) {
+                save_scenarios(world, listing);
+            }
+        } catch (const Error&) {
+            if (!verdict.refutes) {
+                throw;
+            }
+            return {std::move(listing), verdict, std::current_exception()};  // The refutation is shown first.
+        }
+        return {std::move(listing), verdict};
     }
 
 private:
@@ -75,27 +91,28 @@ private:
         for (const auto& [name, value] : listing.pose) {
             stem += fmt::format("-{}={}", name, value);
         }
-        std::string world_name;
+        World saved = world;
+        std::vector<Output> files;
         for (Finding& finding : listing.findings) {
             const auto* spot = std::get_if<PedroSpot>(&finding.row);
             if (spot == nullptr || spot->kind < PedroKind::edge) {
                 continue;
             }
-            const Entry entry = find_entry(game, world, *spot);
+            Entry entry = find_entry(game, world, *spot);
             finding.no_scenario = entry.why_none;
             if (!entry.scenario) {
                 continue;
             }
-            if (world_name.empty()) {
-                world_name = place_world(game, world, request_.save / (stem + ".json"));
+            if (saved.path.empty()) {
+                files.push_back(world_output(game, saved, request_.save / (stem + ".json")));
             }
-            const std::string name = fmt::format("{}-{}-{}", stem, spot->floor, spot->ceil);
-            // The scenario comes last, so that `test` never finds one without its other files.
-            write_file(request_.save / (name + ".csv"),
-                       record_trace(*entry.scenario, *reference_side(game), game.columns(world)));
-            finding.scenario = request_.save / (name + ".json");
-            write_file(finding.scenario, scenario_text(*entry.scenario, world_name));
+            entry.scenario->world = saved;
+            finding.scenario = request_.save / fmt::format("{}-{}-{}.json", stem, spot->floor, spot->ceil);
+            const std::string trace = record_trace(*entry.scenario, *reference_side(game), game.columns(world));
+            std::ranges::move(case_files(*entry.scenario, finding.scenario, {.trace = trace, .claim = Claim::implied}),
+                              std::back_inserter(files));
         }
+        request_.outputs->write(std::move(files));
     }
 
     const Request& request_;
@@ -114,12 +131,21 @@ void run(const Request& request, const std::function<bool(const Listing&)>& take
     }
     std::size_t done = 0;
     std::size_t found = 0;
+    bool refuted = false;
     run_in_order(
         poses, request.method.threads, [&] { return PoseScanner(request, each); },
-        [&](const Listing& listing) {
+        [&](const Scanned& scanned) {
+            const auto& [listing, verdict, save_failure] = scanned;
+            refuted |= verdict.refutes;
+            if (verdict.failure && !refuted) {
+                std::rethrow_exception(verdict.failure);
+            }
             ++done;
             found += listing.findings.size();
             const bool goes_on = take(listing);
+            if (save_failure) {
+                std::rethrow_exception(save_failure);
+            }
             if (request.sweep.moves_anything() && request.method.progress) {
                 request.method.progress(static_cast<double>(done) / static_cast<double>(poses), done, found);
             }

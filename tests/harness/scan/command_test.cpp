@@ -187,6 +187,50 @@ TEST(ScanCommand, ASideThatDiffersInAnyRoutineRefutesTheWitness) {
     EXPECT_THAT(refutation("step_result", "y"), HasSubstr("quarter step"));
 }
 
+TEST(ScanCommand, ASideThatFailsConfirmsNothingMoreAndKeepsItsRefutations) {
+    const Game& game = find_game("sm64");
+    scan::Request request{.game = &game, .world = read_world(game, std::filesystem::path(cogs))};
+    request.sweep = scan::Sweep(std::vector<std::string>{"upper.z=620..620"}, request.terrain().mesh());
+    const auto verdicts = [&](int wrong_answers, const auto& failure) {
+        const FunctionSide side(game, [&](StateView /*before*/, StateView /*after*/, Outcome& outcome) {
+            if (wrong_answers-- <= 0) {
+                throw failure;
+            }
+            outcome.exit = exits::trap;
+        });
+        request.confirm = &side;
+        std::vector<std::string> refuted;
+        scan::run(request, [&](const scan::Listing& listing) {
+            std::ranges::transform(listing.findings, std::back_inserter(refuted), &scan::Finding::refuted);
+            return true;
+        });
+        return refuted;
+    };
+    EXPECT_THROW(verdicts(0, Error("it crashed")), Error);
+    EXPECT_THROW(verdicts(0, Skipped("no objects")), Skipped);
+    for (const auto& refuted : {verdicts(1, Error("it broke off")), verdicts(1, Skipped("it broke off"))}) {
+        ASSERT_GT(refuted.size(), 2U);
+        EXPECT_THAT(refuted[0], HasSubstr("ends in trap"));
+        EXPECT_EQ(refuted[1], "it was not checked: it broke off");
+        EXPECT_THAT(refuted.back(), HasSubstr("not checked"));
+    }
+}
+
+TEST(ScanCommand, SavingAgainReplacesNothingThatChanged) {
+    const ScratchFolder folder;
+    const std::vector<std::string> save{"scan", "pedro", folder.write("ledge.json", ledge), "--save", folder / "spots"};
+    ASSERT_EQ(run_lockstep(save).status, 0);
+    EXPECT_EQ(run_lockstep(save).status, 0);
+    const std::string mine = read_file(folder / "spots/ledge-0-1.json") + '\n';
+    folder.write("spots/ledge-0-1.json", mine);
+    expect_refusal(save, {"ledge-0-1.json", "--force"});
+    EXPECT_EQ(read_file(folder / "spots/ledge-0-1.json"), mine);
+    std::vector<std::string> forced = save;
+    forced.emplace_back("--force");
+    EXPECT_EQ(run_lockstep(forced).status, 0);
+    EXPECT_NE(read_file(folder / "spots/ledge-0-1.json"), mine);
+}
+
 TEST(ScanCommand, BadRequestsAreRefusedWithTheirCause) {
     const auto refuses_sweep = [](const std::string& range, const std::string& cause) {
         expect_refusal({"scan", "pedro", cogs, "--sweep", range}, {range, cause});

@@ -1,12 +1,14 @@
 // The scans against brute force, and against worlds whose answers can be worked out by hand.
 #include "scan/finders.hpp"
 
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "model/random.hpp"
+#include "support/piles.hpp"
 
 namespace lockstep::scan {
 
@@ -72,7 +74,27 @@ public:
         }
         fill(mesh, random_.between(2, 14));
         if (random_.one_in(2)) {
-            fill(mesh.objects.emplace_back(), random_.between(1, 8));
+            fill(mesh.objects.emplace_back(sm64::Object{.collision_distance = 1e6F}), random_.between(1, 8));
+        }
+        return mesh;
+    }
+
+    /// With objects whose collision distances end within the window, and often with many layers.
+    Mesh wavering() {
+        Mesh mesh = mixed();
+        for (int count = random_.between(1, 3); count > 0; --count) {
+            sm64::Object& object = mesh.objects.emplace_back();
+            fill(object, random_.between(2, 8));
+            const Vertex edge = point(radius_);
+            const std::array<int, 3> away =
+                random_.pick<std::array<int, 3>>({{0, 0, 15}, {0, 60, 0}, {-200, 300, 600}});
+            const Vertex origin = vertex(edge.x + away[0], edge.y + away[1], edge.z + away[2]);
+            for (Vertex& corner : object.vertices) {
+                corner = {wrap<i16>(corner.x - origin.x), wrap<i16>(corner.y - origin.y),
+                          wrap<i16>(corner.z - origin.z)};
+            }
+            object.pose.position = Column{origin.x, origin.z}.at(origin.y);
+            object.collision_distance = static_cast<float>(std::hypot(away[0], away[1], away[2]));
         }
         return mesh;
     }
@@ -184,6 +206,23 @@ TEST(ScanFinders, PedroSpotsAreThoseOfBruteForceInGeneratedMeshes) {
 
 TEST(ScanFinders, InvisibleWallsAreThoseOfBruteForceInGeneratedMeshes) {
     EXPECT_EQ(kinds_met_in_tangles(find_invisible_walls), 2U);
+}
+
+TEST(ScanFinders, BothAreThoseOfBruteForceWhereObjectsComeAndGo) {
+    int changed = 0;
+    for (std::uint64_t seed = 1; seed <= seeds / 3 && !HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("seed {}", seed));
+        Tangle tangle(seed, seed % 10 == 0 ? 45 : 14);
+        Mesh mesh = tangle.wavering();
+        const auto spots = expect_same_as_brute_force(find_pedro_spots, mesh, tangle.window());
+        expect_same_as_brute_force(find_invisible_walls, mesh, tangle.window());
+        for (sm64::Object& object : mesh.objects) {
+            object.collision_distance = 1e6F;
+        }
+        const sm64::World unlimited(mesh, sm64::Lookup::cell_lists);
+        changed += find_pedro_spots(unlimited, {.area = tangle.window()}) != spots ? 1 : 0;
+    }
+    EXPECT_GT(changed, 20);
 }
 
 TEST(ScanFinders, ACrowdedCellIsSplitWithoutLoss) {
@@ -308,6 +347,71 @@ TEST(ScanFinders, ACeilingIsExposedWhereItSticksOutFromUnderAFloor) {
         }
         EXPECT_EQ(columns, 21U);
     }
+}
+
+TEST(ScanFinders, ASpotIsEnteredOnlyFromWhereItsObjectsAreSolid) {
+    Mesh mesh;
+    add_floor(mesh, yard, 0);
+    add_floor(mesh, ledge, 500);
+    // The columns within 11 of the middle are one more than the ledge has along each axis.
+    add_ceiling(mesh.objects.emplace_back(sm64::Object{.pose = {.position = {0, 500, 0}}}), ledge, 100);
+    const auto best_kind = [&](float distance) {
+        mesh.objects[0].collision_distance = distance;
+        return std::ranges::max(expect_same_as_brute_force(find_pedro_spots, mesh, ledge), {}, &PedroSpot::kind).kind;
+    };
+    EXPECT_EQ(best_kind(11), PedroKind::step);
+    EXPECT_EQ(best_kind(11.01F), PedroKind::hover);
+}
+
+TEST(ScanFinders, AnObjectFarBelowNeitherFillsACrackNorStopsMario) {
+    Mesh mesh;
+    add_floor(mesh, {{-20, -1}, ledge.z}, 0);
+    add_floor(mesh, {{1, 20}, ledge.z}, 0);
+    sm64::Object& below = mesh.objects.emplace_back(sm64::Object{.pose = {.position = {0, -1500, 0}}});
+    add_floor(below, ledge, 0);
+    add_ceiling(below, ledge, 300);
+    const auto kinds = [&](float distance) {
+        below.collision_distance = distance;
+        std::set<WallKind> found;
+        for (const InvisibleWall& wall : expect_same_as_brute_force(find_invisible_walls, mesh, ledge)) {
+            found.insert(wall.kind);
+        }
+        return found;
+    };
+    EXPECT_EQ(kinds(1000), std::set{WallKind::hole});
+    EXPECT_EQ(kinds(2000), std::set{WallKind::exposed_ceiling});
+}
+
+/// Returns the work of the default, and of brute force.
+template <class Row>
+std::pair<std::uint64_t, std::uint64_t> work_of(std::vector<Row> (*find)(const sm64::World&, const Method&),
+                                                const Mesh& mesh) {
+    const sm64::World world(mesh, sm64::Lookup::cell_lists);
+    const Area area{{470, 549}, {470, 549}};
+    Work fast{0};
+    Work brute{0};
+    EXPECT_EQ(find(world, {.area = area, .work = &fast}),
+              find(world, {.brute_force = true, .area = area, .work = &brute}));
+    return {fast, brute};
+}
+
+TEST(ScanFinders, NoPileOfTrianglesTakesTheWorkOfBruteForce) {
+    for (const testing::Pile& pile : testing::piles()) {
+        for (const int layers : {3, 16}) {
+            SCOPED_TRACE(fmt::format("{} of {}", pile.name, layers));
+            const Mesh mesh = pile.make(layers);
+            const auto [spots, spots_by_force] = work_of(find_pedro_spots, mesh);
+            EXPECT_GT(spots, 0U);
+            EXPECT_LT(2 * spots, spots_by_force);
+            const auto [walls, walls_by_force] = work_of(find_invisible_walls, mesh);
+            EXPECT_LT(walls, walls_by_force);
+        }
+    }
+}
+
+TEST(ScanFinders, WorkGrowsMoreSlowlyThanTheCopiesOfATriangle) {
+    const auto work = [](int layers) { return work_of(find_pedro_spots, testing::piles()[0].make(layers)).first; };
+    EXPECT_LT(work(32), 32 * work(1));
 }
 
 }  // namespace

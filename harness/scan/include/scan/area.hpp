@@ -40,6 +40,7 @@ struct Area {
     Span z;
 
     constexpr bool empty() const { return x.empty() || z.empty(); }
+    constexpr bool contains(Column column) const { return x.contains(column.x) && z.contains(column.z); }
     constexpr int columns() const { return x.size() * z.size(); }
     constexpr int longer_side() const { return std::max(x.size(), z.size()); }
     constexpr Area grown(int by) const { return {x.grown(by), z.grown(by)}; }

@@ -1,6 +1,7 @@
 // Exhaustive searches of a Super Mario 64 world. docs/scans.md has the definitions.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -43,6 +44,9 @@ struct InvisibleWall {
     bool operator==(const InvisibleWall&) const = default;
 };
 
+/// Counts tests of one triangle: against a column, a vector of columns or an outline. A query counts all of its lists.
+using Work = std::atomic<std::uint64_t>;
+
 /// None of these but `area` can change a result.
 struct Method {
     bool brute_force = false;  ///< Asks the world about every column.
@@ -50,8 +54,9 @@ struct Method {
     Area area = whole_map;
     /// Optional. Is told the share of the work that is done, the columns so far, and the rows so far.
     std::function<void(double fraction, std::uint64_t done, std::size_t found)> progress;
-    /// Optional. Is called for each floor and ceiling that may have a pedro spot, and may throw to end the scan.
+    /// Optional. Is called often in a scan for pedro spots, and may throw to end it.
     std::function<void()> poll;
+    Work* work = nullptr;  ///< Optional.
 };
 
 /// By floor, then ceiling.

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "formats/output.hpp"
 #include "formats/part.hpp"
 #include "model/game.hpp"
 #include "scan/finders.hpp"
@@ -25,13 +26,14 @@ struct Request {
     Part part;                      ///< Of the poses.
     const Side* confirm = nullptr;  ///< Optional. It has the `routines_to_confirm`.
     std::filesystem::path save;     ///< Optional. A folder for the scenarios of pedro spots.
+    Outputs* outputs = nullptr;     ///< What writes them, with `save`.
 
     const sm64::World& terrain() const { return world.as<sm64::World>(); }
 };
 
 struct Finding {
     std::variant<PedroSpot, InvisibleWall> row;
-    std::string refuted;             ///< How the confirming side disagrees; empty if it does not.
+    std::string refuted;             ///< Why the confirming side does not bear it out; empty if it does.
     std::filesystem::path scenario;  ///< Empty unless one was saved.
     std::string no_scenario;         ///< Why none was, if one was sought.
 };
@@ -43,7 +45,8 @@ struct Listing {
 
 std::vector<std::string_view> routines_to_confirm(Subject subject);
 
-/// Hands over each pose's listing in turn, until `take` returns false. Throws Error.
+/// Hands over each pose's listing in turn, until `take` returns false. Throws Error, also for a confirming side that
+/// fails before it has refuted anything. After that, what it fails to check is only not confirmed.
 void run(const Request& request, const std::function<bool(const Listing&)>& take);
 
 }  // namespace lockstep::scan

@@ -1,4 +1,5 @@
-// What makes a column an invisible wall.
+// What makes a column an invisible wall. Mario is on the highest floor of a neighbour; that decides which objects
+// are solid.
 #pragma once
 
 #include <array>
@@ -9,7 +10,7 @@
 
 namespace lockstep::scan {
 
-/// The highest floors of a column and of its neighbours.
+/// The highest floors to stand on, in a column and in its neighbours.
 struct Tops {
     sm64::SurfaceHit own;
     std::array<sm64::SurfaceHit, 4> beside;

@@ -11,7 +11,7 @@ void ask_every_column(const Queries& queries, const Area& area, Walls& walls) {
     const auto tops_of_row = [&](int z) {
         std::vector<sm64::SurfaceHit> tops;
         for (int x = area.x.first - 1; x <= area.x.last + 1; ++x) {
-            tops.push_back(queries.highest_floor({x, z}));
+            tops.push_back(queries.top({x, z}));
         }
         return tops;
     };
@@ -40,16 +40,23 @@ void scan_tiles(const Queries& queries, Cell cell, const Area& area, Walls& wall
     while (!waiting.empty()) {
         const Tile tile = std::move(waiting.back());
         waiting.pop_back();
+        queries.add_work(tile.piece_count());
         if (tile.is_clear()) {
             continue;
         }
-        if (tile.area().longer_side() > Tile::small_side) {
+        const bool is_small = tile.area().longer_side() <= Tile::small_side;
+        if (!is_small && is_worth_halving(tile.area(), tile.piece_count())) {
             for (const Area& half : tile.area().halves()) {
                 waiting.push_back(tile.part(half));
             }
             continue;
         }
-        for (const Column column : tile.suspects(queries)) {
+        const auto suspects = is_small ? tile.suspects(queries) : std::nullopt;
+        if (!suspects) {
+            ask_every_column(queries, tile.area(), walls);
+            continue;
+        }
+        for (const Column column : *suspects) {
             for (const InvisibleWall& wall : walls_at(queries, column)) {
                 walls.add(wall);
             }
@@ -60,7 +67,7 @@ void scan_tiles(const Queries& queries, Cell cell, const Area& area, Walls& wall
 }  // namespace
 
 std::vector<InvisibleWall> find_invisible_walls(const sm64::World& world, const Method& method) {
-    const Queries queries(world);
+    const Queries queries(world, method.work);
     return scan_cells<InvisibleWall>(method, [&](Cell cell, const Area& area, Walls& walls) {
         const auto has_floors = [&](Cell near) { return near.has_any(world, SurfaceKind::floor); };
         if (std::ranges::none_of(cells_touching(area.grown(1)), has_floors)) {

@@ -11,7 +11,7 @@ namespace {
 constexpr float bottomless = -std::numeric_limits<float>::infinity();
 
 bool is_regular(const Piece& floor) {
-    return !floor.facet->is_intangible() && floor.heights.within({sm64::no_floor_height + 1, plain_heights});
+    return !floor.facet->redirects_queries() && floor.heights.within({sm64::no_floor_height + 1, plain_heights});
 }
 
 bool in_same_cell(const Facet& a, const Facet& b) {
@@ -21,18 +21,35 @@ bool in_same_cell(const Facet& a, const Facet& b) {
 /// A height for each column of a small tile and of the ring around it.
 class HeightMap {
 public:
-    explicit HeightMap(const Area& area) : origin_{area.x.first, area.z.first} { heights_.fill(bottomless); }
+    explicit HeightMap(const Area& area) : area_(area) { heights_.fill(bottomless); }
 
-    float* at(int x, int z) { return &heights_[as_unsigned((z - origin_.z) * stride + x - origin_.x)]; }
+    float* at(int x, int z) { return &heights_[as_unsigned((z - area_.z.first) * stride + x - area_.x.first)]; }
     Lanes load(int x, int z) { return Lanes::load_unaligned(at(x, z)); }
 
-    /// From above, a query returns the first floor in the list that has the column; so they are laid last to first.
-    void lay(std::span<const Piece> floors, sm64::Owner owner) {
-        std::for_each(floors.rbegin(), floors.rend(), [&](const Piece& floor) {
-            if (floor.facet->owner == owner) {
-                lay(floor);
+    /// From above, a query returns the first floor in the list that has the column. Returns how many tests it made.
+    std::size_t lay(std::span<const Piece> floors, sm64::Owner owner) {
+        std::size_t tests = 0;
+        for (int z = area_.z.first; z <= area_.z.last; ++z) {
+            Span bare = area_.x;
+            for (auto floor = floors.begin(); floor != floors.end() && !bare.empty(); ++floor) {
+                if (floor->facet->owner == owner && floor->bounds.z.contains(z)) {
+                    const Span span = (floor->fills ? floor->bounds.x : floor->row(z)) & bare;
+                    lay(*floor->facet->surface, span, z);
+                    bare = without_covered_start(bare, span, z);
+                    tests += as_unsigned(1 + span.size() / lane_count);
+                }
             }
-        });
+        }
+        return tests;
+    }
+
+    /// Of the columns that have a floor.
+    float lowest() const {
+        float least = -bottomless;
+        for (const float height : heights_) {
+            least = height > bottomless ? std::min(least, height) : least;
+        }
+        return least;
     }
 
     void raise_to(const HeightMap& other) {
@@ -41,30 +58,35 @@ public:
     }
 
 private:
-    void lay(const Piece& floor) {
-        for (int z = floor.bounds.z.first; z <= floor.bounds.z.last; ++z) {
-            const Span span = floor.fills ? floor.bounds.x : floor.row(z);
-            for (int x = span.first; x <= span.last; x += lane_count) {
-                const Lanes xs = counting_from(x);
-                const Lanes height = height_on(*floor.facet->surface, xs, in_all_lanes(z));
-                xsimd::select(within(xs, span), height, load(x, z)).store_unaligned(at(x, z));
-            }
+    void lay(const sm64::Surface& floor, Span span, int z) {
+        for (int x = span.first; x <= span.last; x += lane_count) {
+            const Lanes xs = counting_from(x);
+            const Mask is_first = within(xs, span) & (load(x, z) == Lanes(bottomless));
+            xsimd::select(is_first, height_on(floor, xs, in_all_lanes(z)), load(x, z)).store_unaligned(at(x, z));
         }
+    }
+
+    Span without_covered_start(Span bare, Span laid, int z) {
+        bare.first = laid.contains(bare.first) ? laid.last + 1 : bare.first;
+        while (!bare.empty() && *at(bare.first, z) > bottomless) {
+            ++bare.first;
+        }
+        return bare;
     }
 
     static constexpr int side = Tile::small_side + 2;
     static constexpr int stride = side + lane_count;
 
-    Column origin_;
+    Area area_;
     std::array<float, std::size_t{side} * stride> heights_;
 };
 
-HeightMap tops_by_vectors(const Area& area, std::span<const Piece> floors) {
+HeightMap tops_by_vectors(const Area& area, std::span<const Piece> floors, const Queries& queries) {
     HeightMap tops(area);
-    tops.lay(floors, sm64::Owner::level);
+    queries.add_work(tops.lay(floors, sm64::Owner::level));
     if (std::ranges::any_of(floors, [](const Piece& floor) { return floor.facet->owner == sm64::Owner::objects; })) {
         HeightMap of_objects(area);
-        of_objects.lay(floors, sm64::Owner::objects);
+        queries.add_work(of_objects.lay(floors, sm64::Owner::objects));
         tops.raise_to(of_objects);
     }
     return tops;
@@ -74,7 +96,7 @@ HeightMap tops_by_queries(const Area& area, const Queries& queries) {
     HeightMap tops(area);
     for (int z = area.z.first; z <= area.z.last; ++z) {
         for (int x = area.x.first; x <= area.x.last; ++x) {
-            if (const sm64::SurfaceHit top = queries.highest_floor({x, z}); top.surface != sm64::no_surface) {
+            if (const sm64::SurfaceHit top = queries.top({x, z}); top.surface != sm64::no_surface) {
                 *tops.at(x, z) = top.height.value();
             }
         }
@@ -87,8 +109,7 @@ void collect(std::vector<Column>& columns, Span span, int z, const auto& test) {
     for (int first = span.first; first <= span.last; first += lane_count) {
         const Mask chosen = test(first) & within(counting_from(first), span);
         if (xsimd::any(chosen)) {
-            std::array<float, Lanes::size> flags{};
-            xsimd::select(chosen, Lanes(1.0F), Lanes(0.0F)).store_unaligned(flags.data());
+            const auto flags = each_lane(chosen);
             for (int lane = 0; lane < lane_count; ++lane) {
                 if (flags[as_unsigned(lane)] != 0) {
                     columns.push_back({first + lane, z});
@@ -102,15 +123,27 @@ void collect(std::vector<Column>& columns, Span span, int z, const auto& test) {
 
 Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceilings)
     : area_(area), floors_(std::move(floors)), ceilings_(std::move(ceilings)) {
-    drop_hidden_floors();
+    const Interval heights = heights_of(floors_);
+    const auto is_absent = [&](const Piece& piece) {
+        return solidity(piece.facet->object, area_.grown(1), heights) == Solid::never;
+    };
+    std::erase_if(floors_, is_absent);
+    std::erase_if(ceilings_, is_absent);
+    steady_ = floors_.empty() || has_steady_objects(heights);
+    if (steady_) {
+        drop_hidden_floors();
+    }
     irregular_ = !std::ranges::all_of(floors_, is_regular);
+    if (!steady_) {
+        may_have_holes_ = true;
+        return;
+    }
 
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    Interval tops{infinity, -infinity};
+    const Interval tops = heights_of(floors_);
     int filled = 0;
     const Facet* last_to_fill = nullptr;
     for (const Piece& floor : floors_) {
-        tops = {std::min(tops.low, floor.heights.low), std::max(tops.high, floor.heights.high)};
         if (floor.fills && (last_to_fill == nullptr || !in_same_cell(*last_to_fill, *floor.facet))) {
             filled += floor.bounds.columns();
             last_to_fill = floor.facet;
@@ -124,16 +157,24 @@ Tile Tile::part(const Area& area) const {
     return {area, pieces_in(floors_, area.grown(1)), pieces_in(ceilings_, area)};
 }
 
+bool Tile::has_steady_objects(Interval mario_heights) const {
+    const auto is_steady = [&](const Piece& piece) {
+        return solidity(piece.facet->object, area_.grown(1), mario_heights) == Solid::always;
+    };
+    return std::ranges::all_of(floors_, is_steady) && std::ranges::all_of(ceilings_, is_steady);
+}
+
 /// What follows a regular floor in its list is never the highest in a column of that floor.
 void Tile::drop_hidden_floors() {
     const Facet* cover = nullptr;
     std::size_t kept = 0;
+    bool all_regular = true;
     for (const Piece& floor : floors_) {
         if (cover == nullptr || cover->owner != floor.facet->owner || !in_same_cell(*cover, *floor.facet)) {
             floors_[kept++] = floor;
             // An intangible floor sends the query lower, where it may pass the cover by.
-            cover =
-                floor.fills && std::ranges::all_of(std::span(floors_).first(kept), is_regular) ? floor.facet : nullptr;
+            all_regular = all_regular && is_regular(floor);
+            cover = floor.fills && all_regular ? floor.facet : nullptr;
         }
     }
     floors_.erase(floors_.begin() + as_signed(kept), floors_.end());
@@ -144,8 +185,17 @@ void Tile::drop_covered_ceilings(Interval tops) {
     std::erase_if(ceilings_, [&](const Piece& ceil) { return !ceil.heights.overlaps(tops); });
 }
 
-std::vector<Column> Tile::suspects(const Queries& queries) const {
-    HeightMap tops = irregular_ ? tops_by_queries(area_.grown(1), queries) : tops_by_vectors(area_.grown(1), floors_);
+std::optional<std::vector<Column>> Tile::suspects(const Queries& queries) const {
+    if (irregular_ && !steady_) {
+        return std::nullopt;
+    }
+    HeightMap tops =
+        irregular_ ? tops_by_queries(area_.grown(1), queries) : tops_by_vectors(area_.grown(1), floors_, queries);
+    // Mario is only ever on the highest floors, so it is enough that the objects are solid from there up.
+    if (!steady_ && tops.lowest() < -bottomless && !has_steady_objects({tops.lowest(), heights_of(floors_).high})) {
+        return std::nullopt;
+    }
+    queries.add_work(ceilings_.size() * as_unsigned(area_.columns() / lane_count));
     std::vector<Column> columns;
     for (int z = area_.z.first; z <= area_.z.last; ++z) {
         const auto is_hole = [&](int x) {

@@ -1,6 +1,7 @@
 // A part of a cell, with the floors and ceilings that could make an invisible wall in it.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "facet.hpp"
@@ -17,15 +18,17 @@ public:
     Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceilings);
 
     const Area& area() const { return area_; }
+    std::size_t piece_count() const { return floors_.size() + ceilings_.size(); }
     Tile part(const Area& area) const;
 
     /// Geometry alone shows that it has no invisible wall.
     bool is_clear() const { return ceilings_.empty() && !may_have_holes_; }
 
-    /// Every column that is an invisible wall, and few others.
-    std::vector<Column> suspects(const Queries& queries) const;
+    /// Every column that is an invisible wall, and few others. Nothing if objects come and go within it.
+    std::optional<std::vector<Column>> suspects(const Queries& queries) const;
 
 private:
+    bool has_steady_objects(Interval mario_heights) const;
     void drop_hidden_floors();
     void drop_covered_ceilings(Interval tops);
 
@@ -33,6 +36,7 @@ private:
     std::vector<Piece> floors_;
     std::vector<Piece> ceilings_;
     bool irregular_ = false;  ///< Some floor is intangible, or at a height from which queries may not return it.
+    bool steady_ = true;      ///< On every one of its floors, every object that it has a piece of is solid.
     bool may_have_holes_ = false;
 };
 

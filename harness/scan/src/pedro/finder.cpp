@@ -1,5 +1,6 @@
 #include "pedro/definition.hpp"
 #include "pedro/pair_scanner.hpp"
+#include "pedro/stack_scanner.hpp"
 
 namespace lockstep::scan {
 namespace {
@@ -7,15 +8,19 @@ namespace {
 using Spots = Tally<PedroSpot>;
 using sm64::SurfaceKind;
 
-void ask_every_column(const Queries& queries, const Area& area, Spots& spots) {
-    std::vector<Queries::Floor> floors;
+void ask_every_column(const Queries& queries, const Area& area, const Method& method, Spots& spots) {
+    std::vector<Floor> floors;
     for (int z = area.z.first; z <= area.z.last; ++z) {
+        if (method.poll) {
+            method.poll();
+        }
         for (int x = area.x.first; x <= area.x.last; ++x) {
-            queries.all_floors({x, z}, floors);
-            for (const Queries::Floor& floor : floors) {
+            queries.floors_to_stand_on({x, z}, floors);
+            for (const Floor& floor : floors) {
                 if (const auto gap = gap_over(queries, {x, z}, floor)) {
                     const PedroSpot* known = spots.find(*gap);
-                    spots.add(known != nullptr && known->kind == PedroKind::hover ? *gap : graded(queries, *gap));
+                    const bool matters = known == nullptr || would_replace(*known, {x, z}, PedroKind::hover);
+                    spots.add(matters ? graded(queries, *gap) : *gap);
                 }
             }
         }
@@ -26,52 +31,48 @@ struct Region {
     Area area;
     std::vector<Piece> floors;
     std::vector<Piece> ceilings;
-
-    /// Trying every pair would cost more than halving it.
-    bool is_crowded() const { return floors.size() * ceilings.size() > 16'384 && area.longer_side() > 32; }
 };
 
-void scan_pairs(const Queries& queries, Cell cell, const Area& area, const Method& method, Spots& spots) {
-    const std::vector<Facet> floors = facets_in(queries.world(), SurfaceKind::floor, cell);
-    const std::vector<Facet> ceilings = facets_in(queries.world(), SurfaceKind::ceiling, cell);
-    PairScanner scanner(queries);
-    std::vector<Region> waiting{{area, pieces_in(floors, area), pieces_in(ceilings, area)}};
-    while (!waiting.empty()) {
-        const Region region = std::move(waiting.back());
-        waiting.pop_back();
-        if (region.is_crowded()) {
-            for (const Area& half : region.area.halves()) {
-                waiting.push_back({half, pieces_in(region.floors, half), pieces_in(region.ceilings, half)});
+void scan_region(const Queries& queries, const Region& whole, const Method& method, Spots& spots) {
+    constexpr int smallest_side = 64;
+    const auto& [area, floors, ceilings] = whole;
+    if (const auto pairs = few_pairs(queries, area, floors, ceilings)) {
+        PairScanner scanner(queries);
+        for (const Pair& pair : *pairs) {
+            if (method.poll) {
+                method.poll();
             }
-            continue;
-        }
-        for (const Piece& floor : region.floors) {
-            for (const Piece& ceil : region.ceilings) {
-                const auto pair = pair_of(floor, ceil, region.floors, region.ceilings);
-                if (pair && method.poll) {
-                    method.poll();
-                }
-                if (const auto spot = pair ? scanner.scan(*pair) : std::nullopt) {
-                    spots.add(*spot);
-                }
+            if (const auto spot = scanner.scan(pair, spots.find({.floor = pair.floor->id, .ceil = pair.ceil->id}))) {
+                spots.add(*spot);
             }
         }
+    } else if (area.longer_side() > smallest_side && is_worth_halving(area, floors.size() + ceilings.size())) {
+        for (const Area& half : area.halves()) {
+            queries.add_work(floors.size() + ceilings.size());
+            scan_region(queries, {half, pieces_in(floors, half), pieces_in(ceilings, half)}, method, spots);
+        }
+    } else if (can_scan_stack(floors)) {
+        scan_stack(queries, area, floors, ceilings, method, spots);
+    } else {
+        ask_every_column(queries, area, method, spots);
     }
 }
 
 }  // namespace
 
 std::vector<PedroSpot> find_pedro_spots(const sm64::World& world, const Method& method) {
-    const Queries queries(world);
+    const Queries queries(world, method.work);
     return scan_cells<PedroSpot>(method, [&](Cell cell, const Area& area, Spots& spots) {
         if (!cell.has_any(world, SurfaceKind::ceiling) || !cell.has_any(world, SurfaceKind::floor)) {
             return;
         }
         if (method.brute_force) {
-            ask_every_column(queries, area, spots);
-        } else {
-            scan_pairs(queries, cell, area, method, spots);
+            ask_every_column(queries, area, method, spots);
+            return;
         }
+        const std::vector<Facet> floors = facets_in(world, SurfaceKind::floor, cell);
+        const std::vector<Facet> ceilings = facets_in(world, SurfaceKind::ceiling, cell);
+        scan_region(queries, {area, pieces_in(floors, area), pieces_in(ceilings, area)}, method, spots);
     });
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "facet.hpp"
+#include "queries.hpp"
 
 namespace lockstep::scan {
 
@@ -14,17 +15,14 @@ struct Pair {
     const Facet* ceil;
     Area bounds;
     std::array<Linear, 8> limits;  ///< They admit every column with a gap, and none outside either facet.
-    /// How far the floor's height can be from that in the next column, even when one of them is truncated.
-    float step_height;
     /// The floors and ceilings that a query might return in place of these two, in the game's order.
     std::vector<const Piece*> floor_rivals;
     std::vector<const Piece*> ceil_rivals;
-    /// An intangible floor or a height that wraps may matter, which only the game's own queries handle.
-    bool irregular;
 };
 
-/// `floor` and `ceil` are among `floors` and `ceilings`. Nothing if geometry shows that they have no gap.
-std::optional<Pair> pair_of(const Piece& floor, const Piece& ceil, std::span<const Piece> floors,
-                            std::span<const Piece> ceilings);
+/// Every pair that geometry does not show to be without a gap. Nothing if scanning them one by one could cost as much
+/// as brute force, or if one depends on an intangible floor, a height that wraps, or an object that comes and goes.
+std::optional<std::vector<Pair>> few_pairs(const Queries& queries, const Area& area, std::span<const Piece> floors,
+                                           std::span<const Piece> ceilings);
 
 }  // namespace lockstep::scan

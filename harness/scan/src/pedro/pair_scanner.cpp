@@ -1,7 +1,5 @@
 #include "pedro/pair_scanner.hpp"
 
-#include <stdexcept>
-
 #include "lanes.hpp"
 #include "pedro/definition.hpp"
 
@@ -69,9 +67,11 @@ void PairScanner::Row::reset(Span columns) {
     span = {};
 }
 
-std::optional<PedroSpot> PairScanner::scan(const Pair& pair) {
+std::optional<PedroSpot> PairScanner::scan(const Pair& pair, const PedroSpot* known) {
     pair_ = &pair;
-    best_.reset();
+    // A witness that comes before all these columns leaves only the higher kinds to look for.
+    const bool is_earlier = known != nullptr && known->column.comes_before({pair.bounds.x.first, pair.bounds.z.first});
+    best_ = is_earlier ? std::optional(*known) : std::nullopt;
     columns_ = 0;
     for (Row& each : rows_) {
         each.reset(pair.bounds.x);
@@ -93,12 +93,7 @@ void PairScanner::mark_row(int z) {
         std::fill_n(marked.at(marked.span.first), marked.span.size(), no_gap);
     }
     marked.span = pair_->bounds.z.contains(z) ? admitted_in_row(pair_->limits, pair_->bounds.x, z) : Span{};
-    if (marked.span.empty()) {
-        return;
-    }
-    if (pair_->irregular) {
-        mark_with_queries(z);
-    } else {
+    if (!marked.span.empty()) {
         mark_with_vectors(z);
     }
 }
@@ -112,9 +107,9 @@ void PairScanner::mark_with_vectors(int z) {
     // Copies, which the compiler can keep in registers.
     const sm64::Surface floor_plane = *floor.surface;
     const sm64::Surface ceil_plane = *ceil.surface;
-    const Lanes step_height(pair_->step_height);
+    const Lanes step_height(floor.step_height());
     // From the next column, a floor too steep may be out of reach.
-    const Lanes best_mark(pair_->step_height < height_slack ? closed : open);
+    const Lanes best_mark(floor.step_height() < height_slack ? closed : open);
 
     Lanes count(0.0F);
     float* marks = row(z).at(span.first);
@@ -140,21 +135,7 @@ void PairScanner::mark_with_vectors(int z) {
         count += xsimd::select(gap, Lanes(1.0F), Lanes(0.0F));
     }
     columns_ += static_cast<std::uint64_t>(xsimd::hadd(count));
-}
-
-void PairScanner::mark_with_queries(int z) {
-    Row& marked = row(z);
-    std::vector<Queries::Floor> floors;
-    for (int x = marked.span.first; x <= marked.span.last; ++x) {
-        queries_.all_floors({x, z}, floors);
-        for (const Queries::Floor& floor : floors) {
-            const auto gap = floor.hit.surface == pair_->floor->id ? gap_over(queries_, {x, z}, floor) : std::nullopt;
-            if (gap && gap->ceil == pair_->ceil->id) {
-                *marked.at(x) = open;
-                ++columns_;
-            }
-        }
-    }
+    queries_.add_work(as_unsigned(span.size() / lane_count + 1) * (2 + 3 * floor_rivals_.size() + ceil_rivals_.size()));
 }
 
 void PairScanner::look_for_witness(int z) {
@@ -175,11 +156,8 @@ void PairScanner::look_for_witness(int z) {
             if (!may_be_better({x, z})) {
                 continue;
             }
-            const auto spot = spot_at(queries_, {x, z}, pair_->floor->id);
-            if (!spot || spot->ceil != pair_->ceil->id) {
-                throw std::logic_error("the vectors found a pedro spot that the game's queries do not");
-            }
-            if (!best_ || spot->kind > best_->kind) {
+            const PedroSpot spot = expected_spot(queries_, {x, z}, pair_->floor->id, pair_->ceil->id);
+            if (!best_ || spot.kind > best_->kind) {
                 best_ = spot;
             }
         }
@@ -193,13 +171,15 @@ bool PairScanner::may_be_better(Column column) {
     if (mark_of(column) < open) {
         return false;
     }
-    const PedroKind kind = best_->kind;
-    const float height = height_on(*pair_->floor->surface, column);
+    PedroSpot spot = *best_;
+    spot.column = column;
+    spot.floor_height = height_on(*pair_->floor->surface, column);
     const auto is_better_entry = [&](Column neighbour) {
-        return mark_of(neighbour) != closed && kind_from(queries_, neighbour, height, kind) > kind;
+        return mark_of(neighbour) != closed && kind_from(queries_, spot, neighbour) > spot.kind;
     };
-    return (kind == PedroKind::gap || std::ranges::any_of(column.neighbours(), is_better_entry)) &&
-           step_can_reach(queries_, column.at(height));
+    const Frame inside{queries_, column.at(spot.floor_height)};
+    return (spot.kind == PedroKind::gap || std::ranges::any_of(column.neighbours(), is_better_entry)) &&
+           step_can_reach(inside, inside.mario);
 }
 
 }  // namespace lockstep::scan

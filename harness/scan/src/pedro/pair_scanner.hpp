@@ -14,8 +14,8 @@ class PairScanner {
 public:
     explicit PairScanner(const Queries& queries) : queries_(queries) {}
 
-    /// Nothing if the pair has no gap after all.
-    std::optional<PedroSpot> scan(const Pair& pair);
+    /// Nothing if the pair has no gap after all. `known` is its row from elsewhere, or null.
+    std::optional<PedroSpot> scan(const Pair& pair, const PedroSpot* known);
 
     /// A rival's columns in one row.
     struct Rival {
@@ -42,7 +42,6 @@ private:
 
     void mark_row(int z);
     void mark_with_vectors(int z);
-    void mark_with_queries(int z);
     void look_for_witness(int z);
     bool may_be_better(Column column);
 
