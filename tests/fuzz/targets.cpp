@@ -42,7 +42,8 @@ std::function<Seeds()> other_options() {
 }
 
 std::vector<Target> table() {
-    const auto logs = files({own("log.csv"), own("spreadsheet.csv")}, {{"play.csv", own("log.csv")}});
+    const auto logs = files({own("log.csv"), own("spreadsheet.csv"), own("padded.txt")}, {{"play.csv", own("log.csv")}});
+    const auto json_logs = files({own("log.jsonl"), own("log.json")}, {{"play.csv", own("log.csv")}});
     const auto vectors = files({own("z80.jsonl"), own("m68000.jsonl")});
     const auto terrains = files({world("sonic1", "flat-puddle"), world("sonic1", "wrapping")});
     const auto meshes = files({world("sm64", "press"), world("sm64", "pool"), cogs});
@@ -63,6 +64,7 @@ std::vector<Target> table() {
         {"tonypa_world", "world.json", files({"docs/examples/tutorials/pit.json"}), as_text, play_world},
         {"trace", "play.csv", traces, as_text, replay, 8},
         {"log", "log.csv", logs, as_text, compare_logs},
+        {"json_log", "log.json", json_logs, as_text, compare_logs, 2},
         {"gzipped_log", "log.csv.gz", logs, as_gzip, compare_logs, 4},
         {"deviations", "known.json", deviations, as_text, apply_deviations, 2},
         {"openggf_table", "physics.csv", physics, as_text, import_openggf, 4},

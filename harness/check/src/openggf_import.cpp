@@ -11,6 +11,16 @@ using openggf::jump_bit;
 using openggf::Row;
 
 constexpr std::uint32_t other_jump_bit = jump_bit << 1U;
+/// Where he has no speed, more repeated rows than this are a wait.
+constexpr std::size_t longest_lag_at_rest = 2;
+
+Value value_in(const Row& row, std::string_view field) {
+    return row.values.at(static_cast<std::size_t>(std::ranges::find(openggf::fields, field) - openggf::fields.begin()));
+}
+
+bool has_speed(const Row& row) {
+    return value_in(row, "x_speed") != 0 || value_in(row, "y_speed") != 0 || value_in(row, "ground_speed") != 0;
+}
 
 /// Keeps the reference in step with the recording, row by row.
 class Follower {
@@ -29,8 +39,15 @@ public:
     const Values& state() const { return state_; }
     std::span<const std::size_t> columns() const { return columns_; }
 
-    bool is_lag(const Row& row) const {
-        return row.lag ? *row.lag : shows(state_, row) && !shows(after(input_of(row, jump_button_)), row);
+    bool is_lag(std::span<const Row> rows, std::size_t index) const {
+        const Row& row = rows[index];
+        if (row.lag) {
+            return *row.lag;
+        }
+        if (!shows(state_, row) || shows(after(input_of(row, jump_button_)), row)) {
+            return false;
+        }
+        return has_speed(row) || is_late_start(rows, index);
     }
 
     /// The recording has one bit for three buttons, and a demo presses a held button anew on every frame.
@@ -64,6 +81,28 @@ private:
         player_->step(input, nullptr);
         player_->read(state);
         return state;
+    }
+
+    /// An object or a lock on the controls can hold him still where the model would move him, so a row with no speed is
+    /// lag only if the very move that was due comes right after it.
+    bool is_late_start(std::span<const Row> rows, std::size_t index) const {
+        const Row& row = rows[index];
+        const bool in_air = value_in(row, "in_air") != 0;
+        const auto alike = [&](const Row& other) {
+            return other.values == row.values && (in_air || other.input == row.input);
+        };
+        std::size_t first = index;
+        std::size_t end = index + 1;
+        while (first > 1 && end - first <= longest_lag_at_rest && alike(rows[first - 1]) &&
+               rows[first - 2].values == row.values) {
+            --first;
+        }
+        while (end < rows.size() && end - first <= longest_lag_at_rest && alike(rows[end])) {
+            ++end;
+        }
+        return !row.outside_model && end - first <= longest_lag_at_rest && end < rows.size() &&
+               (in_air || rows[end].input == row.input) && shows(after(input_of(rows[end], jump_button_)), rows[end]) &&
+               rows[end].values != row.values;
     }
 
     bool shows(const Values& state, const Row& row) const {
@@ -103,7 +142,7 @@ ImportedPlay import_play(const openggf::Recording& recording, Range rows, const 
     std::size_t frame = 0;
     for (std::size_t index = 0; index < recording.rows.size() && static_cast<Value>(index) <= rows.high; ++index) {
         const Row& row = recording.rows[index];
-        const bool lag = index != 0 && follower.is_lag(row);
+        const bool lag = index != 0 && follower.is_lag(recording.rows, index);
         const bool plays = index != 0 && !lag;
         const bool pressed = plays && follower.needs_new_press(row);
         if (pressed) {

@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "check/compare.hpp"
+#include "check/game_guess.hpp"
+#include "formats/cell.hpp"
 #include "formats/openggf.hpp"
 #include "games/games.hpp"
 #include "report/text.hpp"
@@ -34,14 +35,30 @@ report::FileDescription describe_openggf(const std::filesystem::path& folder) {
     return trace;
 }
 
+bool is_log(const std::filesystem::path& path, std::string_view contents) try {
+    const auto has_key = [&](std::string_view key) { return contents.find(key) != std::string_view::npos; };
+    if (!std::filesystem::is_regular_file(path) || (has_key("\"format\"") && has_key("\"game\""))) {
+        return false;
+    }
+    const CsvReader table(path);
+    const auto is_field = [](const std::string& name) { return is_field_of_any(all_games(), name); };
+    return table.find(frame_column) || (!has_key("\"game\"") && std::ranges::any_of(table.header(), is_field));
+} catch (const Error&) {
+    return false;
+}
+
 report::FileDescription describe_table(const std::filesystem::path& path) {
     CsvReader table(path);
     std::size_t rows = 0;
     for (std::vector<std::string> cells; table.next(cells);) {
         ++rows;
     }
+    std::vector<SeenColumn> columns;
+    for (std::size_t place = 0; place < table.header().size(); ++place) {
+        columns.push_back(seen_column(table, place));
+    }
     report::FileDescription trace{.kind = "trace",
-                                  .game = game_that_fits(table.header(), all_games()),
+                                  .game = guess_game(columns, all_games()).game,
                                   .counts = {{"frames", rows}},
                                   .lists = {{"columns", table.header()}}};
     if (!table.find(frame_column)) {

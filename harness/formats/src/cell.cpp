@@ -37,6 +37,10 @@ bool take_sign(std::string_view& text) {
     return !take(text, "+") && (take(text, "-") || take(text, typeset_minus));
 }
 
+bool take_hex_mark(std::string_view& text) {
+    return take(text, "0x") || take(text, "0X") || take(text, "$");
+}
+
 /// `1,536`, `12.000`, `1 536,5`: one to three digits, and a separator before three more.
 bool begins_with_group(std::string_view digits) {
     const std::size_t mark = digits.find_first_not_of("0123456789");
@@ -70,7 +74,7 @@ std::optional<Number> from_hex(std::string_view digits, bool negative, const Fie
         return std::nullopt;
     }
     const auto value = static_cast<Value>(negative ? -*bits : *bits);
-    if (negative || field == nullptr || !is_signed(field->type)) {
+    if (negative || field == nullptr || !(is_signed(field->type) || field->angle)) {
         const bool fits = *bits <= std::numeric_limits<Value>::max();
         return fits ? Number{value} : Number{.other = fmt::format("{}{}", negative ? "-" : "", *bits)};
     }
@@ -159,6 +163,31 @@ std::optional<Number> from_word(std::string_view text, bool negative, const Fiel
 
 }  // namespace
 
+bool looks_like_number(std::string_view cell) {
+    take_sign(cell);
+    const std::size_t first = cell.find_first_not_of("+-.");
+    return first != std::string_view::npos && (cell[first] == '$' || is_decimal(cell.substr(first, 1))) &&
+           cell.find_first_not_of("0123456789abcdefABCDEFxX$+-.,") == std::string_view::npos;
+}
+
+bool is_number(std::string_view cell) {
+    const bool negative = take_sign(cell);
+    const bool has_digit = cell.find_first_of("0123456789") != std::string_view::npos;
+    return ((take_hex_mark(cell) || has_digit) && is_hex(cell)) || exact_decimal(cell) ||
+           (begins_with_group(cell) && ungrouped(cell)) || from_word(cell, negative, nullptr);
+}
+
+bool has_fraction(std::string_view cell) {
+    take_sign(cell);
+    const auto exact = begins_with_group(cell) ? std::nullopt : exact_decimal(cell);
+    return exact && exact->find('.') != std::string::npos;
+}
+
+std::optional<Number> marked_hex(std::string_view text, const Field* field) {
+    const bool negative = take_sign(text);
+    return take_hex_mark(text) ? from_hex(text, negative, field) : std::nullopt;
+}
+
 bool looks_like_bare_hex(std::string_view cell) {
     take_sign(cell);
     return is_hex(cell) && ((cell.size() > 1 && cell[0] == '0') || !exact_decimal(cell));
@@ -172,15 +201,16 @@ std::string_view expected_of(const Field* field) {
 }
 
 CellReader::CellReader(const CsvReader& table, std::string hex_advice)
-    : table_(table), hex_advice_(std::move(hex_advice)) {
-    for (const std::vector<std::string>& row : table.sample()) {
-        for (std::string_view cell : row) {
-            take_sign(cell);
-            const std::size_t mark = cell.find_first_of(marks);
-            if (mark != std::string_view::npos && marks_seen_.find(cell[mark]) == std::string::npos &&
-                !begins_with_group(cell) && exact_decimal(cell)) {
-                marks_seen_ += cell[mark];
-            }
+    : table_(table), hex_advice_(std::move(hex_advice)) {}
+
+void CellReader::learn_marks(std::size_t place) {
+    for (const std::vector<std::string>& row : table_.sample()) {
+        std::string_view cell = row[place];
+        take_sign(cell);
+        const std::size_t mark = cell.find_first_of(marks);
+        if (mark != std::string_view::npos && marks_seen_.find(cell[mark]) == std::string::npos &&
+            !begins_with_group(cell) && exact_decimal(cell)) {
+            marks_seen_ += cell[mark];
         }
     }
 }
@@ -189,57 +219,56 @@ bool CellReader::is_decimal_mark(char mark, const Field* field) const {
     if (!marks_seen_.empty()) {
         return marks_seen_.find(mark) != std::string::npos;
     }
-    const bool usual = mark == (table_.delimiter() == ';' ? ',' : '.');
-    return usual && (table_.delimiter() == ',' || is_float(field));
+    const char delimiter = table_.delimiter();
+    const bool from_any_locale = delimiter == ';' || delimiter == '\t';
+    return mark == (delimiter == ';' ? ',' : '.') && (!from_any_locale || is_float(field));
 }
 
-/// `text` is the cell without its sign.
-std::optional<std::string> CellReader::read_decimal(std::string_view text, std::string_view cell,
-                                                    std::string_view column, const Field* field) const {
-    if (!begins_with_group(text)) {
-        return exact_decimal(text);
+/// Whether the mark in a cell without its sign could separate thousands as well as decimals.
+bool CellReader::is_ambiguous(std::string_view digits, const Field* field) const {
+    return begins_with_group(digits) && !ungrouped(digits) && exact_decimal(digits) &&
+           !is_decimal_mark(digits[digits.find_first_of(marks)], field);
+}
+
+std::optional<Number> CellReader::try_read(std::string_view cell, const Field* field, Radix radix) const {
+    const bool negative = take_sign(cell);
+    // Most cells are this.
+    if (radix != Radix::hex && !is_float(field) && is_decimal(cell) && (cell[0] != '0' || cell.size() == 1)) {
+        if (const auto plain = parse_all<Value>(cell)) {
+            return Number{negative ? -*plain : *plain};
+        }
     }
-    if (const auto plain = ungrouped(text)) {
-        return exact_decimal(*plain);
+    if (take_hex_mark(cell) || (radix == Radix::hex && is_hex(cell))) {
+        return from_hex(cell, negative, field);
     }
-    std::optional<std::string> exact = exact_decimal(text);
-    if (exact && !is_decimal_mark(text[text.find_first_of(marks)], field)) {
+    if ((radix == Radix::unstated && looks_like_bare_hex(cell)) || is_ambiguous(cell, field)) {
+        return std::nullopt;
+    }
+    const auto plain = begins_with_group(cell) ? ungrouped(cell) : std::nullopt;
+    const auto exact = exact_decimal(plain ? *plain : cell);
+    return exact ? from_decimal(*exact, negative, field) : from_word(cell, negative, field);
+}
+
+Number CellReader::read(std::string_view cell, std::string_view column, const Field* field, Radix radix) const {
+    if (std::optional<Number> number = try_read(cell, field, radix)) {
+        return std::move(*number);
+    }
+    std::string_view digits = cell;
+    take_sign(digits);
+    if (radix == Radix::unstated && looks_like_bare_hex(digits)) {
+        table_.fail(fmt::format(
+            "{}: {} {}; {}", column, in_quotes(cell),
+            is_decimal(digits) ? "is ambiguous: zero-padded, it could be hex or decimal" : "looks like bare hex",
+            hex_advice_));
+    }
+    if (is_ambiguous(digits, field)) {
         table_.fail(
             fmt::format("{}: {} is ambiguous: its mark could separate thousands or decimals; save numbers with no "
                         "thousands separator",
                         column, in_quotes(cell)));
     }
-    return exact;
-}
-
-Number CellReader::read(std::string_view cell, std::string_view column, const Field* field, Radix radix) const {
-    std::string_view text = cell;
-    const bool negative = take_sign(text);
-    // Most cells are this.
-    if (radix != Radix::hex && !is_float(field) && is_decimal(text) && (text[0] != '0' || text.size() == 1)) {
-        if (const auto plain = parse_all<Value>(text)) {
-            return {negative ? -*plain : *plain};
-        }
-    }
-    const auto refuse = [&](std::string_view cause) {
-        table_.fail(fmt::format("{}: {} {}", column, in_quotes(cell), cause));
-    };
-    std::optional<Number> number;
-    if (take(text, "0x") || take(text, "0X") || take(text, "$") || (radix == Radix::hex && is_hex(text))) {
-        number = from_hex(text, negative, field);
-    } else if (radix == Radix::unstated && looks_like_bare_hex(text)) {
-        refuse(
-            (is_decimal(text) ? "is ambiguous: zero-padded, it could be hex or decimal; " : "looks like bare hex; ") +
-            hex_advice_);
-    } else {
-        const auto exact = read_decimal(text, cell, column, field);
-        number = exact ? from_decimal(*exact, negative, field) : from_word(text, negative, field);
-    }
-    if (!number) {
-        table_.fail(fmt::format("{}: expected {}, found {}", column, expected_of(field),
-                                cell.empty() ? "an empty cell" : in_quotes(cell)));
-    }
-    return *number;
+    table_.fail(fmt::format("{}: expected {}, found {}", column, expected_of(field),
+                            cell.empty() ? "an empty cell" : in_quotes(cell)));
 }
 
 }  // namespace lockstep

@@ -9,6 +9,7 @@
 #include "formats/file.hpp"
 #include "formats/json.hpp"
 #include "model/error.hpp"
+#include "table/json_leaves.hpp"
 
 // An error quotes all that was read since the last string or number, at eight bytes a line end and several times over.
 // That can be the whole file, so only its end is kept.
@@ -22,6 +23,89 @@ std::string nlohmann::detail::lexer<nlohmann::json,
 }
 
 namespace lockstep {
+namespace {
+
+constexpr std::size_t deepest = 64;
+
+/// Keeps the leaves alone, since a log has millions of rows and needs no tree for any.
+class LeafGatherer final : public nlohmann::json_sax<nlohmann::json> {
+public:
+    bool null() override { return add(""); }
+    bool boolean(bool value) override { return add(value ? "true" : "false"); }
+    bool binary(binary_t& /*bytes*/) override { return false; }
+    bool string(string_t& text) override { return add(text); }
+    bool number_float(double /*value*/, const string_t& text) override { return add(text); }
+    bool number_integer(std::int64_t value) override { return add(value == 0 ? "-0" : std::to_string(value)); }
+    bool number_unsigned(std::uint64_t value) override { return add(std::to_string(value)); }
+    bool start_array(std::size_t /*size*/) override { return open(0); }
+    bool start_object(std::size_t /*size*/) override { return open(std::nullopt); }
+    bool end_array() override { return end_object(); }
+
+    bool end_object() override {
+        open_.pop_back();
+        return true;
+    }
+
+    bool key(string_t& text) override {
+        path_.resize(open_.back().path_size);
+        path_.append(path_.empty() ? "" : ".").append(text);
+        return true;
+    }
+
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const nlohmann::json::exception& error) override {
+        // The library's line and column count from the row's start, and would mislead.
+        const std::string_view message = error.what();
+        const std::size_t cause = message.find(error.id == 101 ? ": " : "] ") + 2;
+        throw Error(fmt::format("not JSON in UTF-8: {:.300}", message.substr(cause)));
+    }
+
+    std::vector<JsonLeaf> leaves;
+
+private:
+    static constexpr std::size_t longest_path = 256;
+
+    struct Container {
+        std::size_t path_size;
+        std::optional<std::size_t> items;  ///< So far, if it is an array.
+    };
+
+    void name_item() {
+        if (!open_.empty() && open_.back().items) {
+            path_.resize(open_.back().path_size);
+            path_ += fmt::format("[{}]", (*open_.back().items)++);
+        }
+        if (path_.size() > longest_path) {
+            throw Error(fmt::format("longer than the limit of {} bytes a key, with those around it", longest_path));
+        }
+    }
+
+    bool add(std::string text) {
+        name_item();
+        leaves.push_back({path_, std::move(text)});
+        return true;
+    }
+
+    bool open(std::optional<std::size_t> items) {
+        if (open_.size() == deepest) {
+            throw Error(fmt::format("nested deeper than the limit of {} levels", deepest));
+        }
+        name_item();
+        open_.push_back({path_.size(), items});
+        return true;
+    }
+
+    std::string path_;
+    std::vector<Container> open_;
+};
+
+}  // namespace
+
+std::vector<JsonLeaf> json_leaves(std::string_view text) {
+    LeafGatherer gatherer;
+    nlohmann::json::sax_parse(text, &gatherer);
+    return std::move(gatherer.leaves);
+}
 
 // Events, not the library's own tree: that rounds numbers to binary64, drops the sign of -0 and lets a key be repeated.
 class JsonDocument::Builder final : public nlohmann::json_sax<nlohmann::json> {
@@ -73,7 +157,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t deepest = 64;
     /// A scenario whose inputs change on every frame reaches the limit of a file first.
     static constexpr std::size_t most_values = 50'000'000;
     static constexpr std::size_t most_keys = 100'000;

@@ -1,5 +1,6 @@
 #include "formats/openggf.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -36,8 +37,12 @@ std::string read_level(const fs::path& metadata) {
     if (!zone || !act) {
         return {};
     }
-    const std::string level = fmt::format("{}{}", zone->text(), act->integer());
-    return level == "lz4" ? "sbz3" : level;  // The game keeps that act in Labyrinth Zone.
+    // The recorder names an act by the slot that the game keeps it in, and the last two are not in their own.
+    const std::string level = fmt::format("{}{}", column_name(zone->text()), act->integer());
+    if (level == "lz4") {
+        return "sbz3";
+    }
+    return level == "sbz3" || level.starts_with("fz") ? "fz" : level;
 }
 
 class Table {
@@ -58,6 +63,10 @@ public:
         }
         if (rows.empty()) {
             table_.fail("no rows follow the header");
+        }
+        // Some recorders read the counter from an address at which it never moves.
+        if (std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) { return row.lag.value_or(true); })) {
+            std::ranges::for_each(rows, [](Row& row) { row.lag.reset(); });
         }
         return rows;
     }

@@ -5,12 +5,22 @@
 
 #include <fmt/format.h>
 
+#include "formats/logged_value.hpp"
+
 namespace lockstep {
 namespace {
 
 Value read_value(const JsonNode& node, const Field& field, Bounds bounds) {
+    const Range range = accepted_range(field);
+    if (const auto bits = bounds != Bounds::open && node.is_text() ? parse_hex(node.text(), field) : std::nullopt) {
+        if (bounds == Bounds::checked && !range.contains(*bits)) {
+            node.fail(fmt::format("expected a whole number from {} to {}, found {}, which is {}", range.low, range.high,
+                                  in_quotes(node.text()), *bits));
+        }
+        return with_own_sign(field, *bits);
+    }
     if (field.type == Type::f32) {
-        return from_float(bounds == Bounds::open ? node.any_real() : node.real());
+        return from_float(bounds == Bounds::checked ? node.real() : node.any_real());
     }
     if (node.is_boolean() && field.limits().low == 0 && field.limits().high == 1) {
         return node.boolean() ? 1 : 0;
@@ -22,7 +32,8 @@ Value read_value(const JsonNode& node, const Field& field, Bounds bounds) {
         }
         return named->value;
     }
-    return bounds == Bounds::checked ? node.integer(field.limits().low, field.limits().high) : node.integer();
+    const Value value = bounds == Bounds::checked ? node.integer(range.low, range.high) : node.integer();
+    return bounds == Bounds::open ? value : with_own_sign(field, value);
 }
 
 std::string field_json(const Field& field, std::span<const Value> state, Floats floats) {

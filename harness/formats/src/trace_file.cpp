@@ -38,28 +38,39 @@ TraceReader::TraceReader(const std::filesystem::path& path, const Fields& fields
     for (std::size_t slot = 0; slot < fields.slots(); ++slot) {
         names.push_back(fields.slot_name(slot));
     }
-    for (const std::string& name : table_.header()) {
+    for (std::size_t place = 0; place < table_.header().size(); ++place) {
+        const std::string& name = table_.header()[place];
         const auto is_it = [&](const std::string& field) { return same_column(field, name); };
         if (const auto known = std::ranges::find_if(names, is_it); known != names.end()) {
             columns_.push_back(static_cast<std::size_t>(known - names.begin()));
             places_.push_back(*table_.find(name));
-        } else if (name != frame_column) {
-            table_.fail(unknown_name("column", name, names_of(fields)));
+            numbers_.learn_marks(place);
+        } else if (place != frame_cell_) {
+            unknown_.push_back(table_.label(place));
         }
     }
     if (columns_.empty()) {
-        table_.fail("it has no column but \"frame\", so nothing would be compared");
+        table_.fail(unknown_.empty() ? "it has no column but \"frame\", so nothing would be compared"
+                                     : "no column is a field, so nothing would be compared: " +
+                                           unknown_name("column", unknown_.front(), names_of(fields)));
     }
 }
 
-Value TraceReader::parse(const std::string& cell, std::size_t slot) const {
+std::vector<std::string> TraceReader::left_out() const {
+    std::vector<std::string> names = unknown_;
+    std::ranges::copy(table_.late_columns(), std::back_inserter(names));
+    std::ranges::copy(unmodelled_.names(), std::back_inserter(names));
+    return names;
+}
+
+Value TraceReader::parse(const std::string& cell, std::size_t slot) {
     const Field& field = fields_.owner_of(slot);
     const Number number = numbers_.read(cell, field.name, &field, Radix::unstated);
     if (!number.other.empty()) {
         table_.fail(
             fmt::format("{}: expected {}, found {}", fields_.slot_name(slot), expected_of(&field), in_quotes(cell)));
     }
-    return number.value;
+    return unmodelled_.drop(field, with_own_sign(field, number.value));
 }
 
 bool TraceReader::next(std::span<Value> state) {

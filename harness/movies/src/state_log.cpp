@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "formats/cell.hpp"
+#include "formats/logged_value.hpp"
 #include "formats/number.hpp"
 #include "formats/state_json.hpp"
 
@@ -14,30 +15,22 @@ namespace lockstep::movies {
 namespace {
 
 /// Emulators log a word, such as an angle, with a sign or without.
-constexpr Range any_word{INT16_MIN, UINT16_MAX};
+constexpr Range any_word = either_sign(Type::i16);
 
 bool exists(const std::string& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored);
 }
 
-/// Decimal, or hex after `0x` or `$`, which is the type's bits.
-std::optional<Value> parse_whole(std::string_view text, Type type) {
-    const bool negative = text.starts_with('-');
-    const std::string_view unsigned_text = text.substr(negative || text.starts_with('+') ? 1 : 0);
-    for (const std::string_view mark : {"0x", "0X", "$"}) {
-        if (unsigned_text.starts_with(mark)) {
-            const auto bits = parse_all<std::uint32_t>(unsigned_text.substr(mark.size()), 16);
-            if (!bits) {
-                return std::nullopt;
-            }
-            if (negative) {
-                return -Value{*bits};
-            }
-            return Value{*bits} >> (8 * size_of(type)) == 0 ? wrap_to(type, *bits) : *bits;
-        }
+std::optional<Value> parse_whole(std::string_view text, const Field& field) {
+    if (const auto bits = parse_hex(text, field)) {
+        return bits;
     }
-    return looks_like_bare_hex(text) ? std::nullopt : parse_integer(negative ? text : unsigned_text);
+    return looks_like_bare_hex(text) ? std::nullopt : parse_integer(text.substr(text.starts_with('+') ? 1 : 0));
+}
+
+Field camera_yaw() {
+    return {.name = "camera_yaw", .type = Type::i16, .angle = true};
 }
 
 class Log {
@@ -46,6 +39,15 @@ public:
         : table_(path), numbers_(table_, "write hex with 0x or $, and decimals without leading zeros") {}
 
     const CsvReader& table() const { return table_; }
+
+    /// Of a column that will be read.
+    std::optional<std::size_t> find(std::string_view name) {
+        const auto column = table_.find(name);
+        if (column) {
+            numbers_.learn_marks(*column);
+        }
+        return column;
+    }
 
     /// Of the latest row.
     Value value(std::size_t column, const Field& field, Range range) const {
@@ -63,7 +65,7 @@ public:
     /// across a loaded savestate has some frames twice. `on_earlier` gets the frame of each row before them.
     void visit(const Alignment& alignment, std::span<const std::size_t> frames, const std::function<void()>& on_row,
                const std::function<void(Value)>& on_earlier = {}) {
-        const auto frame_cell = table_.find(frame_column);
+        const auto frame_cell = find(frame_column);
         // Unnumbered rows could begin with the movie or with the stretch. Only their count can tell.
         const bool by_count = !frame_cell && !alignment.row && alignment.first_frame != 0;
         const Value shift = static_cast<Value>(alignment.row.value_or(by_count ? 0 : alignment.first_frame)) -
@@ -104,10 +106,10 @@ private:
 };
 
 /// `given` is FILE, whose column then has the field's name, or FILE:COLUMN.
-std::size_t find_column(const Log& log, const std::string& given, const Field& field) {
+std::size_t find_column(Log& log, const std::string& given, const Field& field) {
     const std::string path = log_of_column(given);
     const std::string name = path == given ? field.name : column_name(given.substr(path.size() + 1));
-    const auto column = log.table().find(name);
+    const auto column = log.find(name);
     if (!column) {
         throw Error(fmt::format("{}: it has no column {}; FILE:COLUMN names one of those that it has: {}", path,
                                 in_quotes(name), fmt::join(log.table().header(), ", ")));
@@ -124,7 +126,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 /// What is no number goes on as text, which may be a name, and otherwise gets the scenario reader's complaint.
-std::string member_of(std::string_view text, const Field& field) {
+std::string member_of(std::string_view text, const Field& field, UnmodelledBits& unmodelled) {
     if (field.type == Type::f32) {
         const auto number = parse_float(text.substr(text.starts_with('+') ? 1 : 0));
         return number ? value_json(field.type, from_float(*number)) : json_string(text);
@@ -132,17 +134,17 @@ std::string member_of(std::string_view text, const Field& field) {
     if (text == "true" || text == "false") {
         return std::string(text);
     }
-    const auto number = parse_whole(text, field.type);
+    const auto number = parse_whole(text, field);
     if (!number && looks_like_bare_hex(text)) {
         throw Error(
             fmt::format("--start: {}: {} looks like bare hex; write hex with 0x, and decimals without leading "
                         "zeros",
                         field.name, in_quotes(text)));
     }
-    return number ? fmt::to_string(*number) : json_string(text);
+    return number ? fmt::to_string(unmodelled.drop(field, *number)) : json_string(text);
 }
 
-void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& members) {
+void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& members, UnmodelledBits& unmodelled) {
     while (!trimmed(pairs).empty()) {
         const std::string_view pair = pairs.substr(0, pairs.find(','));
         pairs.remove_prefix(std::min(pair.size() + 1, pairs.size()));
@@ -155,7 +157,7 @@ void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& membe
         if (field == nullptr) {
             throw Error("--start: " + unknown_name("field", name, names_of(fields)));
         }
-        if (!members.emplace(field->name, member_of(trimmed(pair.substr(sign + 1)), *field)).second) {
+        if (!members.emplace(field->name, member_of(trimmed(pair.substr(sign + 1)), *field, unmodelled)).second) {
             throw Error(fmt::format("--start: {} is given twice", field->name));
         }
     }
@@ -163,12 +165,12 @@ void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& membe
 
 /// Returns the columns that are no field.
 std::vector<std::string> add_row(const std::string& path, const Fields& fields, const Alignment& alignment,
-                                 StartMembers& members) {
+                                 StartMembers& members, UnmodelledBits& unmodelled) {
     Log log(path);
     std::vector<std::string> unused = log.table().header();
     std::vector<std::pair<const Field*, std::size_t>> columns;
     for (const Field& field : fields) {
-        if (const auto column = field.count == 1 ? log.table().find(field.name) : std::nullopt) {
+        if (const auto column = field.count == 1 ? log.find(field.name) : std::nullopt) {
             columns.emplace_back(&field, *column);
             unused[*column].clear();
         }
@@ -180,12 +182,14 @@ std::vector<std::string> add_row(const std::string& path, const Fields& fields, 
     log.visit(alignment, std::span(&alignment.first_frame, 1), [&] {
         for (const auto& [field, column] : columns) {
             if (!members.contains(field->name)) {
-                const bool is_word = field->type == Type::i16 && !field->range;
-                const Value value = log.value(column, *field, is_word ? any_word : field->limits());
-                members[field->name] = value_json(field->type, wrap_to(field->type, value));
+                const bool any_sign = field->modelled_bits || (field->type == Type::i16 && !field->range);
+                const Value value =
+                    log.value(column, *field, any_sign ? either_sign(field->type) : accepted_range(*field));
+                members[field->name] = value_json(field->type, unmodelled.drop(*field, wrap_to(field->type, value)));
             }
         }
     });
+    std::ranges::copy(log.table().late_columns(), std::back_inserter(unused));
     std::erase_if(unused, [](const std::string& name) { return name.empty() || name == frame_column; });
     return unused;
 }
@@ -197,7 +201,7 @@ std::string log_of_start(const std::string& given) {
 }
 
 std::string log_of_column(const std::string& given) {
-    if (parse_whole(given, Type::i16)) {
+    if (parse_whole(given, camera_yaw())) {
         return "";
     }
     return exists(given) ? given : given.substr(0, given.rfind(':'));
@@ -206,10 +210,11 @@ std::string log_of_column(const std::string& given) {
 GivenStart gather_start(const Game& game, const World& world, std::span<const std::string> given,
                         const Alignment& alignment, std::uint16_t held) {
     StartMembers members;
+    UnmodelledBits unmodelled;
     std::string log;
     for (const std::string& one : given) {
         if (log_of_start(one).empty()) {
-            add_pairs(one, game.fields, members);
+            add_pairs(one, game.fields, members, unmodelled);
         } else if (!exists(one)) {
             throw Error("--start: expected FIELD=VALUE or a CSV file, and there is no file " + in_quotes(one));
         } else if (!std::exchange(log, one).empty()) {
@@ -218,8 +223,9 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
     }
     GivenStart start;
     if (!log.empty()) {
-        start.unused = add_row(log, game.fields, alignment, members);
+        start.unused = add_row(log, game.fields, alignment, members, unmodelled);
     }
+    std::ranges::copy(unmodelled.names(), std::back_inserter(start.unused));
     members.emplace("held", fmt::to_string(held));
     std::vector<std::string> pieces;
     for (const Field& field : game.fields) {
@@ -237,10 +243,10 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
 std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,
                                       std::span<const std::size_t> frames) {
     Values yaws;
-    if (const auto fixed = parse_whole(given, Type::i16); fixed && any_word.contains(*fixed)) {
+    if (const auto fixed = parse_whole(given, camera_yaw()); fixed && any_word.contains(*fixed)) {
         yaws.assign(frames.size(), *fixed);
     } else if (exists(log_of_column(given))) {
-        const Field yaw{.name = "camera_yaw", .type = Type::i16};
+        const Field yaw = camera_yaw();
         Log log(log_of_column(given));
         const std::size_t column = find_column(log, given, yaw);
         log.visit(alignment, frames, [&] { yaws.push_back(log.value(column, yaw, any_word)); });

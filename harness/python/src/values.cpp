@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/logged_value.hpp"
 #include "formats/number.hpp"
 
 namespace lockstep::python {
@@ -109,7 +110,10 @@ Value float_value(py::handle object, Bounds bounds) {
 }
 
 Value integer_value(py::handle object, const Field& field, Bounds bounds) {
-    if (PyUnicode_Check(object.ptr()) && !field.names.empty()) {
+    const Range limits = accepted_range(field);
+    const bool is_text = PyUnicode_Check(object.ptr());
+    const auto bits = is_text && bounds != Bounds::open ? parse_hex(text_of(object, "hex"), field) : std::nullopt;
+    if (is_text && !bits && !field.names.empty()) {
         const std::string_view name = text_of(object, "a name");
         const auto named = std::ranges::find(field.names, name, &NamedValue::name);
         if (named == field.names.end()) {
@@ -117,8 +121,7 @@ Value integer_value(py::handle object, const Field& field, Bounds bounds) {
         }
         return named->value;
     }
-    const Range limits = field.limits();
-    Number number = number_of(object);
+    Number number = bits ? Number{.integer = bits} : number_of(object);
     if (number.truth && limits.low == 0 && limits.high == 1) {
         return *number.truth ? 1 : 0;
     }
@@ -126,7 +129,7 @@ Value integer_value(py::handle object, const Field& field, Bounds bounds) {
         number.integer = static_cast<Value>(*number.real);
     }
     if (number.integer && (bounds == Bounds::open || limits.contains(*number.integer))) {
-        return *number.integer;
+        return bounds == Bounds::open ? *number.integer : with_own_sign(field, *number.integer);
     }
     expected(bounds == Bounds::open ? "a whole number of at most 64 bits"
                                     : fmt::format("a whole number from {} to {}", limits.low, limits.high),

@@ -33,6 +33,9 @@ std::string number_json(const Number& number, const Field* field) {
     if (number.other.empty()) {
         return value_json(field != nullptr ? field->type : Type::i32, number.value);
     }
+    if (number.is_text()) {
+        return number.other;
+    }
     // Readers of JSON refuse what a double cannot hold, or take it for infinity.
     return std::isfinite(std::strtod(number.other.c_str(), nullptr)) ? number.other : json_string(number.other);
 }
@@ -169,9 +172,12 @@ Rows column_rows(const TraceComparison& comparison) {
 std::vector<std::string> notes_of(const TraceComparison& comparison) {
     std::vector<std::string> notes;
     std::vector<std::string> untyped;
+    std::vector<std::string> angles;
     for (const ComparedColumn& column : comparison.columns) {
         if (column.field == nullptr) {
             untyped.push_back(column.name);
+        } else if (column.other_sign) {
+            angles.push_back(column.name);
         }
     }
     if (comparison.game == nullptr) {
@@ -180,6 +186,9 @@ std::vector<std::string> notes_of(const TraceComparison& comparison) {
         notes.push_back(
             fmt::format("types are those of {}{}", comparison.game->name,
                         untyped.empty() ? "" : fmt::format("; exact decimals: {}", fmt::join(untyped, ", "))));
+    }
+    if (!angles.empty()) {
+        notes.push_back(fmt::format("an angle is the same signed or unsigned: {}", fmt::join(angles, ", ")));
     }
     if (!comparison.paired_by_frame) {
         notes.emplace_back("rows are paired in order, not by frame");

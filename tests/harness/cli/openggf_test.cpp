@@ -14,6 +14,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
 using ::testing::StartsWith;
 using Row = std::map<std::string, int>;
 
@@ -67,8 +68,9 @@ protected:
     std::string replay() const { return run_lockstep({"test", scenario, "--json"}).out; }
 
     std::string import_real(const std::string& name, const std::string& level) const {
-        const Ran ran = run_lockstep({"import", shared("user-files/openggf/" + name), "--world",
-                                      shared("recordings/sonic1/worlds/retail-" + level + ".json"), "-o", scenario});
+        const Ran ran =
+            run_lockstep({"import", shared("user-files/openggf/" + name), "--world",
+                          shared("recordings/sonic1/worlds/retail-" + level + ".json"), "-o", scenario, "--force"});
         EXPECT_EQ(ran.status, 0);
         return ran.err;
     }
@@ -94,6 +96,61 @@ TEST_F(OpenGgf, LagIsDroppedInEveryLayoutButStandingStillIsKept) {
     }
 }
 
+TEST_F(OpenGgf, RestIsNoLagWhereAnObjectOrALockHoldsHim) {
+    for (const int status : {8, 0}) {
+        std::vector<Row> rows = play();
+        rows.resize(12);
+        for (Row& row : rows) {
+            row = rows[0];
+            row["y"] = 236;
+            row["status"] = status;
+        }
+        save(rows, "v_framecount");
+        EXPECT_THAT(run_lockstep(import()).err, AllOf(Not(HasSubstr("lag")), HasSubstr("11 frames"))) << status;
+        std::filesystem::remove_all(folder / "out");
+    }
+    std::vector<Row> rows = play();
+    Row locked = rows[3];
+    locked["input"] = rows[4]["input"];
+    rows.insert(rows.begin() + 4, 5, locked);
+    save(rows, "v_framecount");
+    EXPECT_THAT(run_lockstep(import()).err, AllOf(Not(HasSubstr("lag")), HasSubstr("93 frames")));
+}
+
+TEST_F(OpenGgf, LagIsFoundOnAnObjectAndAsHeStartsToMove) {
+    std::vector<Row> rows = play();
+    Row late = rows[3];
+    late["input"] = rows[4]["input"];
+    rows.insert(rows.begin() + 4, late);
+    rows[9]["status"] |= 8;
+    rows.insert(rows.begin() + 10, Row(rows[9]));
+    save(rows, "v_framecount");
+    EXPECT_THAT(run_lockstep(import()).err, HasSubstr("2 lag rows (4, 10)"));
+    EXPECT_THAT(replay(), passes(88));
+}
+
+TEST_F(OpenGgf, ACounterThatNeverMovesMarksNothing) {
+    std::vector<Row> rows = play();
+    std::ranges::for_each(rows, [](Row& row) { row["frame"] = 0; });
+    save(rows, "gameplay_frame_counter");
+    run_lockstep(import());
+    EXPECT_THAT(replay(), passes(88));
+}
+
+TEST_F(OpenGgf, ActsAreNamedAsPlayersKnowThem) {
+    save(play(), "v_framecount");
+    for (const auto& [zone, act, level] : {std::tuple("sbz", 3, "fz"),
+                                           {"lz", 4, "sbz3"},
+                                           {"fz", 1, "fz"},
+                                           {"sbz", 2, "sbz2"},
+                                           {"lz", 3, "lz3"},
+                                           {"GHZ", 1, "ghz1"}}) {
+        folder.write("metadata.json", fmt::format(R"({{"game": "s1", "zone": "{}", "act": {}}})", zone, act));
+        EXPECT_THAT(run_lockstep({"inspect", folder.path(), "--json"}).out,
+                    HasSubstr(fmt::format(R"("level": "{}")", level)));
+    }
+}
+
 TEST_F(OpenGgf, ARepeatedRowIsNoLagIfTheCounterMoved) {
     std::vector<Row> rows = play();
     rows[20] = rows[19];
@@ -111,7 +168,7 @@ TEST_F(OpenGgf, TheTraceIsTheRecordingsOwnAndAStretchCanBeTaken) {
     std::vector<std::string> command = import();
     EXPECT_THAT(run_lockstep(command).err, HasSubstr("first on frame 18"));
     EXPECT_THAT(replay(), AllOf(fails_in_y_speed(16), HasSubstr(R"("original": 77)")));
-    command.insert(command.end(), {"--frames", "20..86"});
+    command.insert(command.end(), {"--frames", "20..86", "--force"});
     run_lockstep(command);
     EXPECT_THAT(replay(), passes(66));
 }
@@ -120,7 +177,7 @@ TEST_F(OpenGgf, WhatCannotBeImportedIsRefused) {
     expect_refusal(import(), {"metadata.json and physics.csv"});
     save(play(), "v_framecount");
     expect_refusal({"import", folder.path(), "-o", scenario}, {"--world", "--level sbz3"});
-    expect_refusal({"import", folder.path(), "--world", flat, "-o", folder / "physics.json"}, {"would replace"});
+    expect_refusal({"import", folder.path(), "--world", flat, "-o", folder / "physics.json"}, {"overwrite an input"});
     expect_refusal({"import", folder.path(), "--world", flat, "-o", folder / "play.csv"}, {"must end in .json"});
     const std::string table = read_file(folder / "physics.csv");
     folder.write("physics.csv", table + "0060,0,0,0,0,0,0,0,0,0,0,2,0\n");

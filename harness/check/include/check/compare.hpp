@@ -37,6 +37,7 @@ struct ComparedColumn {
     const Field* field = nullptr;  ///< Null if its type is not known.
     std::uint64_t differing = 0;   ///< Frames.
     Value first_differing = 0;
+    bool other_sign = false;  ///< An angle that a file wrote with another sign than the field has.
 };
 
 /// Frames are numbered as in the original, here and below. A row is empty if its file lacks that frame.
@@ -82,8 +83,5 @@ struct TraceComparison {
 /// Throws Error for a damaged file, even past the first difference, and if nothing could be compared.
 TraceComparison compare_traces(const std::filesystem::path& original, const std::filesystem::path& port,
                                std::span<const Game> games, const CompareOptions& options);
-
-/// The one game of which each of these, `frame` aside, is a field; otherwise null.
-const Game* game_that_fits(const std::vector<std::string>& columns, std::span<const Game> games);
 
 }  // namespace lockstep

@@ -7,10 +7,6 @@
 namespace lockstep {
 namespace {
 
-std::string_view without_index(std::string_view column) {
-    return column.substr(0, column.find('['));
-}
-
 std::vector<std::string_view> both(const std::vector<std::string>& some, const std::vector<std::string>& others) {
     std::set<std::string_view> names(some.begin(), some.end());
     names.insert(others.begin(), others.end());
@@ -80,28 +76,33 @@ std::vector<std::string> shared_names(const LoggedTrace& original, const LoggedT
     return shared;
 }
 
-}  // namespace
-
-const Field* field_for(const Game* game, std::string_view column) {
-    if (game == nullptr) {
-        return nullptr;
+GameGuess choose_game(const LoggedTrace& original, const LoggedTrace& port, std::span<const Game> games,
+                      const CompareOptions& options) {
+    if (options.game != nullptr) {
+        return {options.game, true};
     }
-    const auto found = std::ranges::find_if(
-        game->fields, [&](const Field& field) { return same_column(field.name, without_index(column)); });
-    return found == game->fields.end() ? nullptr : &*found;
+    std::vector<SeenColumn> columns = original.seen();
+    for (SeenColumn& column : columns) {
+        column.shared = port.has(column.name);
+    }
+    return guess_game(columns, games);
 }
+
+/// A game that is only a guess must not hide a difference in another game's log.
+Reading reading_of(const std::string& name, const GameGuess& guess, const LoggedTrace& original) {
+    const Field* field = field_for(guess.game, name);
+    if (field == nullptr || guess.sure) {
+        return {field};
+    }
+    return {.field = field,
+            .keeps_digits = field->type == Type::f32,
+            .keeps_bits = field->modelled_bits && !original.shows_usual_bits(name, *field)};
+}
+
+}  // namespace
 
 bool names_column(std::string_view given, std::string_view column) {
     return same_column(column_name(given), without_index(column));
-}
-
-const Game* game_that_fits(const std::vector<std::string>& columns, std::span<const Game> games) {
-    const auto fits = [&](const Game& game) {
-        return std::ranges::all_of(columns, [&](const std::string& column) {
-            return column.empty() || column == frame_column || field_for(&game, column) != nullptr;
-        });
-    };
-    return std::ranges::count_if(games, fits) == 1 ? &*std::ranges::find_if(games, fits) : nullptr;
 }
 
 void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Game> games,
@@ -114,7 +115,8 @@ void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Ga
     apply_maps(options.maps, original, port);
     const std::vector<std::string> original_names = original.names();
     const std::vector<std::string> port_names = port.names();
-    result.game = options.game != nullptr ? options.game : game_that_fits(original_names, games);
+    const GameGuess guess = choose_game(original, port, games, options);
+    result.game = guess.game;
     for (const std::string& name : leniency.ignored) {
         require_known("--ignore", name, both(original_names, port_names), result.game);
     }
@@ -132,12 +134,18 @@ void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Ga
     }
 
     const std::vector<std::string> shared = shared_names(original, port);
+    const auto is_known = [&](const std::string& name) {
+        return result.game != nullptr ? field_for(result.game, name) != nullptr : is_field_of_any(games, name);
+    };
+    const bool any_known = std::ranges::any_of(shared, is_known);
     for (const std::string& name : shared) {
         if (!ignored(name)) {
-            const Field* field = field_for(result.game, name);
+            Reading reading = reading_of(name, guess, original);
+            reading.may_be_text = any_known && !is_known(name);
+            const Field* field = reading.field;
             result.columns.push_back({field != nullptr && field->count == 1 ? field->name : name, field});
-            original.select(name, field);
-            port.select(name, field);
+            original.select(name, reading);
+            port.select(name, reading);
         }
     }
     if (result.columns.empty()) {

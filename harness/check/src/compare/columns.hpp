@@ -9,9 +9,6 @@ namespace lockstep {
 void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Game> games,
                     const CompareOptions& options, TraceComparison& result);
 
-/// Null if there is no game, or it has no such field.
-const Field* field_for(const Game* game, std::string_view column);
-
 /// Whether a name from an option or a deviation means this column, or the array that it is part of.
 bool names_column(std::string_view given, std::string_view column);
 

@@ -259,6 +259,14 @@ TraceComparison compare_traces(const std::filesystem::path& original, const std:
     if (excerpt) {
         result.film = excerpt->take();
     }
+    for (const LoggedTrace* file : {&original_file, &port_file}) {
+        for (const std::string& name : file->left_out()) {
+            result.allowances.not_compared.insert(name);
+        }
+        for (std::size_t index = 0; index < result.columns.size(); ++index) {
+            result.columns[index].other_sign = result.columns[index].other_sign || file->had_other_sign(index);
+        }
+    }
     comparer.finish(pairing.ended());
     return result;
 }

@@ -1,15 +1,34 @@
 #include "compare/logged_trace.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
+#include "formats/json.hpp"
 #include "formats/number.hpp"
 
 namespace lockstep {
 namespace {
 
 constexpr Value last_frame_number = Value{1} << 53;
+
+/// Whether printing `number` with as many digits as `decimal` has would give it.
+bool is_printed_as(float number, std::string_view decimal) {
+    const std::string_view digits = decimal.substr(0, decimal.find('e'));
+    const std::size_t first = digits.find_first_of("123456789");
+    const std::optional<double> exact = parse_all<double>(decimal);
+    if (first == std::string_view::npos || !exact) {
+        return true;
+    }
+    const std::string_view significant = digits.substr(first, digits.find_last_of("123456789") + 1 - first);
+    const auto count =
+        std::min<std::ptrdiff_t>(std::ranges::count_if(significant, [](char digit) { return digit != '.'; }),
+                                 std::numeric_limits<double>::digits10);
+    const double last_place = std::pow(10.0, std::floor(std::log10(std::abs(*exact))) + 1 - static_cast<double>(count));
+    // A little over a half, since printers round a tie either way.
+    return std::abs(*exact - number) <= 0.6 * last_place;
+}
 
 }  // namespace
 
@@ -62,9 +81,31 @@ const LoggedTrace::Source& LoggedTrace::source_of(std::string_view name) const {
     return *std::ranges::find(offered_, key, &Source::key);
 }
 
-void LoggedTrace::select(std::string_view name, const Field* field) {
+std::vector<SeenColumn> LoggedTrace::seen() const {
+    std::vector<SeenColumn> columns;
+    for (const std::string& name : names()) {
+        columns.push_back(seen_column(table_, std::ranges::find(offered_, name, &Source::name)->place));
+        columns.back().name = name;
+    }
+    return columns;
+}
+
+bool LoggedTrace::shows_usual_bits(std::string_view name, const Field& field) const {
+    const std::size_t place = source_of(name).place;
+    return std::ranges::any_of(table_.sample(), [&](const std::vector<std::string>& row) {
+        const std::string& cell = row[place];
+        const auto number = numbers_.try_read(cell, &field, looks_like_bare_hex(cell) ? Radix::hex : Radix::decimal);
+        return number && (number->value & field.initial) == field.initial &&
+               (number->value & field.modelled_bits.value_or(0)) != 0;
+    });
+}
+
+void LoggedTrace::select(std::string_view name, const Reading& reading) {
     selected_.push_back(source_of(name));
-    selected_.back().field = field;
+    selected_.back().reading = reading;
+    if (!reading.may_be_text) {
+        numbers_.learn_marks(selected_.back().place);
+    }
 }
 
 void LoggedTrace::select_frame() {
@@ -75,17 +116,24 @@ std::vector<std::string> LoggedTrace::unselected() const {
     std::vector<std::string> names;
     for (std::size_t place = 0; place < header().size(); ++place) {
         if (place != frame_place_ && std::ranges::count(selected_, place, &Source::place) == 0) {
-            names.push_back(header()[place].empty() ? fmt::format("column {}", place + 1) : header()[place]);
+            names.push_back(table_.label(place));
         }
     }
+    return names;
+}
+
+std::vector<std::string> LoggedTrace::left_out() const {
+    std::vector<std::string> names = unmodelled_.names();
+    std::ranges::copy(table_.late_columns(), std::back_inserter(names));
     return names;
 }
 
 bool LoggedTrace::looks_hex() const {
     return std::ranges::any_of(table_.sample(), [&](const std::vector<std::string>& row) {
         return (frame_place_ && looks_like_bare_hex(row[*frame_place_])) ||
-               std::ranges::any_of(selected_,
-                                   [&](const Source& source) { return looks_like_bare_hex(row[source.place]); });
+               std::ranges::any_of(selected_, [&](const Source& source) {
+                   return !source.reading.may_be_text && looks_like_bare_hex(row[source.place]);
+               });
     });
 }
 
@@ -123,22 +171,37 @@ void LoggedTrace::read_frame() {
     frame_ = frame.value;
 }
 
-Number LoggedTrace::read(const Source& source) const {
+Number LoggedTrace::read(Source& source) {
     const std::string& cell = cells_[source.place];
     const std::string& column = header()[source.place];
-    Number number = numbers_.read(cell, column, source.bit ? nullptr : source.field, radix_);
+    const Field* field = source.reading.field;
+    if (source.reading.may_be_text && !source.bit) {
+        const std::optional<Number> number = numbers_.try_read(cell, nullptr, radix_);
+        return number ? *number : Number{.other = json_string(cell)};
+    }
+    Number number = numbers_.read(cell, column, source.bit ? nullptr : field, radix_);
     if (source.bit) {
         if (!number.other.empty()) {
             table_.fail(fmt::format("{}: expected a whole number to take a bit of, found {}", column, in_quotes(cell)));
         }
         const Value bit = (number.value >> *source.bit) & 1;
-        return numbers_.read(bit != 0 ? "1" : "0", column, source.field, Radix::decimal);
+        return numbers_.read(bit != 0 ? "1" : "0", column, field, Radix::decimal);
     }
     if (is_original_ && number.other == not_a_number) {
         table_.fail(
             fmt::format("{}: {} does not say which NaN; log its bits, as in 0x7FC00000", column, in_quotes(cell)));
     }
-    return number;
+    if (field == nullptr || !number.other.empty()) {
+        return number;
+    }
+    if (source.reading.keeps_digits && radix_ != Radix::hex && !marked_hex(cell, nullptr)) {
+        const Number exact = numbers_.try_read(cell, nullptr, radix_).value_or(Number{});
+        const std::string decimal = exact.other.empty() ? fmt::to_string(exact.value) : exact.other;
+        return is_printed_as(to_float(number.value), decimal) ? number : Number{.other = decimal};
+    }
+    const Value value = with_own_sign(*field, number.value);
+    source.other_sign = source.other_sign || value != number.value;
+    return {source.reading.keeps_bits ? value : unmodelled_.drop(*field, value)};
 }
 
 bool LoggedTrace::advance() {
@@ -154,7 +217,7 @@ bool LoggedTrace::advance() {
         ++frame_;
     }
     row_.clear();
-    for (const Source& source : selected_) {
+    for (Source& source : selected_) {
         row_.push_back(read(source));
     }
     return true;

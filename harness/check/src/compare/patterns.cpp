@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "check/hints.hpp"
+#include "formats/logged_value.hpp"
 #include "formats/number.hpp"
 
 namespace lockstep {
@@ -30,6 +31,15 @@ bool is_rounding_of(Value rough, Value exact) {
     return parse_float(fmt::format("{:g}", number)) == to_float(rough) ||
            parse_float(fmt::format("{:.7g}", number)) == to_float(rough) ||
            parse_float(fmt::format("{:f}", number)) == to_float(rough);
+}
+
+std::optional<float> as_float(const Number& number) {
+    return number.other.empty() ? to_float(number.value) : parse_float(number.other);
+}
+
+bool differ_by_a_turn(Value one, Value other) {
+    const Range range = either_sign(Type::u8);
+    return range.contains(one) && range.contains(other) && wrap_to(Type::u8, one) == wrap_to(Type::u8, other);
 }
 
 }  // namespace
@@ -159,6 +169,7 @@ std::vector<std::string> hints_at(const TraceDifference& difference, const Trace
     std::vector<FieldDifference> fields;
     std::vector<std::string> more;
     bool sign_may_be_lost = false;
+    bool may_be_angle = false;
     for (const std::size_t index : difference.columns) {
         const ComparedColumn& column = comparison.columns[index];
         const Number& original = difference.at.original[index];
@@ -167,18 +178,32 @@ std::vector<std::string> hints_at(const TraceDifference& difference, const Trace
             // A column of unknown type gets the hints of the widest integer.
             fields.push_back({column.name, column.field != nullptr ? column.field->type : Type::i32, std::nullopt,
                               original.value, port.value});
+            may_be_angle = may_be_angle || (comparison.game == nullptr && column.name == "angle" &&
+                                            differ_by_a_turn(original.value, port.value));
             sign_may_be_lost =
                 sign_may_be_lost || (column.field == nullptr && (original.value < 0) != (port.value < 0));
             if (is_float(column.field) && to_float(original.value) != to_float(port.value) &&
                 (is_rounding_of(port.value, original.value) || is_rounding_of(original.value, port.value))) {
                 more.push_back(column.name + " may only be logged with too few digits: a float needs 9, or its bits");
             }
+            if (column.field != nullptr && column.field->modelled_bits &&
+                ((original.value ^ port.value) & *column.field->modelled_bits) == 0 &&
+                either_sign(column.field->type).contains(original.value) &&
+                either_sign(column.field->type).contains(port.value)) {
+                more.push_back(fmt::format("{} differs only in bits that --game {} leaves out", column.name,
+                                           comparison.game->name));
+            }
+        } else if (is_float(column.field) && as_float(original) && as_float(original) == as_float(port)) {
+            more.push_back(fmt::format("{} is the same once rounded to 32 bits, which --game {} does", column.name,
+                                       comparison.game->name));
         } else if (column.field != nullptr && !is_float(column.field) && port.other.find('.') != std::string::npos) {
             more.push_back(column.name + " has a fraction in the port, but is an integer in the game");
         }
     }
     if (sign_may_be_lost && (comparison.original.hex || comparison.port.hex)) {
         more.emplace_back("with no type, hex is read as unsigned; --game gives the types");
+    } else if (may_be_angle) {
+        more.emplace_back("an angle is the same signed or unsigned; --game says which columns are angles");
     }
     std::vector<std::string> hints = hints_from_values(fields);
     hints.insert(hints.end(), more.begin(), more.end());

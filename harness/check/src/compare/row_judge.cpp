@@ -14,10 +14,18 @@ constexpr long double rounding_slack = 1 + 1e-9L;
 
 long double approximate(const Number& number, const Field* field) {
     if (!number.other.empty()) {
-        return std::strtold(number.other.c_str(), nullptr);
+        return number.is_text() ? std::nanl("") : std::strtold(number.other.c_str(), nullptr);
     }
     return field != nullptr && field->type == Type::f32 ? to_float(number.value)
                                                         : static_cast<long double>(number.value);
+}
+
+long double distance(const Number& one, const Number& other, const Field* field) {
+    const auto is_angle = [&](const Number& number) {
+        return field != nullptr && field->angle && number.other.empty() && field->limits().contains(number.value);
+    };
+    return is_angle(one) && is_angle(other) ? static_cast<long double>(angle_between(*field, one.value, other.value))
+                                            : std::abs(approximate(one, field) - approximate(other, field));
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ RowJudge::RowJudge(const Leniency& leniency, LoggedTrace& original, TraceCompari
         if (can_apply) {
             for (const Comparison& when : deviation.when) {
                 rule.operands.push_back({next_place++, field_for(result.game, when.field)});
-                original.select(when.field, rule.operands.back().field);
+                original.select(when.field, {rule.operands.back().field});
             }
             rules_.push_back(std::move(rule));
         }
@@ -53,8 +61,7 @@ RowJudge::RowJudge(const Leniency& leniency, LoggedTrace& original, TraceCompari
 bool RowJudge::is_close(const RowPair& rows, std::size_t column) const {
     const Field* field = result_.columns[column].field;
     return tolerances_[column] &&
-           std::abs(approximate(rows.original[column], field) - approximate(rows.port[column], field)) <=
-               *tolerances_[column] * rounding_slack;
+           distance(rows.original[column], rows.port[column], field) <= *tolerances_[column] * rounding_slack;
 }
 
 std::vector<std::size_t> RowJudge::differing(const RowPair& rows, const std::vector<Number>& before) {

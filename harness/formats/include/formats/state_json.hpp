@@ -12,8 +12,11 @@ namespace lockstep {
 
 inline constexpr int protocol_version = 1;
 
-/// A starting value must be in its field's range. A result is taken as it is, so that a missed wrap shows.
-enum class Bounds { checked, open };
+enum class Bounds {
+    checked,   ///< A start. It must be in its field's range, but may be in hex, and an angle may have either sign.
+    recorded,  ///< An expected result. It may be written in those ways too, and may be out of range.
+    open,      ///< A port's reply, which is taken as it is, so that a missed wrap shows.
+};
 
 void read_field(const JsonNode& node, const Field& field, std::span<Value> state, Bounds bounds);
 

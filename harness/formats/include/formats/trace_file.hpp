@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/cell.hpp"
+#include "formats/logged_value.hpp"
 #include "model/field.hpp"
 
 namespace lockstep {
@@ -15,7 +16,8 @@ std::string trace_header(const Fields& fields, std::span<const std::size_t> colu
 std::string trace_row(const Fields& fields, std::span<const std::size_t> columns, std::size_t frame,
                       std::span<const Value> state);
 
-/// The file may have any of the fields, hidden ones too, in any order.
+/// The file may have any of the fields, hidden ones too, in any order, and other columns beside them.
+/// Angles come with their field's sign, and flags without the bits that are outside the model.
 class TraceReader {
 public:
     TraceReader(const std::filesystem::path& path, const Fields& fields);
@@ -26,14 +28,19 @@ public:
     /// Sets those slots from the next row. False at the end.
     bool next(std::span<Value> state);
 
+    /// The columns that are no field, and the bits that the rows so far had to lose: `rng`, `flags bits 0x30000`.
+    std::vector<std::string> left_out() const;
+
 private:
-    Value parse(const std::string& cell, std::size_t slot) const;
+    Value parse(const std::string& cell, std::size_t slot);
 
     CsvReader table_;
     CellReader numbers_;
     const Fields& fields_;
     std::vector<std::size_t> columns_;
     std::vector<std::size_t> places_;  ///< Of the columns, in a row.
+    std::vector<std::string> unknown_;
+    UnmodelledBits unmodelled_;
     std::size_t frame_cell_ = 0;
     std::int64_t frame_ = 0;
     std::vector<std::string> cells_;

@@ -52,7 +52,8 @@ void add_action(Description& core) {
     core.field({.name = "flags",
                 .about = "caps: 1 normal, 2 vanish, 4 metal, 8 wing, 0x10 on his head; 0x100 releasing A may cut a "
                          "jump; 0x100000 punching, 0x200000 kicking, 0x400000 tripping",
-                .initial = State{}.flags.word},
+                .initial = State{}.flags.word,
+                .modelled_bits = modelled_flags},
                &State::flags);
 }
 
@@ -115,7 +116,8 @@ void add_fields(Description& core) {
     add_drawing(core);
     core.field({.name = "intended_mag", .about = "the stick's tilt, 0 to 32"}, &State::intended_mag);
     core.field({.name = "intended_yaw", .about = "the stick's direction in the world"}, &State::intended_yaw);
-    core.field({.name = "held", .about = "buttons: A 32768, B 16384, Z 8192"}, &State::held);
+    core.field({.name = "held", .about = "buttons: A 32768, B 16384, Z 8192", .modelled_bits = modelled_buttons},
+               &State::held);
     core.field({.name = "global_timer", .about = "frames; horizontal wind uses it modulo 4"}, &State::global_timer);
     core.field({.name = "warp",
                 .about = "the warp that has been triggered: 0 none, 18 death, 19 death barrier or warp floor",
@@ -127,7 +129,7 @@ Fields pad_axes() {
     Fields axes;
     axes.add(
         {.name = "stick", .about = "the pad's raw x and y; right and up are positive", .type = Type::i8, .count = 2});
-    axes.add({.name = "camera_yaw", .about = "added to the stick's angle", .type = Type::i16});
+    axes.add({.name = "camera_yaw", .about = "added to the stick's angle", .type = Type::i16, .angle = true});
     return axes;
 }
 

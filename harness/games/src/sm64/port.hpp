@@ -13,7 +13,12 @@ struct AsField<lockstep::sm64::Float> : AsField<float> {
 };
 
 template <>
-struct AsField<lockstep::sm64::Angle> : AsField<i16> {
+struct AsField<lockstep::sm64::Angle> {
+    static void describe(Field& field) {
+        field.type = Type::i16;
+        field.angle = true;
+    }
+
     static void get(lockstep::sm64::Angle member, Value* values) { *values = member.units; }
     static void set(lockstep::sm64::Angle& member, const Value* values) { member.units = wrap<i16>(*values); }
 };
@@ -38,6 +43,10 @@ inline constexpr u32 modelled_flags = [] {
                                       punching, kicking, tripping)
         .word;
 }();
+
+/// The bits of the field `held`. The game keeps the pad's other buttons there too.
+inline constexpr u16 modelled_buttons =
+    port::Bits<port::Button>::of(port::Button::a, port::Button::b, port::Button::z).word;
 
 constexpr std::string_view exit_name(port::Exit exit) {
     switch (exit) {

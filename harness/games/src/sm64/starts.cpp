@@ -136,6 +136,7 @@ void complete_start(const World& world, const Start& start) {
         start.refuse("flags", fmt::format("only the bits 0x{:08X} are modelled; without the others this is {}",
                                           modelled_flags, flags & modelled_flags));
     }
+    start.state["held"] &= modelled_buttons;
 }
 
 void constrain_start(const World& world, StateView state) {
@@ -145,6 +146,7 @@ void constrain_start(const World& world, StateView state) {
         }
     }
     state["flags"] &= modelled_flags;
+    state["held"] &= modelled_buttons;
     if (!may_be_slow_long_jump(state)) {
         state["long_jump_slow"] = 0;
     }

@@ -23,6 +23,9 @@ void add_fields(Description& core) {
     const auto column = [&core](const char* name, auto member, const char* about) {
         core.field({.name = name, .about = about, .initial = State{}.*member}, member);
     };
+    const auto angle = [&core](const char* name, auto member, const char* about) {
+        core.field({.name = name, .about = about, .initial = State{}.*member, .angle = true}, member);
+    };
     column("x", &State::x, "his centre, px to the right");
     column("x_sub", &State::x_sub, "1/65536 px");
     column("y", &State::y, "his centre, px downward");
@@ -30,7 +33,7 @@ void add_fields(Description& core) {
     column("x_speed", &State::x_speed, "1/256 px a frame");
     column("y_speed", &State::y_speed, "1/256 px a frame");
     column("ground_speed", &State::ground_speed, "1/256 px a frame, along the surface");
-    column("angle", &State::angle, "256 to a turn: 0 floor, 64 wall on his left, 128 ceiling");
+    angle("angle", &State::angle, "256 to a turn: 0 floor, 64 wall on his left, 128 ceiling");
     column("facing_left", &State::facing_left, "status bit 0");
     column("in_air", &State::in_air, "status bit 1");
     column("rolling", &State::rolling, "status bit 2: curled up, in a roll or a jump");
@@ -43,15 +46,16 @@ void add_fields(Description& core) {
     column("control_lock", &State::control_lock, "frames on the ground without left and right");
     column("stick_to_convex", &State::stick_to_convex, "never leaves a surface or slips on it");
     column("low_plane", &State::low_plane, "in the second half of a loop");
-    column("sensor1_angle", &State::sensor1_angle, "the angle that the first or only sensor last found");
-    column("sensor2_angle", &State::sensor2_angle, "the angle that the second sensor last found");
+    angle("sensor1_angle", &State::sensor1_angle, "the angle that the first or only sensor last found");
+    angle("sensor2_angle", &State::sensor2_angle, "the angle that the second sensor last found");
     column("top_speed", &State::top_speed, "1/256 px a frame");
     column("acceleration", &State::acceleration, "1/256 px a frame, each frame; also friction");
     column("deceleration", &State::deceleration, "1/256 px a frame, each frame of braking");
     column("shoes_timer", &State::shoes_timer, "frames of speed shoes left");
 
     const auto buttons = [&core](const char* name, auto member, const char* about) {
-        core.field({.name = name, .about = about, .role = Role::hidden, .range = Range{0, 127}}, member);
+        core.field({.name = name, .about = about, .role = Role::hidden, .range = Range{0, 127}, .modelled_bits = 127},
+                   member);
     };
     buttons("held", &State::held, "buttons that are down; from bit 0: up, down, left, right, b, c, a");
     buttons("pressed", &State::pressed, "buttons that went down in this frame; bits as in held");
@@ -63,7 +67,7 @@ void add_trigonometry(Description& core) {
         port::SineAndCosine result;
     };
     core.routine<Sine>({.name = "calc_sine", .original = "CalcSine", .about = "The sine and cosine of an angle"})
-        .argument({.name = "angle", .about = "256 to a turn"}, &Sine::angle)
+        .argument({.name = "angle", .about = "256 to a turn", .angle = true}, &Sine::angle)
         .result(
             {.name = "sine", .about = "1/256"}, [](auto& call) -> auto& { return call.result.sine; })
         .result(
@@ -79,7 +83,7 @@ void add_trigonometry(Description& core) {
             {.name = "calc_angle", .original = "CalcAngle", .about = "The direction of a vector", .aim = aim_vector})
         .argument({.name = "x", .about = "to the right"}, &Vector::x)
         .argument({.name = "y", .about = "downward"}, &Vector::y)
-        .result({.name = "angle", .about = "256 to a turn: 0 right, 64 down"}, &Vector::angle)
+        .result({.name = "angle", .about = "256 to a turn: 0 right, 64 down", .angle = true}, &Vector::angle)
         .runs([](State&, Vector& call) { call.angle = port::calc_angle(call.x, call.y); });
 }
 

@@ -24,7 +24,7 @@ std::string log_of_column(const std::string& given);
 struct GivenStart {
     Values state;
     std::vector<std::string> defaulted;  ///< The fields, other than hidden ones, that were not given.
-    std::vector<std::string> unused;     ///< The log's columns that are no field.
+    std::vector<std::string> unused;     ///< The log's columns that are no field, and the bits outside the model.
 };
 
 /// Each of `given` is FIELD=VALUE,... or a log, and the pairs win. `held` is for a start that does not give it.

@@ -1,0 +1,42 @@
+// The forms that a table can have, behind CsvReader.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "formats/file.hpp"
+#include "table/text_stream.hpp"
+
+namespace lockstep {
+
+inline constexpr std::size_t longest_line = mebibyte;
+inline constexpr std::size_t most_columns = 4096;
+inline constexpr std::size_t lines_sampled = 300;
+inline constexpr std::size_t largest_sample = mebibyte;
+
+/// As the members of CsvReader. The constructor of each form finds the header and the sample.
+class TableRows {
+public:
+    TableRows() = default;
+    TableRows(const TableRows&) = delete;
+    TableRows& operator=(const TableRows&) = delete;
+    virtual ~TableRows() = default;
+
+    virtual bool next(std::vector<std::string>& cells) = 0;
+    /// Of the latest row, as in `line 12`.
+    virtual std::string place() const = 0;
+
+    std::vector<std::string> header;
+    std::vector<std::vector<std::string>> sample;
+    std::vector<std::string> late_columns;
+    char delimiter = ',';
+};
+
+/// `text` must outlive the result.
+std::unique_ptr<TableRows> delimited_rows(TextStream& text);
+std::unique_ptr<TableRows> json_rows(TextStream& text);
+
+bool begins_as_json(std::string_view text);
+
+}  // namespace lockstep

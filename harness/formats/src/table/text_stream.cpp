@@ -1,0 +1,42 @@
+#include "table/text_stream.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "formats/trace_limit.hpp"
+#include "model/error.hpp"
+
+namespace lockstep {
+
+TextStream::TextStream(const std::filesystem::path& path)
+    : name_(path.string()), file_(gzopen(path.c_str(), "rb"), gzclose) {
+    if (!file_) {
+        throw Error(fmt::format("{}: cannot read it: {}", name_, std::generic_category().message(errno)));
+    }
+    note_input(path);
+    keep_within_limit(std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0);
+    if (next_block().starts_with(byte_order_mark)) {
+        take(byte_order_mark.size());
+    }
+}
+
+std::string_view TextStream::next_block() {
+    const int size = gzread(file_.get(), block_.data(), static_cast<unsigned>(block_.size()));
+    int code = Z_OK;
+    if (const char* message = gzerror(file_.get(), &code); size <= 0 && code != Z_OK) {
+        throw Error(message);  // It begins with the file's name.
+    }
+    rest_ = {block_.data(), static_cast<std::size_t>(size)};
+    keep_within_limit(size_ += rest_.size());
+    return rest_;
+}
+
+void TextStream::keep_within_limit(std::uintmax_t size) const {
+    if (size > largest_trace) {
+        throw Error(fmt::format("{}: {}", name_, past_largest_trace));
+    }
+}
+
+}  // namespace lockstep
