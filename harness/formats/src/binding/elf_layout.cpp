@@ -1,6 +1,7 @@
 #include "binding/elf_layout.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
