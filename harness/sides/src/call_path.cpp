@@ -61,6 +61,25 @@ std::vector<std::size_t> slots_resting_on(std::uint8_t& byte, std::uint8_t bits,
 
 }  // namespace
 
+void narrow_partial_loads(cpu::Path& trace, const cpu::Registers& before, const cpu::Machine& machine) {
+    constexpr std::uint32_t lwl = 0x22;
+    constexpr std::uint32_t lwr = 0x26;
+    const cpu::Registers* registers = &before;
+    for (cpu::Step& step : trace.steps) {
+        if (machine.architecture().kind == cpu::Kind::vr4300 && !step.reads.empty()) {
+            const auto word = machine.memory().read<std::uint32_t>(step.address);
+            const cpu::Address first = step.reads.front().address & ~3U;
+            const std::uint32_t offset = ((*registers)[word >> 21U & 31U] + word) & 3U;
+            if (word >> 26U == lwl) {
+                step.reads = {{first + offset, 4 - offset}};
+            } else if (word >> 26U == lwr) {
+                step.reads = {{first, offset + 1}};
+            }
+        }
+        registers = &step.after;
+    }
+}
+
 std::vector<PathStep> list_steps(const cpu::Path& trace, cpu::Machine& machine, const Binding& binding) {
     std::vector<PathStep> steps;
     for (const cpu::Step& step : trace.steps) {

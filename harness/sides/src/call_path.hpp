@@ -11,6 +11,9 @@ namespace lockstep {
 /// A call that may never end is traced for this many instructions at most.
 inline constexpr std::uint64_t longest_path = 50'000;
 
+/// The emulator fetches the whole word of a MIPS `lwl` or `lwr`. This leaves only the bytes that the instruction takes.
+void narrow_partial_loads(cpu::Path& trace, const cpu::Registers& before, const cpu::Machine& machine);
+
 /// A step that was the last to write a byte has that byte's address as its mark.
 std::vector<PathStep> list_steps(const cpu::Path& trace, cpu::Machine& machine, const Binding& binding);
 

@@ -63,9 +63,9 @@ private:
     Outcome call_with_inputs_checked(std::span<Value> state);
     /// Of the last call, which began at `start` and has been undone.
     std::optional<MissedInput> missed_input(std::span<const Value> start);
-    /// Notes which of the bytes are the call's own stack, and returns the instruction that first reads each.
-    std::map<cpu::Address, cpu::Address> sort_out_stack(std::span<const Value> start,
-                                                        std::span<const cpu::Address> unknown);
+    /// Returns the instruction that first reads each of the bytes, and notes those that are incidental.
+    std::map<cpu::Address, cpu::Address> find_readers(std::span<const Value> start,
+                                                      std::span<const cpu::Address> unknown);
     /// The register without whose noise the call does not read the address; empty if there is none.
     std::string register_leading_to(cpu::Address address, std::span<const Value> start);
     void require_indifference_to_loose_bits(std::span<const Value> after, const Outcome& outcome);
@@ -97,7 +97,8 @@ private:
     std::vector<WatchedByte> watched_;
 
     const std::vector<cpu::Address>* inputs_;  ///< Null for a built-in game, whose bindings are known to be whole.
-    std::unordered_set<cpu::Address> unwritten_stack_;  ///< Bytes that a call has read there, such as padding.
+    /// Bytes that code reads in passing: padding on its own stack, and the rest of an unaligned load's word.
+    std::unordered_set<cpu::Address> incidental_;
     std::vector<LooseByte> loose_;
     Values start_;
 };

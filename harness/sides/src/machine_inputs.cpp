@@ -56,15 +56,15 @@ Outcome MachineCaller::call_with_inputs_checked(std::span<Value> state) {
 
 std::optional<MachineCaller::MissedInput> MachineCaller::missed_input(std::span<const Value> start) {
     const auto is_unknown = [&](cpu::Address address) {
-        return !cover_.of(address, false).covered && !unwritten_stack_.contains(address);
+        return !cover_.of(address, false).covered && !incidental_.contains(address);
     };
     if (std::ranges::none_of(*inputs_, is_unknown)) {
         return std::nullopt;
     }
     std::vector<cpu::Address> unknown;
     std::ranges::copy_if(*inputs_, std::back_inserter(unknown), is_unknown);
-    const std::map<cpu::Address, cpu::Address> readers = sort_out_stack(start, unknown);
-    std::erase_if(unknown, [&](cpu::Address address) { return unwritten_stack_.contains(address); });
+    const std::map<cpu::Address, cpu::Address> readers = find_readers(start, unknown);
+    std::erase_if(unknown, [&](cpu::Address address) { return incidental_.contains(address); });
     if (unknown.empty()) {
         Values state(start.begin(), start.end());
         run(state);  // The trace may have been cut short, and the list of inputs with it.
@@ -77,12 +77,13 @@ std::optional<MachineCaller::MissedInput> MachineCaller::missed_input(std::span<
         register_leading_to(first, start)};
 }
 
-std::map<cpu::Address, cpu::Address> MachineCaller::sort_out_stack(std::span<const Value> start,
-                                                                   std::span<const cpu::Address> unknown) {
+std::map<cpu::Address, cpu::Address> MachineCaller::find_readers(std::span<const Value> start,
+                                                                 std::span<const cpu::Address> unknown) {
     cpu::Call bounded = call_;
     bounded.budget = std::min(bounded.budget, longest_path);
     set_up(start);
-    const cpu::Path trace = machine_->trace(bounded);
+    cpu::Path trace = machine_->trace(bounded);
+    narrow_partial_loads(trace, before_, *machine_);
     machine_->undo_writes();
 
     std::set<cpu::Address> unread(unknown.begin(), unknown.end());
@@ -96,12 +97,24 @@ std::map<cpu::Address, cpu::Address> MachineCaller::sort_out_stack(std::span<con
                 }
                 readers.emplace(address, step.address);
                 if (cover_.of_read(address, *registers).covered) {
-                    unwritten_stack_.insert(address);
+                    incidental_.insert(address);
+                }
+            }
+        }
+        for (const cpu::Access& write : step.writes) {
+            for (cpu::Address address = write.address; address != write.address + write.size; ++address) {
+                if (unread.erase(address) != 0) {
+                    incidental_.insert(address);
                 }
             }
         }
         registers = &step.after;
     }
+    // What is left was only beside an unaligned load, unless the trace was cut short.
+    std::ranges::copy_if(unread, std::inserter(incidental_, incidental_.end()), [&](cpu::Address address) {
+        return trace.result.stop != cpu::Stop::budget ||
+               described_.stack.contains(address & architecture_.address_mask);
+    });
     return readers;
 }
 
@@ -161,7 +174,7 @@ void MachineCaller::refuse(const MissedInput& missed, std::span<const Extent> ta
 void MachineCaller::require_indifference_to_loose_bits(std::span<const Value> after, const Outcome& outcome) {
     loose_.clear();
     for (const cpu::Address address : *inputs_) {
-        if (const std::uint8_t bits = unwritten_stack_.contains(address) ? 0xFF : cover_.loose_bits(address)) {
+        if (const std::uint8_t bits = incidental_.contains(address) ? 0xFF : cover_.loose_bits(address)) {
             loose_.push_back({address, bits});
         }
     }
@@ -189,11 +202,11 @@ void MachineCaller::require_indifference_to_loose_bits(std::span<const Value> af
             ++count;
         }
         const LooseByte& byte = loose_[count - 1];
-        refuse(start_,
-               fmt::format("the result depends on memory at {}, {}", address_text(byte.address, architecture_),
-                           byte.bits == 0xFF ? "on the stack, which the code reads before it writes"
-                                             : "in bits that no field covers"),
-               "add a field, or `set`");
+        refuse(
+            start_,
+            fmt::format("the result depends on memory at {}, {}", address_text(byte.address, architecture_),
+                        byte.bits == 0xFF ? "which the code reads before it writes" : "in bits that no field covers"),
+            "add a field, or `set`");
     }
 }
 

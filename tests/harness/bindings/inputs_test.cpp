@@ -70,7 +70,7 @@ TEST_F(Dump, WhatTheCodeWroteFirstAndItsOwnStackAreNoInputs) {
 
 TEST_F(Dump, AResultFromUnwrittenStackIsRefused) {
     code(" dec sp\n dec sp\n pop bc\n ld a,c\n ld (0x9040),a\n ret");
-    expect_refusal(verifying(tables()), {"0x90FC", "on the stack"});
+    expect_refusal(verifying(tables()), {"0x90FC", "before it writes"});
 }
 
 TEST_F(Dump, BitsBesideAFieldAreRefusedOnlyIfTheResultDependsOnThem) {
@@ -98,6 +98,19 @@ TEST_F(Dump, ZeroFillIsNoCoverEvenWhereEveryAddressIsMemory) {
     std::string whole = tables();
     whole.insert(whole.find("}]") + 1, ", { at = 0, size = 0x9000 }, { at = 0x9100, size = 0x6F00, fill = 'zero' }");
     expect_refusal(calling(whole, R"("x": 1)", R"("x": 1)"), {"constant = [[0xC000, 1]]"});
+}
+
+TEST_F(Workbench, AnUnalignedLoadTakesOnlyItsOwnBytes) {
+    build("vr4300", 0x80000400, "f: lwl $v0,1($a0); lwr $v0,4($a0); jr $ra");
+    const auto with_field = [](const std::string& type) {
+        return R"(memory = [{ file = 'code.elf' }, { at = 0x80100000, size = 0x100, fill = 'zero' }]
+            routines.f = { entry = 'f', registers = { sp = 0x80100100, a0 = 0x80100000 }, reads = ['x'], writes = ['y'] }
+            fields.y = { type = 'u32', register = 'v0' }
+            fields.x = { at = 0x80100001, type = ')" +
+               type + "' }";
+    };
+    expect_pass(with_field("u32"));
+    expect_refusal(calling(with_field("u16"), "", R"("y": 0)"), {"constant = [[0x80100003, 2]]"});
 }
 
 struct Linked {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "bound_machine.hpp"
+#include "call_path.hpp"
 #include "machine_caller.hpp"
 #include "watch/constants.hpp"
 #include "watch/register_use.hpp"
@@ -12,7 +13,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::uint64_t longest_path = 100'000;
+constexpr std::uint64_t longest_watched_path = 100'000;
 
 /// All that a call leaves behind, but for its stack.
 struct Effect {
@@ -38,7 +39,7 @@ public:
           call_(caller_.call_),
           memory_(routine_, caller_.cover_),
           registers_(routine_, caller_.preserved_bits_) {
-        call_.budget = std::min(call_.budget, longest_path);
+        call_.budget = std::min(call_.budget, longest_watched_path);
     }
 
     const Binding& binding() const override { return routine_.binding; }
@@ -48,7 +49,8 @@ public:
     bool watch(std::span<const Value> state) override {
         const std::size_t known = ran_.size() + outcomes_.size();
         caller_.set_up(state);
-        const cpu::Path path = machine_.trace(call_);
+        cpu::Path path = machine_.trace(call_);
+        narrow_partial_loads(path, caller_.before_, machine_);
         note_ending(path.result);
         memory_.add(caller_.before_, path, machine_);
         machine_.undo_writes();
