@@ -28,7 +28,7 @@ lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZL
 target_include_directories(fuzz_tests PRIVATE ../harness/check/src ../harness/games/src ../harness/search/src)
 
 # Whole ports in other languages, against the built program.
-foreach(name sonic_js strength verdicts)
+foreach(name outputs sonic_js strength verdicts)
     add_test(NAME ports.${name}
         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
 endforeach()

@@ -9,12 +9,29 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SONIC_JS = ROOT / 'docs/examples/sonic-js'
-OPEN_SKY = ROOT / 'tests/recordings/sonic1/worlds/void.json'
+RECORDINGS = ROOT / 'tests/recordings'
+JUMP = RECORDINGS / 'sonic1/seed/jump-held.json'
+OPEN_SKY = RECORDINGS / 'sonic1/worlds/void.json'
 MEND_DRAG = ('Math.trunc(sonic.xSpeed / 32)', 'sonic.xSpeed >> 5')
 
 
 class PortTest(unittest.TestCase):
     program = None
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def port(self, lines):
+        return 'exec:' + shlex.join(['python3', str(ROOT / 'tests/ports/tampering.py'), str(self.program), lines])
+
+    def copy(self, original, rows=None, more_inputs=(), name='case'):
+        scenario = json.loads(original.read_text())
+        scenario['world'] = str(original.parent / scenario['world'])
+        scenario['inputs'] += more_inputs
+        (self.folder / f'{name}.json').write_text(json.dumps(scenario))
+        lines = original.with_suffix('.csv').read_text().splitlines(keepends=True)
+        (self.folder / f'{name}.csv').write_text(''.join(lines[:rows and rows + 1]))
+        return self.folder / f'{name}.json'
 
     def edited(self, script, *edits):
         """A side that runs a copy of the script's folder. Each edit must apply in exactly one place."""
@@ -27,10 +44,16 @@ class PortTest(unittest.TestCase):
             (folder / name).write_text(text)
         return 'exec:' + shlex.join(['node', str(folder / script.name)])
 
-    def output(self, status, *arguments):
+    def ran(self, status, *arguments):
         run = subprocess.run([self.program, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True)
         self.assertEqual(run.returncode, status, run.stderr + run.stdout)
-        return run.stdout
+        return run
+
+    def output(self, status, *arguments):
+        return self.ran(status, *arguments).stdout
+
+    def errors(self, status, *arguments):
+        return self.ran(status, *arguments).stderr
 
     def report(self, status, *arguments):
         return json.loads(self.output(status, *arguments, '--json'))

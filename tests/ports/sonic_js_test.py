@@ -6,7 +6,7 @@ import port_case
 from port_case import MEND_DRAG, OPEN_SKY, ROOT, SONIC_JS
 
 WALK_THROUGH = (ROOT / 'README.md').read_text().split('### Check a port')[1].split('\n### ')[0]
-COMMANDS = [shlex.split(line) for line in re.findall(r'^ +build/lockstep (.*adapter.js")', WALK_THROUGH, re.MULTILINE)]
+COMMANDS = [shlex.split(line) for line in re.findall(r'^ +build/lockstep (.*adapter.js"(?: --allow-skips)?)', WALK_THROUGH, re.MULTILINE)]
 
 
 class WalkThrough(port_case.PortTest):
@@ -18,7 +18,8 @@ class WalkThrough(port_case.PortTest):
         for text in MEND_DRAG:
             self.assertIn(f'`{text}`', WALK_THROUGH)
         mended = self.edited(SONIC_JS / 'adapter.js', MEND_DRAG)
-        verify, test = (self.report(0, *command[:-1], mended) for command in COMMANDS)
+        verify, test = (self.report(0, *(mended if 'adapter.js' in word else word for word in command))
+                        for command in COMMANDS)
         self.assertEqual([check['status'] for check in verify['checks']], ['agree'] * 4)
         self.assertGreater(test['frames'], 500)
 

@@ -8,6 +8,7 @@
 #include "formats/state_json.hpp"
 #include "shrink.hpp"
 #include "sides/watcher.hpp"
+#include "slots.hpp"
 
 namespace lockstep {
 namespace {
@@ -25,7 +26,7 @@ public:
           port_(plan.port.caller(routine_)),
           original_leads_(plan.original.architecture() != nullptr ||
                           (plan.port.architecture() == nullptr && !plan.port.is_reference())),
-          judge_(plan.judge()) {}
+          judge_(plan.judge([this](std::span<const Value> before) { return reference_exit(before); })) {}
 
     Tally run(const Shard& shard) override {
         world_ = routine_.needs_world ? shard.world : World();
@@ -35,15 +36,18 @@ public:
         CaseSource source(plan_, shard);
         Tally tally;
         std::optional<Values> failing;
-        for (std::uint64_t done = 0; done < shard.cases && !failing; done += batch_size) {
-            run_batch(source, std::min<std::uint64_t>(batch_size, shard.cases - done));
+        for (std::uint64_t done = 0; done < shard.cases && !failing && !tally.is_over(); done += starts_.size()) {
+            try {
+                run_batch(source, std::min<std::uint64_t>(batch_size, shard.cases - done));
+            } catch (const PortFailure& crash) {
+                failing = run_one_by_one(crash, tally);
+                continue;
+            }
             for (std::size_t i = 0; i < starts_.size() && !failing; ++i) {
-                const Verdict verdict = judge_(starts_[i], original_results_[i], port_results_[i]);
-                tally.count(verdict, original_results_[i], port_results_[i]);
-                if (verdict == Verdict::differ) {
+                if (differs(starts_[i], original_results_[i], port_results_[i], tally)) {
                     failing = starts_[i];
-                } else if (original_results_[i].outcome.exit == exits::budget) {
-                    limit_runaways(tally, starts_[i]);
+                    original_result_ = original_results_[i];
+                    port_result_ = port_results_[i];
                 }
             }
         }
@@ -58,6 +62,51 @@ public:
 
 private:
     Caller& leader() const { return original_leads_ ? *original_ : *port_; }
+
+    std::string_view reference_exit(std::span<const Value> before) {
+        if (!reference_) {
+            reference_ = routine_.reference(plan_.game, routine_);
+        }
+        Values state(before.begin(), before.end());
+        reference_->prepare(world_, noise_);
+        return reference_->call(state).exit;
+    }
+
+    bool differs(const Values& start, Result& original, Result& port, Tally& tally) {
+        const Verdict verdict = judge_(start, original, port);
+        tally.count(verdict, original);
+        if (verdict != Verdict::differ && original.outcome.exit == exits::budget) {
+            limit_runaways(tally, start);
+        }
+        return verdict == Verdict::differ;
+    }
+
+    /// A batch that a port did not finish may hold a difference, and holds the case that it fails on.
+    std::optional<Values> run_one_by_one(const PortFailure& of_the_batch, Tally& tally) {
+        const std::uint64_t crashes_before = tally.crashes.count;
+        for (const Values& start : starts_) {
+            try {
+                run_one(*original_, start, original_result_);
+                run_one(*port_, start, port_result_);
+            } catch (const PortFailure& crash) {
+                tally.count(crash, [&] {
+                    run_one(*original_, start, original_result_);
+                    return saved_call(start);
+                });
+                if (tally.is_over()) {
+                    break;
+                }
+                continue;
+            }
+            if (differs(start, original_result_, port_result_, tally)) {
+                return start;
+            }
+        }
+        if (tally.crashes.count == crashes_before) {
+            tally.count(of_the_batch);
+        }
+        return std::nullopt;
+    }
 
     /// Each costs a whole budget, so a run with many would take hours.
     void limit_runaways(const Tally& tally, const Values& start) const {
@@ -80,7 +129,12 @@ private:
         for (std::size_t i = 0; i < size; ++i) {
             source.next(starts_[i]);
             const std::size_t known = leader().coverage().size();
-            run_one(leader(), starts_[i], leading[i]);
+            try {
+                run_one(leader(), starts_[i], leading[i]);
+            } catch (const PortFailure&) {
+                starts_.resize(i + 1);
+                throw;
+            }
             if (leader().coverage().size() > known && leading[i].outcome.completed()) {
                 source.keep(starts_[i]);
             }
@@ -137,12 +191,44 @@ private:
                                                  : std::optional(Experiment{original_result_, port_result_});
     }
 
+    /// These two take the results that the sides last gave.
+    SavedCall saved_call(const Values& start) const {
+        SavedCall call{&plan_.game, &routine_, world_, start, original_result_.state};
+        const Outcome& outcome = original_result_.outcome;
+        call.expected = routine_.fields.where(
+            [&](const Field& field) { return outcome.completed() && reports(outcome, field.slot); });
+        call.exit = outcome.exit == exits::unstated ? exits::returned : outcome.exit;
+        return call;
+    }
+
+    Failure failure_at(const Values& start, const Values& plain) const {
+        Difference difference = difference_between(routine_.fields, start, original_result_, port_result_);
+        difference.start = list_values(routine_.fields, start, plain);
+        return {std::move(difference), saved_call(start)};
+    }
+
+    /// Whatever the port does from here on must not cost the difference.
     Failure investigate(Values start, const Shard& shard) {
-        require_independence_of_noise(start);
         Values plain = routine_.fields.initial_values();
         take_game_fields(plan_.game, plan_.game.default_start(shard.world), routine_, plain);
+        Failure failure = failure_at(start, plain);
+        try {
+            shrink(start, plain, shard.world);
+            failure = failure_at(start, plain);
+            add_path(failure.difference, start);
+            std::ranges::move(
+                hints_from_probing(routine_.fields, start, [&](Values& state) { return probe(state, shard.world); }),
+                std::back_inserter(failure.difference.hints));
+        } catch (const PortFailure& crash) {
+            failure.difference.hints.push_back(unshrunk_hint(crash));
+        }
+        return failure;
+    }
+
+    void shrink(Values& start, const Values& plain, const World& world) {
+        require_independence_of_noise(start);
         const auto still_fails = [&](Values& candidate) {
-            make_valid(routine_, shard.world, candidate);
+            make_valid(routine_, world, candidate);
             return run_both(candidate) == Verdict::differ;
         };
         require_repeatable(start);
@@ -150,18 +236,7 @@ private:
         const bool slow = original_result_.outcome.exit == exits::budget || port_result_.outcome.exit == exits::budget;
         shrink_state(routine_.fields, start, plain, still_fails, slow ? most_shrink_tries / 20 : most_shrink_tries);
         require_independence_of_noise(start);
-
         require_repeatable(start);
-        Difference difference = difference_between(routine_.fields, start, original_result_, port_result_);
-        difference.start = list_values(routine_.fields, start, plain);
-        add_path(difference, start);
-        SavedCall call{&plan_.game, &routine_, world_, start, original_result_.state};
-        call.expected = routine_.fields.where([&](const Field&) { return original_result_.outcome.completed(); });
-        call.exit = original_result_.outcome.exit;
-        std::ranges::move(
-            hints_from_probing(routine_.fields, start, [&](Values& state) { return probe(state, shard.world); }),
-            std::back_inserter(difference.hints));
-        return {std::move(difference), std::move(call)};
     }
 
     /// The port's path if it has one, since that is the code to mend.
@@ -174,6 +249,7 @@ private:
     const Routine& routine_;
     std::unique_ptr<Caller> original_;
     std::unique_ptr<Caller> port_;
+    std::unique_ptr<Caller> reference_;  ///< Made when neither side is the reference, and one of them stops.
     bool original_leads_;
     Judge judge_;
     std::vector<Values> starts_;

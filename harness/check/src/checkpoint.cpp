@@ -61,6 +61,26 @@ WalkCheckpoint::WalkCheckpoint(std::filesystem::path path, const Game& game, con
             "a checkpoint keeps exact agreement only, so it does not go with --ignore, --tolerance or "
             "--deviations");
     }
+    port_files_ = files_of_port(original.name(), game, routine);
+    port_files_.merge(files_of_port(port.name(), game, routine));
+    std::erase_if(port_files_, [&](const auto& file) { return resolved(file.first) == resolved(path_); });
+}
+
+void WalkCheckpoint::require_same_ports(const JsonNode& then) const {
+    const auto refuse = [&](std::string_view file, std::string_view change) {
+        throw Error(fmt::format(
+            "{}: a side's files have changed since this checkpoint: {} {}. Delete the checkpoint to start again",
+            path_.string(), file, change));
+    };
+    for (const auto& [file, crc] : port_files_) {
+        const auto known = then.find(valid_utf8(file));
+        if (!known || known->integer<std::uint32_t>() != crc) {
+            refuse(file, known ? "is not as it was" : "is new");
+        }
+    }
+    if (then.members().size() != port_files_.size()) {
+        refuse("the port", "reads fewer files than it did");
+    }
 }
 
 Progress WalkCheckpoint::read() {
@@ -85,7 +105,11 @@ Progress WalkCheckpoint::read() {
                                        json_string(value)));
         }
     }
-    has_other_builds_ = root["build"].text() != this_build();
+    const auto port_files = root.find("port_files");
+    if (port_files) {
+        require_same_ports(*port_files);
+    }
+    has_other_builds_ = root["build"].text() != this_build() || (!port_files && !port_files_.empty());
     const auto count = [&](const JsonNode& node) {
         return node.integer<std::uint64_t>(0, static_cast<std::int64_t>(most_cases_));
     };
@@ -114,6 +138,11 @@ void WalkCheckpoint::write(const Progress& progress) const {
         text += fmt::format("  \"{}\": {},\n", key, json_string(value));
     }
     text += fmt::format("  \"build\": \"{}\",\n", has_other_builds_ ? "several" : this_build());
+    std::vector<std::string> files;
+    for (const auto& [file, crc] : port_files_) {
+        files.push_back(fmt::format("\n    {}: {}", json_string(file), crc));
+    }
+    text += fmt::format("  \"port_files\": {{{}}},\n", fmt::join(files, ","));
     for (const bool taken : {false, true}) {
         std::vector<cpu::Address> branches;
         for (const cpu::BranchOutcome& outcome : progress.reached) {

@@ -16,7 +16,7 @@ Confirmation confirm_scenario(const Scenario& scenario, const Side& side) {
     Playback played(scenario, *player);
 
     const Leniency none;
-    Judge judge(game.fields, none, side.name(), false);
+    Judge judge(game.fields, none, side.name());
     Confirmation result{side.name(), side.notes()};
     while (!expected.over() && !result.difference) {
         const Values before = expected.now().state;

@@ -13,11 +13,7 @@ Ending ending_of(const Outcome& outcome) {
 
 }  // namespace
 
-Verdict judge(const Result& original, const Result& port, bool port_is_reference) {
-    if (original.outcome.exit == exits::out_of_scope ||
-        (port_is_reference && port.outcome.exit == exits::out_of_scope)) {
-        return Verdict::apart;
-    }
+Verdict judge(const Result& original, const Result& port) {
     if (original.outcome.exit != port.outcome.exit) {
         return Verdict::differ;
     }
@@ -27,10 +23,6 @@ Verdict judge(const Result& original, const Result& port, bool port_is_reference
     return original.state == port.state && original.outcome.strays.empty() && port.outcome.strays.empty()
                ? Verdict::agree
                : Verdict::differ;
-}
-
-std::string_view reason_apart(const Result& original, const Result& port) {
-    return port.outcome.exit == exits::out_of_scope ? port.outcome.exit : original.outcome.exit;
 }
 
 Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,

@@ -27,7 +27,7 @@ public:
           original_(plan.original.player()),
           port_(plan.port.player()),
           machine_(plan.original.architecture() != nullptr ? *original_ : *port_),
-          judge_(plan.judge()) {}
+          judge_(plan.judge([this](std::span<const Value> before) { return reference_exit(before); })) {}
 
     Tally run(const Shard& shard) override {
         world_ = shard.world;
@@ -37,7 +37,7 @@ public:
         corpus_ = {random_start(game_, world_, random)};
         Tally tally;
         std::optional<Play> failing;
-        for (std::uint64_t left = shard.cases; left > 0 && !failing;) {
+        for (std::uint64_t left = shard.cases; left > 0 && !failing && !tally.is_over();) {
             // What a start is aimed at happens at once, so aimed plays are many and short.
             const bool aimed = plan_.routine.aim && !random.one_in(8);
             const auto frames =
@@ -50,6 +50,9 @@ public:
             } catch (const Skipped& skipped) {
                 ++tally.skipped[skipped.what()];
                 --left;
+            } catch (const PortFailure& crash) {
+                tally.count(crash, [&] { return record(play, {}); });
+                left -= std::clamp<std::uint64_t>(play.inputs.size(), 1, left);
             }
         }
         tally.reached.assign(machine_.coverage().begin(), machine_.coverage().end());
@@ -62,6 +65,17 @@ public:
     }
 
 private:
+    std::string_view reference_exit(std::span<const Value> before) {
+        if (!reference_) {
+            reference_ = game_.reference_player();
+        }
+        Values start(before.begin(), before.end());
+        make_valid(game_, world_, start);
+        reference_->enter(world_);
+        reference_->start(start);
+        return reference_->step(input_, nullptr).exit;
+    }
+
     Values next_start(bool aimed, Random& random) {
         Values start = random.one_in(3) ? random_start(game_, world_, random)
                                         : corpus_[std::max(random.below(corpus_.size()), random.below(corpus_.size()))];
@@ -88,7 +102,7 @@ private:
         while (play.inputs.size() < frames) {
             const std::size_t known = machine_.coverage().size();
             const Verdict verdict = step(play.inputs.emplace_back(hands.next(random)));
-            tally.count(verdict, original_now_, port_now_);
+            tally.count(verdict, original_now_);
             if (!goes_on(verdict)) {
                 return verdict == Verdict::differ;
             }
@@ -117,6 +131,7 @@ private:
 
     Verdict step(const Input& input) {
         before_ = original_now_.state;
+        input_ = input;
         if (judge_.excused()) {
             port_->start(before_);
         }
@@ -220,7 +235,33 @@ private:
         difference.set_path((on_port ? plan_.port : plan_.original).name(), player.path(play.inputs.back()));
     }
 
-    Failure investigate(Play play) try {
+    /// The sides have just played it.
+    Failure failure_of(const Play& play) const {
+        Difference difference = difference_between(game_.fields, before_, original_now_, port_now_);
+        difference.frame = play.inputs.size();
+        difference.start = list_values(game_.fields, play.start, game_.default_start(world_));
+        if (!play.inputs.empty()) {
+            difference.input = input_members(game_, play.inputs.back());
+        }
+        return {std::move(difference), record(play, differing_slots())};
+    }
+
+    /// Whatever the port does from here on must not cost the difference.
+    Failure investigate(Play play) {
+        Failure failure = failure_of(play);
+        try {
+            shrink(play);
+            failure = failure_of(play);
+            explain(failure.difference, play);
+        } catch (const PortFailure& crash) {
+            failure.difference.hints.push_back(unshrunk_hint(crash));
+        } catch (const Skipped& skipped) {
+            failure.difference.hints.push_back(unshrunk_hint(skipped));
+        }
+        return failure;
+    }
+
+    void shrink(Play& play) {
         shorten(play);
         simplify_inputs(play);
         const Values plain = game_.default_start(world_);
@@ -236,35 +277,29 @@ private:
         if (!fails(play)) {
             throw Error(game_.name + "/frame: the same play differed once and then agreed; a side is not repeatable");
         }
-        Difference difference = difference_between(game_.fields, before_, original_now_, port_now_);
-        difference.frame = play.inputs.size();
-        difference.start = list_values(game_.fields, play.start, plain);
-        if (!play.inputs.empty()) {
-            difference.input = input_members(game_, play.inputs.back());
-        }
-        FailingPlay saved = record(play);
-        if (!play.inputs.empty()) {
-            add_path(difference, play);
-            const Probe probe = frame_probe(game_, world_, {*original_, *port_}, play.inputs.back(), judge_);
-            std::ranges::move(hints_from_probing(game_.fields, before_, probe), std::back_inserter(difference.hints));
-            if (std::string shift = look_for_a_shift(play); !shift.empty()) {
-                difference.hints = {std::move(shift)};  // It accounts for every value.
-            }
-        }
-        return {std::move(difference), std::move(saved)};
-    } catch (const Skipped& skipped) {  // It must not turn a difference into a skip.
-        throw Error(game_.name + "/frame: a play differed, and was then skipped: " + skipped.what());
     }
 
-    FailingPlay record(const Play& play) const {
+    void explain(Difference& difference, const Play& play) {
+        if (play.inputs.empty()) {
+            return;
+        }
+        add_path(difference, play);
+        const Probe probe = frame_probe(game_, world_, {*original_, *port_}, input_, judge_);
+        std::ranges::move(hints_from_probing(game_.fields, before_, probe), std::back_inserter(difference.hints));
+        if (std::string shift = look_for_a_shift(play); !shift.empty()) {
+            difference.hints = {std::move(shift)};  // It accounts for every value.
+        }
+    }
+
+    FailingPlay record(const Play& play, const std::vector<std::size_t>& differing) const {
         Scenario scenario{.game = &game_, .world = world_, .start = play.start};
         for (const Input& input : play.inputs) {
             scenario.append(input);
         }
-        // A hidden field that differs must be in the trace, or the saved case would pass.
+        // A hidden field that differs must be in the trace, or the reference would stand in for the original there.
         std::vector<std::size_t> columns = game_.columns(world_);
-        for (std::size_t slot = 0; slot < play.start.size(); ++slot) {
-            if (original_now_.state[slot] != port_now_.state[slot] && std::ranges::count(columns, slot) == 0) {
+        for (const std::size_t slot : differing) {
+            if (std::ranges::count(columns, slot) == 0) {
                 columns.push_back(slot);
             }
         }
@@ -278,11 +313,13 @@ private:
     const Game& game_;
     std::unique_ptr<Player> original_;
     std::unique_ptr<Player> port_;
+    std::unique_ptr<Player> reference_;  ///< Made when neither side is the reference, and one of them stops.
     const Covered& machine_;
     Judge judge_;
     World world_;
     std::vector<Values> corpus_;
     Values before_;
+    Input input_;  ///< Of the latest frame.
     Result original_now_;
     Result port_now_;
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "formats/logged_value.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -18,12 +20,19 @@ std::optional<std::size_t> slot_named(const Fields& fields, std::string_view nam
     return std::nullopt;
 }
 
+double gap_between(const Field& field, Value one, Value other) {
+    if (field.angle && field.limits().contains(one) && field.limits().contains(other)) {
+        return static_cast<double>(angle_between(field, one, other));
+    }
+    return std::abs(number_of(field.type, one) - number_of(field.type, other));
+}
+
 }  // namespace
 
-Judge::Judge(const Fields& fields, const Leniency& leniency, std::string case_name, bool port_is_reference)
+Judge::Judge(const Fields& fields, const Leniency& leniency, std::string case_name, ReferenceExit reference_exit)
     : fields_(fields),
       case_name_(std::move(case_name)),
-      port_is_reference_(port_is_reference),
+      reference_exit_(std::move(reference_exit)),
       unseen_(fields.slots()) {
     for (const Field& field : fields) {
         if (const auto tolerance = leniency.tolerances.find(field.name); tolerance != leniency.tolerances.end()) {
@@ -59,6 +68,11 @@ void Judge::leave_out(std::span<const std::size_t> slots) {
     note_unseen(slots);
 }
 
+void Judge::borrow(std::span<const std::size_t> slots) {
+    borrowed_.assign(slots.begin(), slots.end());
+    note_unseen(slots);
+}
+
 void Judge::note_unseen(std::span<const std::size_t> slots) {
     for (const std::size_t slot : slots) {
         unseen_[slot] = true;
@@ -88,10 +102,14 @@ void Judge::blank_unseen(std::span<Value> state) const {
     }
 }
 
-void Judge::fill_in(Result& partial, const Result& other) {
+/// A port that names no exits cannot say that the console would crash, so it is let off where the reference agrees.
+void Judge::fill_in(Result& partial, const Result& other, std::string_view modelled) {
     if (partial.outcome.exit == exits::unstated) {
         exit_unstated_ = true;
-        partial.outcome.exit = other.outcome.exit == exits::unstated ? exits::returned : other.outcome.exit;
+        const bool should_stop =
+            modelled.empty() ? other.outcome.exit != exits::out_of_scope : !Outcome{modelled}.completed();
+        const bool follows = other.outcome.completed() ? other.outcome.exit != exits::unstated : should_stop;
+        partial.outcome.exit = follows ? other.outcome.exit : exits::returned;
     }
     if (partial.outcome.omitted != nullptr) {
         note_omissions(partial.outcome);
@@ -104,8 +122,8 @@ void Judge::fill_in(Result& partial, const Result& other) {
 void Judge::apply_tolerances(const Result& original, Result& port) {
     for (const auto& [field, tolerance] : tolerances_) {
         for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
-            const double gap = number_of(field->type, original.state[slot]) - number_of(field->type, port.state[slot]);
-            if (original.state[slot] != port.state[slot] && std::abs(gap) <= tolerance) {
+            if (original.state[slot] != port.state[slot] &&
+                gap_between(*field, original.state[slot], port.state[slot]) <= tolerance) {
                 port.state[slot] = original.state[slot];
                 allowances_.close.insert(field->name);
             }
@@ -123,7 +141,7 @@ void Judge::apply(const Rule& rule, std::span<const Value> before, const Result&
         return;
     }
     bool needed = false;
-    if (deviation.fields.empty() && judge(original, port, port_is_reference_) == Verdict::differ) {
+    if (deviation.fields.empty() && judge(original, port) == Verdict::differ) {
         port = original;
         needed = true;
     } else if (original.outcome.completed() && port.outcome.completed()) {
@@ -141,8 +159,22 @@ void Judge::apply(const Rule& rule, std::span<const Value> before, const Result&
 }
 
 Verdict Judge::operator()(std::span<const Value> before, Result& original, Result& port) {
-    fill_in(original, port);
-    fill_in(port, original);
+    std::string_view modelled;
+    if (reference_exit_ && original.outcome.exit != port.outcome.exit &&
+        !(original.outcome.completed() && port.outcome.completed())) {
+        modelled = reference_exit_(before, original, port);
+    }
+    if (modelled == exits::out_of_scope) {
+        original.outcome.exit = port.outcome.exit = exits::out_of_scope;
+    }
+    fill_in(original, port, modelled);
+    fill_in(port, original, modelled);
+    if (!in_step_) {
+        borrowed_in_vain_ = true;
+        for (const std::size_t slot : borrowed_) {
+            port.state[slot] = original.state[slot];
+        }
+    }
     for (const std::size_t slot : left_out_) {
         port.state[slot] = original.state[slot];
     }
@@ -155,13 +187,16 @@ Verdict Judge::operator()(std::span<const Value> before, Result& original, Resul
             apply(rule, before, original, port);
         }
     }
-    return judge(original, port, port_is_reference_);
+    return judge(original, port);
 }
 
 Allowances Judge::take_allowances() {
     Allowances taken = std::exchange(allowances_, {});
     allowances_.deviations.resize(taken.deviations.size());
     taken.not_compared = not_compared_;
+    for (const std::size_t slot : borrowed_in_vain_ ? std::span(borrowed_) : std::span<std::size_t>()) {
+        taken.not_compared.insert(fields_.owner_of(slot).name);
+    }
     if (exit_unstated_) {
         taken.not_compared.insert("exit");
     }

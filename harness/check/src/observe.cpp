@@ -71,10 +71,10 @@ Observation observe(const Game& game, const Routine& routine, const Side& side, 
     return watch(game, routine, side, seed, true)->observation();
 }
 
-Sighting survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed) {
+cpu::Survey survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed) {
     const auto watched = watch(game, routine, side, seed, false);
     watched->require_covered_inputs();
-    return {watched->survey()};
+    return watched->survey();
 }
 
 }  // namespace lockstep

@@ -21,6 +21,7 @@ public:
     }
 
     std::span<const std::size_t> columns() const { return trace_.columns(); }
+    std::vector<std::string> left_out() const { return trace_.left_out(); }
     bool next_row() { return trace_.next(row_); }
     /// Only its columns mean anything.
     const Values& row() const { return row_; }

@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include "check/in_order.hpp"
 #include "check/judge.hpp"
-#include "check/playback.hpp"
-#include "formats/file.hpp"
+#include "find_cases.hpp"
 #include "formats/scenario_file.hpp"
-#include "formats/trace_file.hpp"
 #include "formats/world_file.hpp"
 #include "sides/forking.hpp"
 #include "slots.hpp"
@@ -21,67 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct CaseFile {
-    fs::path path;
-    bool named;  ///< By the user, rather than found in a folder.
-};
-
-/// To open a pipe is to wait for it.
-bool is_special(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_other(path, ignored);
-}
-
-std::vector<CaseFile> find_cases(std::span<const fs::path> paths) {
-    std::vector<CaseFile> cases;
-    for (const fs::path& path : paths) {
-        if (!fs::is_directory(path)) {
-            cases.push_back({path.extension() == ".csv" ? fs::path(path).replace_extension(".json") : path, true});
-            continue;
-        }
-        std::set<fs::path> found;
-        std::set<fs::path> entered{fs::canonical(path)};
-        for (fs::recursive_directory_iterator entry(path, fs::directory_options::follow_directory_symlink);
-             entry != end(entry); ++entry) {
-            if (entry->is_directory()) {
-                if (!entered.insert(fs::canonical(*entry)).second) {
-                    entry.disable_recursion_pending();
-                }
-            } else if (strcasecmp(entry->path().extension().c_str(), ".json") == 0 &&
-                       !entry->path().filename().string().starts_with('.') && !is_special(*entry)) {
-                found.insert(*entry);
-            }
-        }
-        for (const fs::path& file : found) {
-            cases.push_back({file, false});
-        }
-    }
-    return cases;
-}
-
-/// A port in progress must not cost a recording its columns, or its rows from the frame on which it crashes.
-void require_no_loss(const Scenario& scenario, const fs::path& path, const std::string& trace, const Side& side,
-                     std::span<const std::size_t> columns) {
-    const auto refuse = [&](std::string_view cause) {
-        throw Error(fmt::format("{}: not updated: {} {}. Delete the trace to record it anew", path.string(),
-                                side.name(), cause));
-    };
-    if (!trace.starts_with(trace_header(scenario.game->fields, columns))) {
-        refuse("reports only " + trace.substr(0, trace.find('\n')));
-    }
-    if (side.is_reference()) {
-        return;
-    }
-    const auto play_out = [&](const std::unique_ptr<Player>& player) {
-        player->enter(scenario.world);
-        Playback playback(scenario, *player);
-        play_rows(playback, [] {});
-        return std::pair(playback.frame(), playback.now().outcome.completed());
-    };
-    if (const auto end = play_out(side.player()); !end.second && end != play_out(scenario.game->reference_player())) {
-        refuse(fmt::format("cannot play frame {}", end.first));
-    }
-}
+/// A port that hangs on every case would take a deadline for each.
+constexpr std::size_t most_timeouts_in_a_row = 3;
 
 void add_field_names(const Game& game, std::set<std::string_view>& names) {
     for (const Routine& routine : game.routines) {
@@ -107,12 +45,10 @@ public:
         } catch (const Skipped& skipped) {
             done.tally.skipped.push_back({file.path, skipped.what()});
         } catch (const Error& error) {
-            // A port that fails does not know which file it was playing.
-            if (std::string_view(error.what()).find(fs::path(file.path).replace_extension().string()) !=
-                std::string::npos) {
-                throw;
-            }
-            throw Error(fmt::format("{}\n  case: {}", error.what(), file.path.string()));
+            done.tally.errors.push_back(broken_case(file.path, error));
+        }
+        if (!done.tally.errors.empty()) {
+            players_.clear();
         }
         if (done.side != nullptr) {
             const std::vector<std::string> notes = done.side->notes();
@@ -126,7 +62,7 @@ private:
         const JsonDocument document(file.path);
         const JsonKind kind = kind_of(document.root());
         if (kind == JsonKind::saved_call) {
-            SavedCall call = reader_.saved_call(file.path, document.root());
+            const SavedCall call = reader_.saved_call(file.path, document.root());
             return replay_call(call, file.path, document.root(), side_for(*call.game, *call.routine, file, done));
         }
         const bool has_trace = fs::exists(trace_beside(file.path));
@@ -141,19 +77,13 @@ private:
         const Scenario scenario = reader_.scenario(file.path, document.root());
         const Side& side = side_for(*scenario.game, scenario.game->frame(), file, done);
         if (!has_trace && options_.update) {
-            return update_trace(scenario, file.path, side, scenario.game->columns(scenario.world));
+            return {.updated = {update_trace(scenario, file.path, side, {}).value()}};
         }
         return replay_scenario(scenario, file.path, side);
     }
 
     const Side& side_for(const Game& game, const Routine& routine, const CaseFile& file, Replayed& done) {
         done.game = &game;
-        if (options_.update) {  // A misspelt --ignore must be refused before it costs a recording.
-            std::set<std::string_view> names;
-            add_field_names(game, names);
-            std::ranges::for_each(games_, [&](const Game& other) { add_field_names(other, names); });
-            options_.leniency.require_known({names.begin(), names.end()});
-        }
         if (const std::string lack = choice_.lack(game, routine); !lack.empty() && !file.named) {
             throw Skipped(fmt::format("{}/{}: {}", game.name, routine.name, lack));
         }
@@ -168,47 +98,15 @@ private:
         }
         player->enter(scenario.world);
         TestRun tally = check_trace(scenario, path, side, *player, options_);
-        if (tally.failures.empty() || !options_.update) {
+        if (tally.failures.empty() || !tally.errors.empty() || !options_.update) {
             return tally;
         }
         player.reset();  // A port may have only one game state.
-        return update_trace(scenario, path, side, TraceReader(trace_beside(path), scenario.game->fields).columns());
+        std::optional<Update> update = update_trace(scenario, path, side, options_.is_recording);
+        return update ? TestRun{.updated = {std::move(*update)}} : tally;
     }
 
-    static TestRun update_trace(const Scenario& scenario, const fs::path& path, const Side& side,
-                                std::span<const std::size_t> columns) {
-        const std::string trace = record_trace(scenario, side, columns);
-        if (exists(trace_beside(path))) {
-            require_no_loss(scenario, trace_beside(path), trace, side, columns);
-        }
-        write_file(trace_beside(path), trace);
-        return {.updated = {trace_beside(path)}};
-    }
-
-    static void update_call(SavedCall& call, const fs::path& path, const JsonNode& root, const Result& played,
-                            const Side& side) {
-        const std::vector<std::size_t>* omitted = played.outcome.omitted;
-        const auto is_reported = [&](const Field& field) {
-            return omitted == nullptr || !std::ranges::binary_search(*omitted, field.slot);
-        };
-        for (const Field* field : call.expected) {
-            if (!is_reported(*field)) {
-                throw Error(
-                    fmt::format("{}: not updated: {} does not report {}", path.string(), side.name(), field->name));
-            }
-        }
-        call.after = played.state;
-        call.exit = played.outcome.exit;
-        call.expected = call.routine->fields.where(
-            [&](const Field& field) { return played.outcome.completed() && is_reported(field); });
-        const auto kept = [&](std::string_view key) {
-            const auto node = root.find(key);
-            return std::string(node ? node->text() : "");
-        };
-        write_file(path, saved_call_text(call, kept("world"), path, kept("about")));
-    }
-
-    TestRun replay_call(SavedCall& call, const fs::path& path, const JsonNode& root, const Side& side) const {
+    TestRun replay_call(const SavedCall& call, const fs::path& path, const JsonNode& root, const Side& side) const {
         const Fields& fields = call.routine->fields;
         const auto caller = side.caller(*call.routine);
         caller->prepare(call.world, 1);
@@ -218,18 +116,23 @@ private:
         for (const Field* field : call.expected) {
             std::ranges::copy(field->in(std::span(call.after)), field->in(std::span(expected.state)).begin());
         }
-        Judge judge(fields, options_.leniency, path.generic_string(), false);
-        if (expected.outcome.completed()) {
-            judge.leave_out(slots_outside(fields, call.expected));
+        if (!expected.outcome.completed() && played.outcome.exit == exits::unstated) {
+            throw Skipped(fmt::format("it expects only the exit {}, and the port names no exits", call.exit));
         }
-        const bool agrees = judge(call.before, expected, played) != Verdict::differ && played.outcome.exit == call.exit;
+        Judge judge(fields, options_.leniency, path.generic_string());
+        const std::vector<std::size_t> unstated =
+            expected.outcome.completed() ? slots_outside(fields, call.expected) : std::vector<std::size_t>();
+        judge.leave_out(unstated);
+        const bool agrees = judge(call.before, expected, played) != Verdict::differ;
         TestRun tally{.allowances = judge.take_allowances()};
+        for (const std::size_t slot : unstated) {
+            tally.allowances.not_compared.insert(fields.owner_of(slot).name);
+        }
         if (agrees) {
             tally.passes = {path};
             tally.close = tally.allowances.exact() ? 0 : 1;
         } else if (options_.update && played.outcome.strays.empty()) {
-            update_call(call, path, root, played, side);
-            tally.updated = {path};
+            tally.updated = {update_call(call, path, root, played, side)};
         } else {
             tally.failures = {{path, difference_between(fields, call.before, expected, played)}};
             tally.failures[0].difference.start = list_values(fields, call.before, fields.initial_values());
@@ -251,7 +154,13 @@ void append(std::vector<T>& to, std::vector<T>& from) {
 
 }  // namespace
 
+std::size_t TestRun::skipped_cases() const {
+    return static_cast<std::size_t>(std::ranges::count(skipped, false, &SkippedCase::partly));
+}
+
 void TestRun::add(TestRun other) {
+    stopped_at_once += other.stopped_at_once;
+    rows_skipped += other.rows_skipped;
     stopped += other.stopped;
     close += other.close;
     frames += other.frames;
@@ -261,6 +170,7 @@ void TestRun::add(TestRun other) {
     append(passes, other.passes);
     append(failures, other.failures);
     append(skipped, other.skipped);
+    append(errors, other.errors);
     append(updated, other.updated);
     for (FaultGroup& group : other.groups) {
         const auto same = std::ranges::find(groups, group.fields, &FaultGroup::fields);
@@ -285,16 +195,30 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
             return replayer.replay(files[job]);
         };
     };
+    std::size_t replayed = 0;
+    std::size_t timeouts = 0;
     run_in_order(files.size(), forks(side.name()) ? 1 : options.threads, make_worker, [&](Replayed one) {
+        if (one.side != nullptr || !one.tally.errors.empty()) {
+            timeouts = std::ranges::any_of(one.tally.errors, &BrokenCase::timed_out) ? timeouts + 1 : 0;
+        }
+        ++replayed;
         total.add(std::move(one.tally));
         if (games_met.insert(one.game).second) {
             add_field_names(*one.game, fields);
         }
-        return true;
+        return timeouts < most_timeouts_in_a_row;
     });
+    if (replayed < files.size()) {
+        total.errors.back().message += fmt::format(
+            "\n  After {} cases in a row that hung, {} more files were not tried", timeouts, files.size() - replayed);
+    }
     if (!fields.empty()) {
         options.leniency.require_known({fields.begin(), fields.end()});
     }
+    total.undecided =
+        total.failures.empty() && (options.leniency.is_too_little(total.cases() - total.stopped_at_once,
+                                                                  total.skipped_cases() + total.stopped_at_once) ||
+                                   options.leniency.is_too_little(total.frames, total.outside + total.rows_skipped));
     std::ranges::stable_sort(total.groups, std::greater(), &FaultGroup::rows);
     return total;
 }

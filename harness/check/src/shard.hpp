@@ -3,6 +3,7 @@
 
 #include "check/judge.hpp"
 #include "check/verify.hpp"
+#include "sides/port_failure.hpp"
 #include "value_source.hpp"
 
 namespace lockstep {
@@ -22,7 +23,8 @@ struct Plan {
     bool sweeps = false;                              ///< Every other case walks each 16-bit field through its values.
     std::uint64_t most_runaways = ~std::uint64_t{0};  ///< Calls of a shard on which the original may use up its budget.
 
-    Judge judge() const { return {routine.fields, leniency, game.name + '/' + routine.name, port.is_reference()}; }
+    /// `run_reference` gives the reference's exit from a state, for when neither side is the reference.
+    Judge judge(std::function<std::string_view(std::span<const Value>)> run_reference) const;
 };
 
 struct Shard {
@@ -40,8 +42,12 @@ struct Tally {
     std::optional<Failure> failure;
     std::map<std::string, std::uint64_t> skipped;
     Allowances allowances;
+    Crashes crashes;
 
-    void count(Verdict verdict, const Result& original, const Result& port);
+    void count(Verdict verdict, const Result& original);
+    /// `reproduce` is called for the first, and may itself find a port failing.
+    void count(const PortFailure& crash, const std::function<Reproducer()>& reproduce = {});
+    bool is_over() const { return failure || crashes.are_enough(); }
 };
 
 /// One thread's means of running shards.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sides/port_failure.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -61,7 +63,12 @@ private:
             return false;
         }
         --tries_;
-        if (!still_fails_(candidate)) {
+        try {
+            if (!still_fails_(candidate)) {
+                return false;
+            }
+        } catch (const PortFailure& crash) {
+            tries_ = crash.timed_out() ? 0 : tries_ / 2;  // Each costs a new process.
             return false;
         }
         state_ = std::move(candidate);
@@ -75,6 +82,11 @@ private:
 };
 
 }  // namespace
+
+std::string unshrunk_hint(const Error& error) {
+    const std::string_view message = error.what();
+    return "the case could not be shrunk: " + std::string(message.substr(0, message.find('\n')));
+}
 
 void shrink_state(const Fields& fields, Values& state, const Values& plain, const StillFails& still_fails,
                   std::size_t tries) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "model/error.hpp"
 #include "model/field.hpp"
 
 namespace lockstep {
@@ -13,5 +14,8 @@ using StillFails = std::function<bool(Values&)>;
 /// Moves each value to that in `plain`, or failing that toward it, in a bounded number of tries.
 void shrink_state(const Fields& fields, Values& state, const Values& plain, const StillFails& still_fails,
                   std::size_t tries);
+
+/// For a difference that stays as it was found, since a port then failed or declined.
+std::string unshrunk_hint(const Error& error);
 
 }  // namespace lockstep

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "model/field.hpp"
+#include "model/outcome.hpp"
 
 namespace lockstep {
 
@@ -12,6 +13,10 @@ inline std::vector<std::size_t> all_slots(const Fields& fields) {
     std::vector<std::size_t> slots(fields.slots());
     std::iota(slots.begin(), slots.end(), 0);
     return slots;
+}
+
+inline bool reports(const Outcome& outcome, std::size_t slot) {
+    return outcome.omitted == nullptr || !std::ranges::binary_search(*outcome.omitted, slot);
 }
 
 inline std::vector<std::size_t> slots_outside(const Fields& fields, const std::vector<const Field*>& given) {

@@ -11,6 +11,7 @@
 #include "formats/state_json.hpp"
 #include "frame_probe.hpp"
 #include "recording.hpp"
+#include "sides/port_failure.hpp"
 
 namespace lockstep {
 namespace {
@@ -28,33 +29,38 @@ public:
           player_(player),
           options_(options),
           recording_(scenario, trace_beside(path)),
-          judge_(game_.fields, options.leniency, path.generic_string(), false),
+          judge_(game_.fields, options.leniency, path.generic_string()),
           play_(scenario, player) {
         const std::vector<std::size_t> shown = game_.columns(scenario.world);
         std::vector<std::size_t> absent;
         for (std::size_t slot = 0; slot < game_.fields.slots(); ++slot) {
-            if (std::ranges::count(recording_.columns(), slot) == 0) {
-                absent.push_back(slot);
-                if (std::ranges::binary_search(shown, slot)) {
-                    tally_.allowances.not_compared.insert(game_.fields.slot_name(slot));
-                }
+            if (std::ranges::count(recording_.columns(), slot) != 0) {
+                continue;
+            }
+            const bool is_shown = std::ranges::binary_search(shown, slot);
+            (is_shown || side.is_reference() ? absent : hidden_).push_back(slot);
+            if (is_shown) {
+                tally_.allowances.not_compared.insert(game_.fields.slot_name(slot));
             }
         }
         judge_.leave_out(absent);
+        judge_.borrow(hidden_);
     }
 
     TestRun run() {
-        recording_.next_row();
-        bool going = compare_row();
-        while (going && recording_.next_row()) {
-            going = play_row();
-        }
-        if (going) {
-            check_that_the_side_ends_too();
+        try {
+            play_to_the_end();
+        } catch (const PortFailure& crash) {
+            if (tally_.groups.empty()) {
+                throw;
+            }
+            tally_.errors.push_back(broken_case(path_, crash));
         }
         // A damaged trace is no verdict on the side, wherever the damage is.
         while (recording_.next_row()) {
         }
+        std::ranges::copy(recording_.left_out(),
+                          std::inserter(tally_.allowances.not_compared, tally_.allowances.not_compared.end()));
         const Allowances allowances = judge_.take_allowances();
         tally_.allowances.add(allowances);
         diagnose();
@@ -62,7 +68,7 @@ public:
             if (tally_.frames == 0 && tally_.failures.empty()) {
                 throw Skipped(declined_);
             }
-            tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_});
+            tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_, true});
         }
         // Row 0 shows what the reference makes of a start, but any other side is only handed it.
         if (tally_.failures.empty() && tally_.frames == 0 && !stopped_ && !side_.is_reference()) {
@@ -71,6 +77,7 @@ public:
         if (tally_.failures.empty()) {
             tally_.passes.push_back(path_);
             tally_.stopped = stopped_ ? 1 : 0;
+            tally_.stopped_at_once = tally_.frames == 0 && !side_.is_reference() ? 1 : 0;
             tally_.close = allowances.exact() ? 0 : 1;
         }
         return std::move(tally_);
@@ -89,6 +96,17 @@ private:
         Input input;
     };
 
+    void play_to_the_end() {
+        recording_.next_row();
+        bool going = compare_row();
+        while (going && recording_.next_row()) {
+            going = play_row();
+        }
+        if (going) {
+            check_that_the_side_ends_too();
+        }
+    }
+
     /// These three return whether to go on.
     bool play_row() {
         if (play_.over() && !note_early_end()) {
@@ -104,6 +122,7 @@ private:
         if (restarted) {
             return compare_row();
         }
+        ++tally_.rows_skipped;
         Values recorded;
         recording_.complete(recorded, restart_);
         remember(std::move(recorded));
@@ -139,8 +158,12 @@ private:
         Result recorded;
         recording_.complete(recorded.state, restart_);
         Result played = play_.now();
+        drop_unmodelled_bits(played.state);
         // Where the trace goes on, it shows that the frame did not end the run.
         const Outcome* known = recording_.outcome();
+        // Once the reference has come to another row, its hidden fields are no longer the recording's.
+        reference_in_step_ = known != nullptr && (reference_in_step_ || options_.each_frame);
+        judge_.set_in_step(reference_in_step_);
         at_an_end_ = known != nullptr && !known->goes_on();
         if (played.outcome.completed()) {
             recorded.outcome.exit =
@@ -166,6 +189,17 @@ private:
         }
         remember(std::move(recorded.state));
         return true;
+    }
+
+    /// A port may keep bits that the model lacks, if an emulator's trace has shown that the game does.
+    void drop_unmodelled_bits(Values& played) const {
+        for (const Field& field : game_.fields) {
+            const auto is_its = [&](const std::string& name) { return name.starts_with(field.name + " bits"); };
+            if (field.modelled_bits && (played[field.slot] & ~*field.modelled_bits) != 0 &&
+                std::ranges::any_of(recording_.left_out(), is_its)) {
+                played[field.slot] = UnmodelledBits().drop(field, played[field.slot]);
+            }
+        }
     }
 
     void remember(Values row) {
@@ -212,6 +246,12 @@ private:
                 }
             }
         }
+        const auto differs = [&](std::size_t slot) { return recorded.state[slot] != played.state[slot]; };
+        if (const auto slot = std::ranges::find_if(hidden_, differs);
+            slot != hidden_.end() && played.outcome.completed()) {
+            difference.hints.push_back(fmt::format("{} is not in the trace, so its value there is the reference's",
+                                                   game_.fields.owner_of(*slot).name));
+        }
         if (!history_.empty()) {
             difference.start = list_values(game_.fields, before(), scenario_.start);
         }
@@ -234,7 +274,8 @@ private:
     }
 
     void look_for_a_shift(const Result& recorded, const Result& played) {
-        if (!played.outcome.completed()) {
+        const auto differs = [&](std::size_t slot) { return recorded.state[slot] != played.state[slot]; };
+        if (!played.outcome.completed() || std::ranges::none_of(recording_.columns(), differs)) {
             return;
         }
         std::vector<Values> recorded_rows{recorded.state};
@@ -264,6 +305,7 @@ private:
         if (tally_.groups.empty()) {
             return;
         }
+        judge_.set_in_step(true);
         const auto reference = game_.reference_player();
         reference->enter(scenario_.world);
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
@@ -295,6 +337,8 @@ private:
     Judge judge_;
     Playback play_;
     Values restart_;
+    std::vector<std::size_t> hidden_;  ///< Slots that no trace shows, and that the reference supplies.
+    bool reference_in_step_ = true;
     bool modelled_ = true;
     bool stopped_ = false;
     bool at_an_end_ = false;  ///< The latest row is a death or the like.
@@ -305,6 +349,15 @@ private:
 };
 
 }  // namespace
+
+BrokenCase broken_case(const std::filesystem::path& path, const Error& error) {
+    const auto* crash = dynamic_cast<const PortFailure*>(&error);
+    const std::string_view message = error.what();
+    const bool names_it =
+        crash == nullptr && message.find(std::filesystem::path(path).replace_extension().string()) != std::string::npos;
+    return {path, names_it ? std::string(message) : fmt::format("{}\n  case: {}", message, path.string()),
+            crash != nullptr && crash->timed_out()};
+}
 
 TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
                     const TestOptions& options) {

@@ -7,6 +7,9 @@
 
 namespace lockstep {
 
+/// The message names the case, which a port that fails does not know.
+BrokenCase broken_case(const std::filesystem::path& path, const Error& error);
+
 /// `path` is the scenario's. The player is the side's, and has entered its world.
 TestRun check_trace(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Player& player,
                     const TestOptions& options);

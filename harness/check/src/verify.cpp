@@ -19,6 +19,7 @@ namespace {
 constexpr std::uint64_t largest_shard = 2048;
 /// Without a world to vary, a shard need only be short enough to share out.
 constexpr std::uint64_t largest_worldless_shard = 16384;
+constexpr std::size_t most_rechecked_shards = 8;
 constexpr std::uint64_t largest_domain = std::uint64_t{1} << 32U;
 constexpr std::uint64_t largest_default_domain = 1U << 17U;
 constexpr std::uint64_t most_wasted_instructions = 1U << 24U;  ///< In a shard.
@@ -71,16 +72,7 @@ void add(Check& check, Tally tally) {
     check.allowances.add(tally.allowances);
     check.reached.insert(tally.reached.begin(), tally.reached.end());
     check.failure = std::move(tally.failure);
-}
-
-void require_something_compared(const Check& check) {
-    if (check.compared == 0 && !check.skipped.empty()) {
-        throw Skipped("the port skipped every case: " + check.skipped.begin()->first);
-    }
-    if (check.compared == 0) {
-        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
-                                check.game->name, check.routine->name, check.cases()));
-    }
+    check.crashes.add(std::move(tally.crashes));
 }
 
 /// Hands each thread a runner. Those that fork are made at once, before the threads start.
@@ -109,6 +101,10 @@ Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
         return runner.run(shard);
     } catch (const Skipped& skipped) {
         return {.skipped = {{skipped.what(), shard.cases}}};
+    } catch (const PortFailure& crash) {  // On the world.
+        Tally tally;
+        tally.count(crash);
+        return tally;
     }
 }
 
@@ -129,13 +125,48 @@ Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set
 
 }  // namespace
 
-void Tally::count(Verdict verdict, const Result& original, const Result& port) {
+Judge Plan::judge(std::function<std::string_view(std::span<const Value>)> run_reference) const {
+    ReferenceExit reference_exit;
+    if (game.binding_file.empty()) {
+        reference_exit = [this, run = std::move(run_reference)](std::span<const Value> before,
+                                                                const Result& of_original, const Result& of_port) {
+            if (original.is_reference() || port.is_reference()) {
+                return (original.is_reference() ? of_original : of_port).outcome.exit;
+            }
+            return run(before);
+        };
+    }
+    return {routine.fields, leniency, game.name + '/' + routine.name, std::move(reference_exit)};
+}
+
+void Crashes::add(Crashes other) {
+    if (count == 0) {
+        message = std::move(other.message);
+        first = std::move(other.first);
+    }
+    count += other.count;
+    timed_out = timed_out || other.timed_out;
+}
+
+void Tally::count(const PortFailure& crash, const std::function<Reproducer()>& reproduce) {
+    Crashes one{1, crash.timed_out(), crash.what()};
+    try {
+        if (crashes.count == 0 && reproduce) {
+            one.first = reproduce();
+        }
+    } catch (const Error&) {
+        // It is the original that fails, so nothing says what the case should give.
+    }
+    crashes.add(std::move(one));
+}
+
+void Tally::count(Verdict verdict, const Result& original) {
     if (verdict != Verdict::apart) {
         ++compared;
         return;
     }
     for (const std::string_view exit : {exits::trap, exits::budget, exits::out_of_scope}) {
-        if (exit == reason_apart(original, port)) {
+        if (exit == original.outcome.exit) {
             ++apart[exit];
         }
     }
@@ -144,6 +175,14 @@ void Tally::count(Verdict verdict, const Result& original, const Result& port) {
 std::uint64_t Progress::cases() const {
     std::uint64_t total = compared;
     for (const auto& [exit, count] : apart) {
+        total += count;
+    }
+    return total;
+}
+
+std::uint64_t Check::skipped_cases() const {
+    std::uint64_t total = 0;
+    for (const auto& [reason, count] : skipped) {
         total += count;
     }
     return total;
@@ -161,9 +200,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const Side& machine = original.architecture() != nullptr ? original : port;
     // A built-in game aims its cases by hand, and its routines are known to end.
     const bool unknown_code = !game.binding_file.empty() && machine.architecture() != nullptr;
-    const Sighting sighting =
-        unknown_code ? survey_by_running(game, routine, machine, options.seed) : Sighting{machine.survey(routine)};
-    const cpu::Survey& survey = sighting.survey;
+    const cpu::Survey survey =
+        unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive =
         domain &&
@@ -184,20 +222,25 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         throw Error("the checkpoint counts more cases than this part has");
     }
     const std::uint64_t seed = seed_for(options.seed, game, routine);
-    Runners runners(plan, std::min<std::size_t>(options.threads, shards - shards_before));
+    // A port may have changed in a way that its files do not show, so some of what a checkpoint covers runs again.
+    const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
+    const std::size_t jobs = rechecked + shards - shards_before;
+    Runners runners(plan, std::min<std::size_t>(options.threads, jobs));
     const auto make_worker = [&] {
         return [&, runner = runners.take()](std::size_t nth) {
-            const std::size_t index = options.part.job(shards_before + nth);
+            const std::size_t index =
+                options.part.job(nth < rechecked ? nth * shards_before / rechecked : shards_before + nth - rechecked);
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
             Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)};
             Tally tally = run_or_skip(*runner, shard);
             // Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
-            if (unknown_code && index % fewest_shards == 1 && !tally.failure) {
+            if (unknown_code && index % fewest_shards == 1 && !tally.is_over()) {
                 shard.flat_noise = all_zeros;
                 Tally second = run_or_skip(*runner, shard);
                 tally.failure = std::move(second.failure);
                 tally.allowances.add(second.allowances);
+                tally.crashes.add(std::move(second.crashes));
             }
             return tally;
         };
@@ -205,18 +248,32 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
 
     Check check{options.resumed, &game, &routine, &original, &port, options.seed, options.resumed.cases()};
     std::size_t done = shards_before;
-    run_in_order(shards - shards_before, options.threads, make_worker, [&](Tally tally) {
+    std::size_t left_to_recheck = rechecked;
+    run_in_order(jobs, options.threads, make_worker, [&](Tally tally) {
+        if (left_to_recheck != 0) {
+            --left_to_recheck;
+            if (!tally.failure && tally.crashes.count == 0 && tally.skipped.empty()) {
+                return true;
+            }
+            check = {{}, &game, &routine, &original, &port, options.seed};
+            add(check, std::move(tally));
+            return false;
+        }
         add(check, std::move(tally));
-        if (++done < shards && options.on_progress && !check.failure && check.skipped.empty()) {
+        if (++done < shards && options.on_progress && !check.failure && check.skipped.empty() &&
+            check.crashes.count == 0) {
             options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
         }
-        return !check.failure;
+        return !check.failure && !check.crashes.are_enough();
     });
-    if (shards != 0) {
-        require_something_compared(check);
+    const bool has_finding = check.failure || check.crashes.count != 0;
+    const std::uint64_t others = check.cases() - check.compared + check.skipped_cases();
+    if (!has_finding && check.compared == 0 && check.skipped.empty() && others != 0) {
+        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                game.name, routine.name, others));
     }
-    check.exhaustive = exhaustive && options.part.is_whole() && !check.failure && check.skipped.empty();
-    check.unbound_reads = sighting.unbound_reads;
+    check.undecided = !has_finding && options.leniency.is_too_little(check.compared, others);
+    check.exhaustive = exhaustive && options.part.is_whole() && !has_finding && others == 0;
     check.architecture = machine.architecture();
     if (check.architecture != nullptr) {
         check.branches = branches_of(machine, survey, check.reached);

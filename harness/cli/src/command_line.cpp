@@ -116,6 +116,9 @@ public:
         } catch (const std::exception& error) {
             return refuse(std::string("unexpected error: ") + error.what());
         }
+        if (status_ == Status::could_not_run && bisecting_) {
+            status_ = Status::untestable;
+        }
         return context_.out.flush() ? status_ : refuse("cannot write to standard output");
     }
 
@@ -226,6 +229,11 @@ private:
         add_json(app);
     }
 
+    void add_allow_skips(CLI::App& app) {
+        app.add_flag("--allow-skips", context_.leniency.allow_skips,
+                     "Pass even if most cases were skipped or set apart");
+    }
+
     static void add_side(CLI::App& app, std::string& side) {
         app.add_option("--on", side, sides + std::string(". Default: reference"))->type_name("SIDE");
     }
@@ -257,6 +265,7 @@ private:
         add_shard(app, command.part);
         add_threads(app);
         add_limits(app);
+        add_allow_skips(app);
         add_verdict_options(app);
     }
 
@@ -288,6 +297,7 @@ private:
         app.add_option("--junit", command.junit, "Also write the results as JUnit XML")->type_name("FILE");
         add_threads(app);
         add_limits(app);
+        add_allow_skips(app);
         add_verdict_options(app);
     }
 

@@ -34,6 +34,8 @@ struct Context {
     std::string report;  ///< The HTML page to write, if any.
 
     void say(std::string_view message) const;
+    /// Says each, or the first few of many.
+    void complain(std::span<const std::string> messages) const;
     void warn(std::span<const std::string> warnings) const;
     /// Passes on its warnings.
     std::unique_ptr<SideChoice> side(const std::string& name) const;

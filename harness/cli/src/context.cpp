@@ -8,6 +8,17 @@ void Context::say(std::string_view message) const {
     err << "lockstep: " << report::printable(message) << std::endl;
 }
 
+void Context::complain(std::span<const std::string> messages) const {
+    constexpr std::size_t most_said = 5;
+    out.flush();
+    for (const std::string& message : messages.first(std::min(messages.size(), most_said))) {
+        say(message);
+    }
+    if (messages.size() > most_said) {
+        say("and " + report::counted(messages.size() - most_said, "more error"));
+    }
+}
+
 void Context::warn(std::span<const std::string> warnings) const {
     for (const std::string& warning : warnings) {
         say("warning: " + warning);

@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "formats/file.hpp"
 #include "formats/openggf.hpp"
+#include "formats/packed_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "import_movie.hpp"
@@ -79,6 +80,9 @@ Status execute(const ImportCommand& command, const Context& context) {
     } else if ((imported = import_world(command.file, contents, all_games(), {command.level, command.scale}))) {
         allow_only(command, "a mesh", {"--level", "--scale"});
         context.warn(imported->warnings);
+    } else if (is_packed(contents)) {
+        throw Error(fmt::format("{}: {}, with no ROM or movie that lockstep knows", command.file,
+                                describe_archive(command.file, contents)));
     } else {
         throw Error(command.file +
                     ": not a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");

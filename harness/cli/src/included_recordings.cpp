@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/file.hpp"
 #include "games/games.hpp"
 
 namespace lockstep::cli {
@@ -41,6 +42,17 @@ std::vector<fs::path> with_included_recordings(const std::vector<std::string>& p
         found.push_back(names_game ? recordings_of(path, to_be_updated) : fs::path(path));
     }
     return found;
+}
+
+bool is_included_recording(const fs::path& trace) {
+    const std::uintmax_t size = fs::file_size(trace);
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(recordings_folder(), absent)) {
+        if (entry.is_regular_file() && entry.file_size() == size && peek_file(entry) == peek_file(trace)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace lockstep::cli

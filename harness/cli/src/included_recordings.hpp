@@ -11,4 +11,7 @@ namespace lockstep::cli {
 /// Those are the ground truth, so that is refused if they are `to_be_updated`.
 std::vector<std::filesystem::path> with_included_recordings(const std::vector<std::string>& paths, bool to_be_updated);
 
+/// Whether the file is one of their traces, or a copy of one.
+bool is_included_recording(const std::filesystem::path& trace);
+
 }  // namespace lockstep::cli

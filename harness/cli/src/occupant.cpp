@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "formats/case_files.hpp"
+#include "formats/console_image.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "movies/movie.hpp"
@@ -21,7 +22,8 @@ bool is_movie(const fs::path& path, std::string_view contents) try {
 }
 
 bool is_rom(const fs::path& path, std::string_view contents) try {
-    return recognise_rom(path, contents, all_games()).has_value();
+    return mega_drive_cartridge(bytes_of(contents)) || n64_cartridge(bytes_of(contents)) ||
+           recognise_rom(path, contents, all_games());
 } catch (const Error&) {  // A release that lockstep cannot run.
     return true;
 }

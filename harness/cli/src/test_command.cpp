@@ -8,6 +8,24 @@
 #include "report/reports.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+/// False if none was made, since not all could be.
+bool update_all(TestRun& run, std::vector<std::string> obstacles, const Context& context) {
+    try {
+        if (obstacles.empty()) {
+            apply_updates(run.updated, context.outputs);
+            return true;
+        }
+    } catch (const Error& error) {
+        obstacles.emplace_back(error.what());
+    }
+    context.complain(obstacles);
+    context.say("nothing was changed");
+    return false;
+}
+
+}  // namespace
 
 Status execute(const TestCommand& command, const Context& context) {
     const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
@@ -17,23 +35,39 @@ Status execute(const TestCommand& command, const Context& context) {
         context.outputs.reserve(command.junit, FileKind::junit);
     }
     context.reserve_report();
-    const TestOptions options{context.threads, command.each_frame, command.update, context.leniency};
-    const TestRun run = replay_all(paths, all_games(), *side, options);
-    if (run.cases() == 0) {
+    const TestOptions options{context.threads, command.each_frame, command.update, context.leniency,
+                              is_included_recording};
+    TestRun run = replay_all(paths, all_games(), *side, options);
+    std::vector<std::string> obstacles = report::obstacles_of(run);
+    if (run.cases() == 0 && run.errors.empty()) {
         throw Error(run.skipped.empty() ? fmt::format("{}: nothing was compared: no scenario or saved call is there",
                                                       fmt::join(command.paths, ", "))
                                         : fmt::format("nothing was compared: every case was skipped, as was {}: {}",
                                                       run.skipped[0].path.string(), run.skipped[0].reason));
     }
-    context.out << (context.json ? report::test_json(run) : report::test_text(run));
-    if (!command.junit.empty()) {
-        context.outputs.write({{.path = command.junit, .kind = FileKind::junit, .contents = report::test_junit(run)}});
+    if (command.update && !update_all(run, obstacles, context)) {
+        return Status::could_not_run;
     }
-    context.write_report([&] {
-        CaseFilmer filmer(all_games(), *side, options);
-        return report::test_page(run, filmer, context.leniency);
-    });
-    return run.failures.empty() && !run.allowances.has_needless_deviation() ? Status::done : Status::differed;
+    if (run.cases() != 0) {
+        context.out << (context.json ? report::test_json(run) : report::test_text(run));
+        context.write_report([&] {
+            CaseFilmer filmer(all_games(), *side, options);
+            return report::test_page(run, filmer, context.leniency);
+        });
+    }
+    try {
+        if (!command.junit.empty()) {
+            context.outputs.write(
+                {{.path = command.junit, .kind = FileKind::junit, .contents = report::test_junit(run)}});
+        }
+    } catch (const Error& error) {
+        obstacles.emplace_back(error.what());
+    }
+    context.complain(obstacles);
+    if (!run.failures.empty() || (run.allowances.has_needless_deviation() && run.errors.empty())) {
+        return Status::differed;
+    }
+    return obstacles.empty() ? Status::done : Status::could_not_run;
 }
 
 }  // namespace lockstep::cli

@@ -40,7 +40,7 @@ Check check_routine(const Game& game, const Routine& routine, const Side& origin
         }
     };
     Check check = verify(game, routine, original, port, options);
-    if (checkpoint) {
+    if (checkpoint && check.crashes.count == 0) {
         checkpoint->discard();
         if (checkpoint->has_other_builds()) {
             check.exhaustive = false;
@@ -60,19 +60,72 @@ void require_known_fields(const Selection& selection, const Leniency& leniency) 
     leniency.require_known({fields.begin(), fields.end()});
 }
 
-Status conclude(const report::Verification& run, const VerifyCommand& command, const Context& context) {
-    context.out << (context.json ? report::verify_json(run) : report::verify_text(run)) << std::flush;
-    Status status = run.allowances().has_needless_deviation() ? Status::differed : Status::done;
-    for (const Check& check : run.checks) {
-        if (check.failure) {
-            status = Status::differed;
-            if (!command.save.empty()) {
-                context.say("saved " + save_failure(check, command.save).string());
-            }
-        }
+void save_findings(const Check& check, const VerifyCommand& command, const Context& context) try {
+    if (check.failure) {
+        context.say("saved " + save_failure(check, check.failure->shrunk, command.save).string());
     }
-    context.write_report([&] { return report::verify_page(run, context.leniency); });
-    return status;
+    if (check.crashes.first) {
+        context.say(fmt::format("saved {}, on which the port fails",
+                                save_failure(check, *check.crashes.first, command.save).string()));
+    }
+} catch (const Error& error) {  // The verdict stands.
+    context.say(error.what());
+}
+
+std::string nothing_compared(std::string_view game, std::string_view routine, std::string_view reason) {
+    return fmt::format("{}/{}: nothing was compared: {}", game, routine, reason);
+}
+
+/// Whatever becomes of one routine, the others run.
+void add_routine(report::Verification& run, const Target& target, bool is_named,
+                 const std::function<Check()>& check_it) {
+    SkippedRoutine routine{target.game->name, target.routine->name};
+    try {
+        Check check = check_it();
+        if (check.compared != 0 || check.crashes.count != 0) {
+            run.checks.push_back(std::move(check));
+            return;
+        }
+        routine.cases = check.skipped_cases();
+        is_named = is_named && routine.cases != 0;
+        throw Skipped(check.skipped.empty() ? "its cases all fall to other parts"
+                                            : "the port skipped every case: " + check.skipped.begin()->first);
+    } catch (const Skipped& skipped) {
+        routine.reason = is_named ? nothing_compared(routine.game, routine.routine, skipped.what()) : skipped.what();
+        (is_named ? run.errors : run.skipped).push_back(std::move(routine));
+    } catch (const Error& error) {
+        routine.reason = error.what();
+        run.errors.push_back(std::move(routine));
+    }
+}
+
+bool is_mostly_skipped(const report::Verification& run, const Leniency& leniency) {
+    std::uint64_t compared = 0;
+    std::uint64_t others = 0;
+    for (const Check& check : run.checks) {
+        compared += check.compared;
+        others += check.cases() - check.compared + check.skipped_cases();
+    }
+    for (const SkippedRoutine& routine : run.skipped) {
+        others += routine.cases;
+    }
+    return leniency.is_too_little(compared, others);
+}
+
+Status conclude(const report::Verification& run, const Context& context) {
+    const std::vector<std::string> obstacles = run.obstacles();
+    if (std::ranges::any_of(run.checks, [](const Check& check) { return check.compared != 0; })) {
+        context.out << (context.json ? report::verify_json(run) : report::verify_text(run));
+        context.write_report([&] { return report::verify_page(run, context.leniency); });
+    } else if (obstacles.empty()) {
+        const SkippedRoutine& last = run.skipped.back();
+        throw Error(nothing_compared(last.game, last.routine, last.reason));
+    }
+    context.complain(obstacles);
+    if (run.differs() || run.allowances().has_needless_deviation()) {
+        return Status::differed;
+    }
+    return obstacles.empty() ? Status::done : Status::could_not_run;
 }
 
 }  // namespace
@@ -128,27 +181,19 @@ Status execute(const VerifyCommand& command, const Context& context) {
                              .list_missed_branches = selection.checked.size() == 1,
                              .deviations = context.leniency.deviations,
                              .part = command.part};
-    for (const auto& [game, routine] : selection.checked) {
-        try {
+    for (const Target& target : selection.checked) {
+        const Game& game = *target.game;
+        add_routine(run, target, selection.named.contains(target.routine), [&] {
             Check check =
-                check_routine(*game, *routine, *original.open(*game), *port.open(*game), options, command, context);
-            if (check.cases() == 0) {
-                run.skipped.push_back({game->name, routine->name, "its cases all fall to other parts"});
-            } else {
-                run.checks.push_back(std::move(check));
+                check_routine(game, *target.routine, *original.open(game), *port.open(game), options, command, context);
+            if (!command.save.empty()) {  // At once, in case the run is stopped.
+                save_findings(check, command, context);
             }
-        } catch (const Skipped& skipped) {
-            if (selection.named.contains(routine)) {
-                throw Error(fmt::format("{}/{}: nothing was compared: {}", game->name, routine->name, skipped.what()));
-            }
-            run.skipped.push_back({game->name, routine->name, skipped.what()});
-        }
+            return check;
+        });
     }
-    if (run.checks.empty()) {
-        const SkippedRoutine& last = run.skipped.back();
-        throw Error(fmt::format("{}/{}: nothing was compared: {}", last.game, last.routine, last.reason));
-    }
-    return conclude(run, command, context);
+    run.mostly_skipped = !run.checks.empty() && is_mostly_skipped(run, context.leniency);
+    return conclude(run, context);
 }
 
 }  // namespace lockstep::cli

@@ -12,13 +12,14 @@
 
 namespace lockstep {
 
+constexpr int with_gzip_header = 16;
+
 std::string gunzip_if_packed(std::string contents, std::string_view name) {
     if (!contents.starts_with("\x1F\x8B")) {
         return contents;
     }
     z_stream stream{.next_in = reinterpret_cast<Bytef*>(contents.data()),
                     .avail_in = static_cast<uInt>(contents.size())};
-    constexpr int with_gzip_header = 16;
     if (inflateInit2(&stream, MAX_WBITS + with_gzip_header) != Z_OK) {
         throw std::bad_alloc();
     }
@@ -43,6 +44,22 @@ std::string gunzip_if_packed(std::string contents, std::string_view name) {
         unpacked.append(block.data(), block.size() - stream.avail_out);
     }
     return unpacked;
+}
+
+std::string gzip(std::string_view contents) {
+    z_stream stream{.next_in = const_cast<Bytef*>(bytes_of(contents).data()),
+                    .avail_in = static_cast<uInt>(contents.size())};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, decltype(&deflateEnd)> ender(&stream, &deflateEnd);
+    std::string packed(deflateBound(&stream, contents.size()), '\0');
+    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+    stream.avail_out = static_cast<uInt>(packed.size());
+    deflate(&stream, Z_FINISH);
+    packed.resize(stream.total_out);
+    return packed;
 }
 
 }  // namespace lockstep

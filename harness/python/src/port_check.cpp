@@ -214,7 +214,7 @@ PortReport check_port(const PortCheck& request, const PortFunction& port) {
         .list_missed_branches = true};
     PortReport report{report::verify_json(run), report::verify_text(run)};
     if (request.save && run.checks.front().failure) {
-        report.saved = save_failure(run.checks.front(), *request.save);
+        report.saved = save_failure(run.checks.front(), run.checks.front().failure->shrunk, *request.save);
     }
     return report;
 }

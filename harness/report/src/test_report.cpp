@@ -97,10 +97,30 @@ std::string summary_of(const TestRun& run, std::string_view where) {
     const auto part = [](std::size_t count, std::string_view words) {
         return count == 0 ? "" : fmt::format(fmt::runtime(words), grouped(count));
     };
-    return fmt::format("{}{}: {} passed{}{}{}, {} failed; {} matched{}", counted(run.cases(), "case"), where,
-                       run.passed(), part(run.close, " ({} only close)"),
-                       part(run.stopped, ", {} stopped where the model ends"), part(run.updated.size(), ", {} updated"),
-                       run.failures.size(), counted(run.frames, "frame"), part(run.outside, ", {} outside the model"));
+    // A case on which the port failed after a difference is among the failures too.
+    const auto has_failed = [&](const BrokenCase& one) {
+        return std::ranges::count(run.failures, one.path, &FailedCase::path) != 0;
+    };
+    const std::size_t broken =
+        run.errors.size() - static_cast<std::size_t>(std::ranges::count_if(run.errors, has_failed));
+    return fmt::format("{}{}: {} passed{}{}{}, {} failed, {} skipped{}; {} matched{}{}",
+                       counted(run.cases() + run.skipped_cases() + broken, "case"), where, run.passed(),
+                       part(run.close, " ({} only close)"), part(run.stopped, ", {} stopped where the model ends"),
+                       part(run.updated.size(), ", {} updated"), run.failures.size(), grouped(run.skipped_cases()),
+                       part(broken, ", {} with an error"), counted(run.frames, "frame"),
+                       part(run.outside, ", {} outside the model"), part(run.rows_skipped, ", {} skipped"));
+}
+
+std::vector<std::string> obstacles_of(const TestRun& run) {
+    std::vector<std::string> messages;
+    std::ranges::transform(run.errors, std::back_inserter(messages), &BrokenCase::message);
+    if (run.undecided) {
+        messages.push_back(fmt::format("{} and {} were compared, but {} and {} were skipped or outside the model; {}",
+                                       counted(run.cases() - run.stopped_at_once, "case"), counted(run.frames, "frame"),
+                                       counted(run.skipped_cases() + run.stopped_at_once, "case"),
+                                       counted(run.outside + run.rows_skipped, "frame"), too_little_compared));
+    }
+    return messages;
 }
 
 std::string test_text(const TestRun& run) {
@@ -114,8 +134,13 @@ std::string test_text(const TestRun& run) {
         text +=
             "FAILED " + (detailed++ < most_failures_detailed ? failure_text(failed, run.side) : failure_line(failed));
     }
-    for (const std::filesystem::path& path : run.updated) {
-        text += fmt::format("updated {}\n", one_line(path.string()));
+    for (const BrokenCase& broken : run.errors) {
+        text += fmt::format("ERROR {}\n", one_line(broken.path.string()));
+    }
+    for (const Update& update : run.updated) {
+        text += one_line(fmt::format("updated {}{}{}", update.output.path.string(), update.change.empty() ? "" : " ",
+                                     update.change)) +
+                '\n';
     }
     text += skipped_text(run.skipped);
     for (const std::string& note : run.notes) {
@@ -144,6 +169,9 @@ std::string test_json(const TestRun& run) {
     const auto skipped_json = [](const SkippedCase& skipped) {
         return JsonObject().text("case", skipped.path.string()).text("reason", skipped.reason).str();
     };
+    const auto update_json = [](const Update& update) {
+        return JsonObject().text("file", update.output.path.string()).text("change", update.change).str();
+    };
     return JsonObject()
         .text("side", run.side)
         .plain("passed", run.passed())
@@ -155,6 +183,8 @@ std::string test_json(const TestRun& run) {
         .plain("close", run.close)
         .plain("outside", run.outside)
         .plain("updated", run.updated.size())
+        .raw("updates", json_array(run.updated, update_json))
+        .raw("errors", json_strings(obstacles_of(run)))
         .raw("groups", json_array(run.groups, group_json))
         .raw("not_compared", json_strings(run.allowances.not_compared))
         .raw("within_tolerance", json_strings(run.allowances.close))

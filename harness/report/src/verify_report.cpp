@@ -13,7 +13,17 @@ std::string status_of(const Check& check) {
     if (check.failure) {
         return "differ";
     }
+    if (check.crashes.count != 0 || check.undecided) {
+        return check.undecided ? "undecided" : "crash";
+    }
     return check.allowances.exact() ? "agree" : "close";
+}
+
+std::string shown_status(const std::string& status) {
+    if (status == "differ" || status == "crash") {
+        return status == "differ" ? "DIFFER" : "CRASH";
+    }
+    return status;
 }
 
 std::string remarks(const Check& check) {
@@ -30,6 +40,9 @@ std::string remarks(const Check& check) {
     for (const auto& [reason, count] : check.skipped) {
         all.push_back(fmt::format("{} skipped ({:.80})", grouped(count), reason));
     }
+    if (check.crashes.count != 0) {
+        all.push_back(fmt::format("the port failed on {}", counted(check.crashes.count, "case")));
+    }
     if (const std::size_t left_out = check.allowances.not_compared.size(); left_out != 0) {
         all.push_back(fmt::format("{} not compared", left_out));
     }
@@ -41,7 +54,7 @@ Row row_of(const Check& check) {
             check.architecture != nullptr ? std::string(check.architecture->name) : "-",
             grouped(check.cases()),
             check.branches ? fmt::format("{}/{}", check.branches->reached.size(), check.branches->total()) : "-",
-            check.failure ? "DIFFER" : status_of(check),
+            shown_status(status_of(check)),
             remarks(check)};
 }
 
@@ -51,10 +64,6 @@ std::vector<std::string> notes_of(const Check& check) {
         for (const std::string& note : side->notes()) {
             notes.push_back(fmt::format("{}: {}", side->name(), note));
         }
-    }
-    if (!check.unbound_reads.empty()) {
-        notes.push_back(fmt::format("{} reads memory that its binding leaves to noise: {:.200}. `disasm` says more",
-                                    name_of(check), fmt::to_string(fmt::join(check.unbound_reads, ", "))));
     }
     if (check.original->name() == check.port->name()) {
         notes.push_back(fmt::format("both sides are {}, so agreement shows nothing", check.port->name()));
@@ -146,6 +155,7 @@ std::string check_json(const Check& check) {
         .plain("exhaustive", check.exhaustive)
         .plain("resumed", check.resumed)
         .raw("skipped", skipped.str())
+        .plain("crashes", check.crashes.count)
         .raw("not_compared", json_strings(check.allowances.not_compared))
         .raw("within_tolerance", json_strings(check.allowances.close))
         .raw("branches", check.branches ? branches_json(*check.branches) : "null")
@@ -163,6 +173,9 @@ std::string name_of(const Check& check) {
 Rows check_rows(const Verification& run) {
     Rows rows{{"routine", "cpu", "cases", "branches", "result", ""}};
     std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
+    for (const SkippedRoutine& error : run.errors) {
+        rows.push_back({error.game + '/' + error.routine, "-", "-", "-", "ERROR", ""});
+    }
     return rows;
 }
 
@@ -184,23 +197,50 @@ std::vector<std::string> oracle_notes(const Verification& run) {
 }
 
 std::string summary_of(const Verification& run) {
-    const std::vector<Check>& checks = run.checks;
     std::uint64_t compared = 0;
-    std::uint64_t cases = 0;
-    std::size_t differing = 0;
-    std::size_t close = 0;
-    for (const Check& check : checks) {
+    std::uint64_t apart = 0;
+    std::uint64_t skipped = 0;
+    std::map<std::string, std::size_t> verdicts;
+    for (const Check& check : run.checks) {
         compared += check.compared;
-        cases += check.cases();
-        differing += check.failure ? 1 : 0;
-        close += status_of(check) == "close" ? 1 : 0;
+        apart += check.cases() - check.compared;
+        skipped += check.skipped_cases();
+        ++verdicts[status_of(check)];
     }
-    const std::string apart = cases == compared ? ""
-                                                : fmt::format("; {} more ended in a way that leaves nothing to compare",
-                                                              grouped(cases - compared));
-    return fmt::format("{}: {} agree{}{}. {} compared{}", counted(checks.size(), "routine"),
-                       checks.size() - differing - close, close == 0 ? "" : fmt::format(", {} close", close),
-                       differing == 0 ? "" : fmt::format(", {} DIFFER", differing), counted(compared, "case"), apart);
+    for (const SkippedRoutine& routine : run.skipped) {
+        skipped += routine.cases;
+    }
+    verdicts["ERROR"] = run.errors.size();
+    std::string text =
+        fmt::format("{}: {} agree", counted(run.checks.size() + run.errors.size(), "routine"), verdicts["agree"]);
+    for (const char* status : {"close", "undecided", "differ", "crash", "ERROR"}) {
+        text += verdicts[status] == 0 ? "" : fmt::format(", {} {}", verdicts[status], shown_status(status));
+    }
+    return fmt::format("{}{}. {} compared, {} set apart, {} skipped", text,
+                       run.skipped.empty() ? "" : fmt::format("; {} more not run", run.skipped.size()),
+                       counted(compared, "case"), grouped(apart), grouped(skipped));
+}
+
+bool Verification::differs() const {
+    return std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); });
+}
+
+std::vector<std::string> Verification::obstacles() const {
+    std::vector<std::string> messages;
+    for (const Check& check : checks) {
+        if (check.crashes.count != 0) {
+            messages.push_back(fmt::format("{}\n  while {} was being checked", check.crashes.message, name_of(check)));
+        } else if (check.undecided) {
+            messages.push_back(fmt::format("{}: {} compared, {} set apart and {} skipped; {}", name_of(check),
+                                           counted(check.compared, "case"), grouped(check.cases() - check.compared),
+                                           grouped(check.skipped_cases()), too_little_compared));
+        }
+    }
+    std::ranges::transform(errors, std::back_inserter(messages), &SkippedRoutine::reason);
+    if (mostly_skipped && messages.empty()) {
+        messages.push_back(fmt::format("the port skipped most cases; {}", too_little_compared));
+    }
+    return messages;
 }
 
 Allowances Verification::allowances() const {
@@ -209,7 +249,7 @@ Allowances Verification::allowances() const {
         all.add(check.allowances);
     }
     // A check that stopped at a difference, or ran a part of its cases, may not have come to what a deviation is for.
-    if (!part.is_whole() || std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); })) {
+    if (!part.is_whole() || differs() || !obstacles().empty()) {
         std::ranges::replace_if(all.deviations, &DeviationUse::no_longer_needed, DeviationUse{});
     }
     return all;
@@ -243,6 +283,7 @@ std::string verify_json(const Verification& run) {
     return JsonObject()
         .raw("checks", json_array(run.checks, check_json))
         .raw("skipped", json_array(run.skipped, skipped_json))
+        .raw("errors", json_strings(run.obstacles()))
         .raw("deviations", deviations_json(run.allowances(), run.deviations))
         .raw("shard", run.part.is_whole() ? "null" : json_string(run.part.text()))
         .line();

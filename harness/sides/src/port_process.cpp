@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "model/error.hpp"
+#include "sides/port_failure.hpp"
 
 namespace lockstep {
 namespace {
@@ -132,7 +132,7 @@ void PortProcess::transfer(std::string_view& unsent, Clock::time_point deadline)
     std::array<pollfd, 2> watched{{{replies_.get(), POLLIN, 0}, {unsent.empty() ? -1 : requests_.get(), POLLOUT, 0}}};
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     if (left <= 0) {
-        throw Error(fmt::format(
+        throw TimedOut(fmt::format(
             "no reply in {} s. A port must end each reply with a newline and flush it; --timeout allows longer",
             deadline_.count()));
     }
@@ -185,9 +185,10 @@ void PortProcess::exchange(std::span<const std::string> requests, const OnReply&
     } catch (const Error& error) {
         stop({});
         const std::string_view came_back = std::string_view(received_).substr(line_start);
-        throw Error(fmt::format("{}: {}\n  request: {}\n  came back: {}", name_, error.what(),
-                                excerpt(requests[answered]),
-                                came_back.empty() ? "nothing" : excerpt(came_back.substr(0, came_back.find('\n')))));
+        throw PortFailure(
+            fmt::format("{}: {}\n  request: {}\n  came back: {}", name_, error.what(), excerpt(requests[answered]),
+                        came_back.empty() ? "nothing" : excerpt(came_back.substr(0, came_back.find('\n')))),
+            error);
     }
 }
 

@@ -30,7 +30,7 @@ public:
     using OnReply = std::function<void(std::size_t request, std::string_view reply)>;
 
     /// Sends requests as fast as it takes them, reading replies meanwhile. If it fails, or `on_reply` throws Error, the
-    /// process is killed and the Error has the request and what came back.
+    /// process is killed and a PortFailure has the request and what came back.
     void exchange(std::span<const std::string> requests, const OnReply& on_reply);
 
     bool running() const { return pid_ > 0; }

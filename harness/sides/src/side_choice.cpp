@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "formats/packed_file.hpp"
 #include "library/library_side.hpp"
 #include "port_process.hpp"
 #include "sides/sides.hpp"
@@ -18,6 +19,10 @@ RecognisedRom require_rom(const std::filesystem::path& path, std::span<const Gam
     const std::string contents = read_file(path);
     if (auto found = recognise_rom(path, contents, games)) {
         return std::move(*found);
+    }
+    if (is_packed(contents)) {
+        throw Error(
+            fmt::format("{}: {}, with no ROM that lockstep knows", path.string(), describe_archive(path, contents)));
     }
     std::vector<std::string_view> titles;
     for (const Game& game : games) {
@@ -40,20 +45,35 @@ std::vector<std::string> notes_on(const Rom& rom) {
     return notes;
 }
 
+std::optional<RecognisedRom> recognise_unpacked(const std::string& name, std::string_view contents,
+                                                std::span<const Game> games) try {
+    for (const Game& game : games) {
+        if (auto rom = game.recognise ? game.recognise(bytes_of(contents)) : std::nullopt) {
+            return RecognisedRom{&game, std::move(*rom)};
+        }
+    }
+    return std::nullopt;
+} catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", name, error.what()));
+}
+
 }  // namespace
 
 std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
                                            std::span<const Game> games) {
-    try {
-        for (const Game& game : games) {
-            if (auto rom = game.recognise ? game.recognise(bytes_of(contents)) : std::nullopt) {
-                return RecognisedRom{&game, std::move(*rom)};
-            }
-        }
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    if (!is_packed(contents)) {
+        return recognise_unpacked(path, contents, games);
     }
-    return std::nullopt;
+    std::optional<RecognisedRom> found;
+    const auto is_rom = [&](const PackedFile& file) {
+        auto rom = recognise_unpacked(file.name, file.contents, games);
+        return rom && (found = std::move(rom));
+    };
+    return file_inside(path, contents, is_rom) ? found : std::nullopt;
+}
+
+bool is_port(std::string_view side_name) {
+    return side_name.starts_with(exec_prefix) || side_name.starts_with(lib_prefix);
 }
 
 std::vector<std::filesystem::path> files_named_by(std::string_view side_name) {

@@ -291,16 +291,19 @@ TEST(Verify, SavedFailuresHoldTheOriginalsResultAndNeverReplaceEachOther) {
         after["distance"] = word(after["distance"] + 1);
     };
     const auto wrong = [&](auto function) { return std::make_unique<FunctionSide>(game, function); };
+    const auto save = [&](const Check& check, const std::string& name) {
+        save_failure(check, check.failure.value().shrunk, folder / name);
+    };
 
-    save_failure(Trial("sonic1/find_floor", stub_of(game), wrong(one_further)).check, folder / "right");
-    save_failure(Trial("sonic1/frame", reference_side(game), wrong(rarely_wrong_in_the_air)).check, folder / "right");
+    save(Trial("sonic1/find_floor", stub_of(game), wrong(one_further)).check, "right");
+    save(Trial("sonic1/frame", reference_side(game), wrong(rarely_wrong_in_the_air)).check, "right");
     EXPECT_THAT(testing::run_lockstep({"test", folder / "right"}).out, HasSubstr("2 passed, 0 failed"));
 
     // With the fault in the original, the reference fails what is saved.
     const Trial call("sonic1/find_floor", wrong(one_further), reference_side(game));
-    save_failure(call.check, folder / "wrong");
-    save_failure(call.check, folder / "wrong");
-    save_failure(Trial("sonic1/frame", wrong(rarely_wrong_in_the_air), reference_side(game)).check, folder / "wrong");
+    save(call.check, "wrong");
+    save(call.check, "wrong");
+    save(Trial("sonic1/frame", wrong(rarely_wrong_in_the_air), reference_side(game)).check, "wrong");
     const testing::Ran ran = testing::run_lockstep({"test", folder / "wrong"});
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.out, HasSubstr("0 passed, 3 failed"));

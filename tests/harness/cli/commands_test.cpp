@@ -76,7 +76,7 @@ TEST_F(Command, ASlipInAnOptionCostsNoRecording) {
     const std::string wrong = replaced(jump_trace, "490", "491");
     const std::string trace = folder.write("case.csv", wrong);
     expect_refusal({"test", jump(), "--update", "--ignore", "y_sped"}, {"y_sped"});
-    expect_refusal({"test", jump(), "--junit", trace}, {"would overwrite"});
+    expect_refusal({"test", jump(), "--junit", trace}, {"not JUnit XML"});
     EXPECT_EQ(read_file(trace), wrong);
 }
 
@@ -222,7 +222,7 @@ TEST_F(Command, TestPassesOverNoCaseInAFolder) {
     std::filesystem::create_directory_symlink(folder.path(), other / "back");
     EXPECT_THAT(run_lockstep({"test", folder.path(), "--json"}).out, HasSubstr(R"("passed": 0, "failed": 1)"));
     folder.write("formless.json", '{' + call);
-    expect_refusal({"test", folder.path()}, {"formless.json", "format"});
+    EXPECT_THAT(run_lockstep({"test", folder.path()}).err, ContainsRegex("formless.json.*format"));
 }
 
 TEST_F(Command, VerifySkipsARoutineWhoseResultsAreAllIgnored) {

@@ -13,15 +13,19 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using Words = std::vector<std::string>;
 
-/// A Z80 routine that adds b to c, and a port that fails on the sum in the file `fault`, and logs each case.
+/// A Z80 routine that adds b to c, and a port that fails on the sum that the variable FAULT names, and logs each
+/// case. That is the one way to change it that a checkpoint cannot see.
 class Exhaustive : public ::testing::Test {
 protected:
     Exhaustive() {
         folder.write("add.bin", "\x78\x81\xD8\xC9");  // ld a,b; add a,c; ret c; ret
+        folder.write("adder.py", "def add(b, c): return b + c + int(open(__file__[:-2] + 'txt').read())\n");
+        folder.write("adder.txt", "0");
         folder.write("my port.py", R"(
-import json, pathlib, sys
+import json, os, pathlib, sys
+import adder
 here = pathlib.Path(__file__).parent
-fault = (here / 'fault').read_text()
+fault = os.environ['FAULT']
 with open(here / 'log', 'a') as log:
     for line in sys.stdin:
         state = json.loads(line).get('state')
@@ -32,12 +36,12 @@ with open(here / 'log', 'a') as log:
         if fault == 'dies at ' + case:
             sys.exit(1)
         print(case, file=log, flush=True)
-        print(json.dumps({'state': {'sum': (state['b'] + state['c'] + (fault == case)) % 256}}), flush=True)
+        print(json.dumps({'state': {'sum': (adder.add(state['b'], state['c']) + (fault == case)) % 256}}), flush=True)
 )");
     }
 
     Words walking(const std::string& fault, const Words& more = {}) const {
-        folder.write("fault", fault);
+        setenv("FAULT", fault.c_str(), 1);
         Words words{"verify",       binding,  "--port",      fmt::format("exec:python3 '{}'", folder / "my port.py"),
                     "--exhaustive", "--json", "--threads=1", "--checkpoint",
                     checkpoint};
@@ -67,14 +71,12 @@ TEST_F(Exhaustive, ARunThatWasCutShortResumesAndMissesNoInput) {
     ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
     const auto kept = JsonDocument(checkpoint).root()["compared"].integer();
     EXPECT_GT(kept, 0);
-    const std::size_t logged_before = read_file(folder / "log").size();
 
     const Ran resumed = run_lockstep(walking("none"));
     ASSERT_EQ(resumed.status, 0) << resumed.err;
     EXPECT_THAT(resumed.out, AllOf(HasSubstr(R"("cases": 4096)"), HasSubstr(R"("reached": 2, "total": 2)"),
                                    HasSubstr(fmt::format(R"("exhaustive": true, "resumed": {})", kept))));
     const std::string log = read_file(folder / "log");
-    EXPECT_EQ(log.find("\n0 0\n", logged_before - 1), std::string::npos) << "it began again";
     std::istringstream lines(log);
     std::set<std::string> inputs;
     for (std::string line; std::getline(lines, line);) {
@@ -103,11 +105,45 @@ TEST_F(Exhaustive, ACheckpointNeverPassesADifference) {
     }
 }
 
+TEST_F(Exhaustive, SomeOfWhatACheckpointCoversRunsAgain) {
+    ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
+    const Ran resumed = run_lockstep(walking("1 0"));
+    EXPECT_EQ(resumed.status, 1);
+    EXPECT_THAT(resumed.out, HasSubstr(R"("resumed": 0)"));
+}
+
+TEST_F(Exhaustive, AProgramOnThePathAndWhatItRunsArePartOfThePort) {
+    const std::string path = std::getenv("PATH");
+    setenv("PATH", (folder.path() + ':' + path).c_str(), 1);
+    const std::string launcher = fmt::format("#!/bin/sh\npython3 '{}'\n", folder / "my port.py");
+    std::filesystem::permissions(folder.write("launch", launcher), std::filesystem::perms::owner_all);
+    Words words = walking("dies at 3 200");
+    words[3] = "exec:launch";
+    ASSERT_EQ(run_lockstep(words).status, 2);
+    for (const char* name : {"launch", "my port.py"}) {
+        const std::string before = read_file(folder / name);
+        folder.write(name, before + '\n');
+        expect_refusal(words, {name, "is not as it was"});
+        folder.write(name, before);
+    }
+    setenv("PATH", path.c_str(), 1);
+}
+
+TEST_F(Exhaustive, TheFirstReleasesCheckpointResumes) {
+    ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
+    std::string kept = read_file(checkpoint);
+    const std::size_t files = kept.find(R"("port_files")");
+    folder.write("progress.json", kept.erase(files, kept.find("},", files) + 2 - files));
+    const Ran resumed = run_lockstep(walking("none"));
+    EXPECT_EQ(resumed.status, 0) << resumed.err;
+    EXPECT_THAT(resumed.out, AllOf(HasSubstr(R"("cases": 4096)"), HasSubstr(R"("exhaustive": false)")));
+}
+
 TEST_F(Exhaustive, ACheckpointOfAnotherRunIsRefusedAndKept) {
     ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
     const std::string kept = read_file(checkpoint);
     EXPECT_THAT(run_lockstep({"inspect", checkpoint, "--json"}).out, HasSubstr(R"("kind": "checkpoint")"));
-    for (const char* name : {"add.bin", "add.toml", "my port.py"}) {
+    for (const char* name : {"add.bin", "add.toml", "my port.py", "adder.py", "adder.txt"}) {
         const std::string before = read_file(folder / name);
         folder.write(name, before + '\n');
         expect_refusal(walking("none"), {"progress.json", "files have changed"});

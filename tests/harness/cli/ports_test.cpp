@@ -119,7 +119,7 @@ TEST_F(Port, UpdatingACallKeepsItsAboutAndInventsNoValue) {
     EXPECT_EQ(run_lockstep({"test", path}).status, 0);
 
     const std::string before = read_file(saved(R"({"y_speed": 1, "y": 1})"));
-    expect_refusal({"test", path, "--update", "--on", port("")}, {"not updated", "does not report y"});
+    expect_refusal({"test", path, "--update", "--on", port("")}, {"nothing was changed", "does not report y"});
     EXPECT_EQ(read_file(path), before);
 }
 
@@ -174,8 +174,11 @@ TEST_F(Port, ABadReplyIsShownWithItsRequest) {
     expect("def call(r): return {'state': {'yspeed': 0}}", "did you mean \"y_speed\"", "{");
     expect("def call(r): return {'state': {'y_speed': 0}, 'exit': 'retrun'}", "did you mean \"return\"", "{");
     expect("def call(r): return {'error': 'no such luck'}", "no such luck", "{");
-    expect("def call(r): return {'state': {'y_speed': 0, **({'x': 0} if r['state']['x'] > 0 else {})}}",
-           "the same fields", "{");
+    const Ran uneven = verify(
+        "def call(r): return {'state': {'y_speed': gravity(r['state']), **({'x_speed': 0} if r['state']['x_speed'] == "
+        "0 else {})}}");
+    EXPECT_EQ(uneven.status, 2);
+    EXPECT_THAT(uneven.err, HasSubstr("the same fields"));
     expect("def call(r): os._exit(0)", "ended with exit status 0 before it replied", "nothing");
     expect("def call(r): os.abort()", "died of signal 6", "nothing");
     expect("def call(r): print('{' * 17000000, end='', flush=True); time.sleep(60)", "limit of 16 MiB", "{{{");

@@ -117,6 +117,16 @@ TEST_F(LibraryPort, WhatIsNotSetIsReportedAsNotCompared) {
     expect_refusal(fall("no fields"), {"nothing would be compared"});
 }
 
+/// The other cases still run, and are reported.
+void expect_crash(const Words& arguments, const Words& parts) {
+    const Ran ran = run_lockstep(arguments);
+    EXPECT_EQ(ran.status, 2) << ran.err;
+    EXPECT_THAT(ran.out, Not(::testing::AnyOf(HasSubstr("1 agree"), HasSubstr(R"("agree")"))));
+    for (const std::string& part : parts) {
+        EXPECT_THAT(ran.err, HasSubstr(part));
+    }
+}
+
 TEST_F(LibraryPort, EveryWayOfDyingIsReportedWithItsCase) {
     for (const auto& [fault, cause] : {std::pair{"null", "crashed with SIGSEGV"},
                                        {"overflow", "crashed with SIGSEGV"},
@@ -126,11 +136,11 @@ TEST_F(LibraryPort, EveryWayOfDyingIsReportedWithItsCase) {
                                        {"hang", "did not return within 1 s"}}) {
         SCOPED_TRACE(fault);
         const std::string timeout = fault == std::string("hang") ? "1" : "60";
-        expect_refusal(fall(fault, {"--json", "--threads", "2", "--timeout", timeout}),
-                       {port("fall"), cause, "sonic1/object_fall", R"("y_speed": 32767})"});
+        expect_crash(fall(fault, {"--json", "--threads", "2", "--timeout", timeout}),
+                     {port("fall"), cause, "sonic1/object_fall", R"("y_speed": 32767})"});
         EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a process is left";
     }
-    expect_refusal(tiles("abort"), {"SIGABRT", "tonypa/frame", "frame: ", R"("y_speed": -14)"});
+    expect_crash(tiles("abort"), {"SIGABRT", "tonypa/frame", "frame: ", R"("y_speed": -14)"});
 }
 
 TEST_F(LibraryPort, AMisusedRequestIsReportedWithItsCase) {
@@ -142,7 +152,7 @@ TEST_F(LibraryPort, AMisusedRequestIsReportedWithItsCase) {
                                        {"exit name", R"(did you mean "return"?)"},
                                        {"skip", "lockstep_skip cannot be used in a routine"},
                                        {"more fields", "has x_speed"}}) {
-        expect_refusal(fall(fault, {"--threads", "1"}), {cause, R"("y_speed": 32767})"});
+        expect_crash(fall(fault, {"--threads", "1"}), {cause, R"("y_speed": 32767})"});
     }
     expect_refusal(tiles("array"), {R"(did you mean "solid"?)"});
     expect_refusal(tiles("loading"), {"adapter"});
@@ -222,7 +232,7 @@ TEST_F(LibraryPort, IsServedAndItsCrashReachesTheOtherEnd) {
     const Words verify{"verify", "--cases", "500", "--port"};
     EXPECT_EQ(run_lockstep(with_fault("log", verify, {served + port("fall")})).status, 0);
     EXPECT_EQ(run_lockstep(with_fault("none", verify, {served + port("tiles")})).status, 0);
-    expect_refusal(with_fault("exit", verify, {served + port("fall")}), {"called exit(0)", "sonic1/object_fall"});
+    expect_crash(with_fault("exit", verify, {served + port("fall")}), {"called exit(0)", "sonic1/object_fall"});
 }
 
 TEST_F(LibraryPort, IsHandedInputsWorldsAndLevelNames) {

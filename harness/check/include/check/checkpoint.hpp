@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "check/verify.hpp"
+#include "formats/json.hpp"
+#include "sides/port_files.hpp"
 
 namespace lockstep {
 
@@ -21,8 +23,11 @@ public:
     void discard() const;
 
 private:
+    void require_same_ports(const JsonNode& then) const;
+
     std::filesystem::path path_;
     std::vector<std::pair<std::string_view, std::string>> identity_;
+    FileCrcs port_files_;
     std::uint64_t most_cases_;
     bool has_other_builds_ = false;
 };

@@ -57,13 +57,10 @@ struct Difference {
 enum class Verdict {
     agree,
     differ,
-    apart,  ///< Nothing could be compared: both trapped or ran on, or the reference does not model the case.
+    apart,  ///< Nothing could be compared: both sides stopped in the same way.
 };
 
-Verdict judge(const Result& original, const Result& port, bool port_is_reference);
-
-/// The exit under which a case that is apart is counted.
-std::string_view reason_apart(const Result& original, const Result& port);
+Verdict judge(const Result& original, const Result& port);
 
 /// `before` is empty if there is nothing before.
 Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,

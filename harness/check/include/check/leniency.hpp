@@ -1,4 +1,4 @@
-// What the user has chosen to let pass: --ignore, --tolerance and --deviations.
+// What the user has chosen to let pass: --ignore, --tolerance, --deviations and --allow-skips.
 #pragma once
 
 #include <map>
@@ -15,6 +15,10 @@ struct Leniency {
     std::set<std::string, std::less<>> ignored;
     std::map<std::string, double, std::less<>> tolerances;
     std::vector<Deviation> deviations;
+    bool allow_skips = false;
+
+    /// Whether so many cases were skipped or set apart that agreement on the others is no pass.
+    bool is_too_little(std::uint64_t compared, std::uint64_t others) const { return others > compared && !allow_skips; }
 
     /// Throws Error, with the nearest name, for a field that an option names and that is not among these.
     void require_known(const std::vector<std::string_view>& fields) const;

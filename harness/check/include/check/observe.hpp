@@ -8,12 +8,7 @@ namespace lockstep {
 /// `lockstep disasm`
 Observation observe(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
 
-struct Sighting {
-    cpu::Survey survey;
-    std::vector<std::string> unbound_reads;
-};
-
 /// For code that nobody has written aims for: what a short run shows. Throws Error if that is an unbound input.
-Sighting survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
+cpu::Survey survey_by_running(const Game& game, const Routine& routine, const Side& side, std::uint64_t seed);
 
 }  // namespace lockstep

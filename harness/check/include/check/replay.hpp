@@ -8,6 +8,7 @@
 
 #include "check/difference.hpp"
 #include "check/leniency.hpp"
+#include "check/update.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -18,8 +19,9 @@ inline constexpr std::string_view ended = "end";
 struct TestOptions {
     unsigned threads = 1;
     bool each_frame = false;  ///< Restarts the side from every recorded row.
-    bool update = false;      ///< Rewrites what fails, and writes the traces that are missing.
+    bool update = false;      ///< Makes an Update of what fails, and of the traces that are missing.
     Leniency leniency;
+    IsRecording is_recording;
 };
 
 struct FailedCase {
@@ -30,6 +32,14 @@ struct FailedCase {
 struct SkippedCase {
     std::filesystem::path path;
     std::string reason;
+    bool partly = false;  ///< Only some rows, so that it also passed or failed.
+};
+
+/// A case that could not be read, or on which the port's process failed.
+struct BrokenCase {
+    std::filesystem::path path;
+    std::string message;
+    bool timed_out = false;
 };
 
 /// The rows on which the same fields differ.
@@ -45,23 +55,28 @@ struct TestRun {
     std::set<std::string> notes;
     std::vector<std::filesystem::path> passes;  ///< Those counted as `stopped` too.
     std::size_t stopped = 0;  ///< Matched every row that it could, and stopped where the trace leaves the model.
-    std::size_t close = 0;    ///< Passes that needed a tolerance or a deviation.
-    std::size_t frames = 0;   ///< That matched.
+    std::size_t stopped_at_once = 0;  ///< Those of them that had no frame to compare.
+    std::size_t close = 0;            ///< Passes that needed a tolerance or a deviation.
+    std::size_t frames = 0;           ///< That matched.
     std::vector<FailedCase> failures;
     std::vector<SkippedCase> skipped;
-    std::vector<std::filesystem::path> updated;
+    std::vector<BrokenCase> errors;
+    std::vector<Update> updated;
     Allowances allowances;
     std::vector<Deviation> deviations;
 
     std::vector<FaultGroup> groups;  ///< With each_frame, as is `outside`. The largest is first.
     std::size_t outside = 0;         ///< Rows outside the model, which were not compared.
+    std::size_t rows_skipped = 0;    ///< From which the port would not start.
+    bool undecided = false;          ///< Most cases, or most rows, were skipped or outside the model.
 
     std::size_t passed() const { return passes.size() - stopped; }
     std::size_t cases() const { return passes.size() + failures.size() + updated.size(); }
+    std::size_t skipped_cases() const;
     void add(TestRun other);
 };
 
-/// Folders are searched. Throws Error for the first file that cannot be read.
+/// Folders are searched. It writes nothing.
 TestRun replay_all(std::span<const std::filesystem::path> paths, std::span<const Game> games, SideChoice& side,
                    const TestOptions& options = {});
 

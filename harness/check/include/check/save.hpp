@@ -8,6 +8,7 @@
 namespace lockstep {
 
 /// Takes a name that is not yet in the folder, and returns the case's path. A generated world goes beside it.
-std::filesystem::path save_failure(const Check& check, const std::filesystem::path& folder);
+std::filesystem::path save_failure(const Check& check, const Reproducer& reproducer,
+                                   const std::filesystem::path& folder);
 
 }  // namespace lockstep

@@ -25,6 +25,7 @@ struct SkippedRoutine {
     std::string game;
     std::string routine;
     std::string reason;
+    std::uint64_t cases = 0;  ///< That a port which has the routine declined.
 };
 
 struct Selection {

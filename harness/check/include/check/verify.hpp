@@ -33,7 +33,8 @@ struct VerifyOptions {
     Part part;                                   ///< Of the cases. If none falls to it, the check has no cases.
     bool exhaustive = false;                     ///< Every input, in place of `cases`.
     Progress resumed;                            ///< What `on_progress` was told in an earlier exhaustive run.
-    /// Called now and then, by one thread at a time, while no case has differed or been skipped and some are left.
+    /// Called now and then, by one thread at a time, while some cases are left and none has differed, crashed or been
+    /// skipped.
     std::function<void(const Progress& progress, double fraction)> on_progress;
 };
 
@@ -51,9 +52,23 @@ struct FailingPlay {
     std::string trace;  ///< The original's.
 };
 
+using Reproducer = std::variant<SavedCall, FailingPlay>;
+
 struct Failure {
     Difference difference;
-    std::variant<SavedCall, FailingPlay> shrunk;
+    Reproducer shrunk;
+};
+
+/// Cases on which a port's process died, hung or broke the protocol. It was started again after each.
+struct Crashes {
+    std::uint64_t count = 0;
+    bool timed_out = false;
+    std::string message;              ///< Of the first.
+    std::optional<Reproducer> first;  ///< If one case alone brought it about.
+
+    /// A port that always fails would take all day to restart.
+    bool are_enough() const { return count >= 8 || timed_out; }
+    void add(Crashes other);
 };
 
 struct Check : Progress {
@@ -64,21 +79,23 @@ struct Check : Progress {
     std::uint64_t seed;
 
     std::uint64_t resumed = 0;                     ///< How many of its cases an earlier run went through.
-    bool exhaustive = false;                       ///< Every value of all that the routine reads was tried.
+    bool exhaustive = false;                       ///< Every value of all that the routine reads was compared.
+    bool undecided = false;                        ///< Nothing differed, but most cases were skipped or set apart.
     std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
     Allowances allowances;
     const cpu::Architecture* architecture = nullptr;
     std::optional<Branches> branches;
-    std::vector<std::string> unbound_reads;  ///< Memory that a binding file leaves to noise, and its code reads.
     std::optional<Failure> failure;
+    Crashes crashes;
+
+    std::uint64_t skipped_cases() const;
 };
 
 /// Why VerifyOptions::exhaustive will not do for a routine; empty if it will.
 std::string obstacle_to_exhaustion(const Routine& routine);
 
 /// Stops at the first difference, which it shrinks. The result does not depend on the number of threads.
-/// Throws Skipped if a port declined the cases, and Error if none could be compared for another cause, or if the
-/// original's result depends on noise.
+/// Throws Error if every case was set apart, or if the original's result depends on noise.
 Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
              const VerifyOptions& options);
 

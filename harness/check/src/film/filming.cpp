@@ -66,7 +66,7 @@ Film film_play(const Scenario& scenario, Player& original, Player& port, const D
         port.enter(scenario.world);
         Playback leader(scenario, original);
         Playback follower(scenario, port);
-        Judge judge(game.fields, leniency, game.name + '/' + game.frame().name, false);
+        Judge judge(game.fields, leniency, game.name + '/' + game.frame().name);
         reel.add(0, nullptr, &leader.now(), &follower.now());
         std::size_t frame = 1;
         for (; reel.wants(frame) && (!leader.over() || !follower.over()); ++frame) {
@@ -90,16 +90,30 @@ Film film_play(const Scenario& scenario, Player& original, Player& port, const D
     });
 }
 
+/// A hidden field may differ although the trace lacks it.
+std::vector<std::size_t> slots_to_show(const Fields& fields, std::span<const std::size_t> columns,
+                                       const Difference& difference) {
+    std::vector<std::size_t> slots(columns.begin(), columns.end());
+    for (const std::size_t slot : all_slots(fields)) {
+        if (std::ranges::count(columns, slot) == 0 &&
+            std::ranges::count(difference.fields, fields.slot_name(slot), &FieldDifference::name) != 0) {
+            slots.push_back(slot);
+        }
+    }
+    return slots;
+}
+
 /// A side against a trace, restarted where `lockstep test` restarts it.
 class TraceFilming {
 public:
     TraceFilming(const Scenario& scenario, const FailedCase& failed, Player& player, const TestOptions& options)
         : options_(options),
           recording_(scenario, trace_beside(failed.path)),
-          judge_(scenario.game->fields, options.leniency, failed.path.generic_string(), false),
+          judge_(scenario.game->fields, options.leniency, failed.path.generic_string()),
           play_(scenario, player),
-          reel_({.game = scenario.game, .world = scenario.world}, scenario.game->fields, recording_.columns(),
-                &failed.difference, frames_around(failed.difference)) {
+          reel_({.game = scenario.game, .world = scenario.world}, scenario.game->fields,
+                slots_to_show(scenario.game->fields, recording_.columns(), failed.difference), &failed.difference,
+                frames_around(failed.difference)) {
         std::vector<std::size_t> absent = all_slots(scenario.game->fields);
         std::erase_if(absent, [&](std::size_t slot) { return std::ranges::count(recording_.columns(), slot) != 0; });
         judge_.leave_out(absent);

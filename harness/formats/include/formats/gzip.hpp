@@ -9,4 +9,6 @@ namespace lockstep {
 /// unpack to more than `largest_file`.
 std::string gunzip_if_packed(std::string contents, std::string_view name);
 
+std::string gzip(std::string_view contents);
+
 }  // namespace lockstep

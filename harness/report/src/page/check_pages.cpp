@@ -15,6 +15,15 @@ std::string_view verdict_of(Tone tone, bool differs) {
     return tone == Tone::good ? "Agrees" : "Close, but not exact";
 }
 
+Page open_page(std::string_view command, bool differs, const Allowances& allowances,
+               const std::vector<std::string>& obstacles, const std::string& summary) {
+    const bool undecided = !differs && !obstacles.empty();
+    const Tone tone = undecided ? Tone::bad : tone_of(differs, allowances);
+    Page page(command, tone, undecided ? "Undecided" : verdict_of(tone, differs), summary);
+    page.list("What could not be checked", obstacles);
+    return page;
+}
+
 std::vector<std::string> by_routine(const Verification& run,
                                     const std::function<std::vector<std::string>(const Check&)>& items_of) {
     std::vector<std::string> lines;
@@ -66,10 +75,8 @@ std::vector<std::string> names_of_files(const std::vector<std::filesystem::path>
 }  // namespace
 
 std::string verify_page(const Verification& run, const Leniency& leniency) {
-    const bool differs = std::ranges::any_of(run.checks, [](const Check& check) { return check.failure.has_value(); });
     const Allowances allowances = run.allowances();
-    const Tone tone = tone_of(differs, allowances);
-    Page page("verify", tone, verdict_of(tone, differs), summary_of(run));
+    Page page = open_page("verify", run.differs(), allowances, run.obstacles(), summary_of(run));
     const Check& first = run.checks.front();
     page.fact("Original", first.original->name());
     page.fact("Port", first.port->name());
@@ -109,11 +116,10 @@ std::string verify_page(const Verification& run, const Leniency& leniency) {
 }
 
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency) {
-    const bool differs = !run.failures.empty();
-    const Tone tone = tone_of(differs, run.allowances);
-    const bool only_recorded = tone == Tone::good && !run.updated.empty();
-    Page page("test", only_recorded ? Tone::plain : tone, only_recorded ? "Updated" : verdict_of(tone, differs),
-              summary_of(run));
+    const std::vector<std::string> obstacles = obstacles_of(run);
+    const bool only_recorded = !run.updated.empty() && tone_of(!run.failures.empty(), run.allowances) == Tone::good;
+    Page page = only_recorded ? Page("test", Tone::plain, "Updated", summary_of(run))
+                              : open_page("test", !run.failures.empty(), run.allowances, obstacles, summary_of(run));
     page.fact("Oracle", "the trace beside each scenario, or what a saved call expects");
     page.fact("Port", run.side);
     page.fact("Skipped", run.skipped.empty() ? "" : counted(run.skipped.size(), "case"));
@@ -142,7 +148,10 @@ std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& le
         skipped.push_back({one.path.string(), one.reason});
     }
     page.table("Skipped", skipped, "<<");
-    page.list("Updated", names_of_files(run.updated));
+    std::vector<std::string> updated;
+    std::ranges::transform(run.updated, std::back_inserter(updated),
+                           [](const Update& update) { return update.output.path; });
+    page.list("Updated", updated);
     page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model ends", names_of_files(run.passes));
     return page.html();
 }

@@ -45,6 +45,9 @@ inline constexpr std::chrono::seconds default_deadline{10};
 /// Throws Skipped if the port says that it does not have the game.
 std::unique_ptr<Side> exec_side(const Game& game, const std::string& command, std::chrono::seconds deadline);
 
+/// Whether a side of that name is somebody's program or library.
+bool is_port(std::string_view side_name);
+
 /// The files that exist among the words of a side's name: a ROM, a library, a command's program or script.
 std::vector<std::filesystem::path> files_named_by(std::string_view side_name);
 

@@ -7,6 +7,7 @@
 #include "formats/state_json.hpp"
 #include "library/session.hpp"
 #include "port_side.hpp"
+#include "sides/port_failure.hpp"
 
 namespace lockstep {
 namespace library {
@@ -44,7 +45,7 @@ protected:
                 fmt::format("{}: {}\n  routine: {}/{}{}\n  {}", library_.name, error.what(), game().name, routine_.name,
                             routine_.needs_world ? ", in " + world : "", describe_case());
             session_.reset();
-            throw Error(message);
+            throw PortFailure(message, error);
         }
     }
 

@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 #include "formats/file.hpp"
+#include "sides/port_failure.hpp"
 
 namespace lockstep::library {
 namespace {
@@ -202,6 +203,9 @@ void Process::send(Message& request) {
 
 void Process::receive(Message& reply) {
     if (!ending_.empty() || !receive_message(socket_, reply, [this](bool hung_up) { return keep_waiting(hung_up); })) {
+        if (stalled_ >= deadline_) {
+            throw TimedOut(ending_);
+        }
         throw Error(ending_);
     }
 }

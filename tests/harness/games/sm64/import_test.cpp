@@ -70,7 +70,7 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 class Sm64Import : public ::testing::Test {
 protected:
     Mesh mesh_of(std::string_view text, std::string_view level = {}, const std::string& name = "mesh") const {
-        return import_mesh(folder / name, text, level).value().as<port::World>().mesh();
+        return import_mesh(folder / name, text, {std::string(level)}).value().world.as<port::World>().mesh();
     }
 
     void expect_refused(const std::string& text, std::vector<std::string> parts) const {

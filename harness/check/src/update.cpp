@@ -1,0 +1,203 @@
+#include "check/update.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "check/playback.hpp"
+#include "formats/case_files.hpp"
+#include "formats/gzip.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/signals.hpp"
+#include "formats/trace_file.hpp"
+#include "slots.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string loss_of_a_recording(const Side& side) {
+    return fmt::format("it was recorded from the real game, and {} is not that", side.name());
+}
+
+/// How a side's play of a scenario departs from the reference's.
+struct Departure {
+    /// `test` takes hidden fields from the reference until a column differs, so a trace needs those that differ first.
+    std::vector<std::size_t> hidden_slots;
+    std::optional<std::size_t> unplayable_frame;  ///< The side stops there, and the reference does not.
+};
+
+Departure departure_of(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns) {
+    const Game& game = *scenario.game;
+    const std::vector<std::size_t> shown = game.columns(scenario.world);
+    const auto reference = game.reference_player();
+    const auto player = side.player();
+    reference->enter(scenario.world);
+    player->enter(scenario.world);
+    Playback modelled(scenario, *reference);
+    Playback played(scenario, *player);
+    Departure departure;
+    bool in_step = true;
+    while (!played.over()) {
+        played.step();
+        if (!modelled.over()) {
+            modelled.step();
+        }
+        const Result& ours = modelled.now();
+        const Result& theirs = played.now();
+        const auto differs = [&](std::size_t slot) {
+            return reports(theirs.outcome, slot) && ours.state[slot] != theirs.state[slot];
+        };
+        in_step = in_step && departure.hidden_slots.empty() && modelled.frame() == played.frame() &&
+                  ours.outcome.completed() && theirs.outcome.completed() && std::ranges::none_of(columns, differs);
+        for (std::size_t slot = 0; in_step && slot < ours.state.size(); ++slot) {
+            if (differs(slot) && !std::ranges::binary_search(shown, slot)) {
+                departure.hidden_slots.push_back(slot);
+            }
+        }
+    }
+    if (!played.now().outcome.completed() &&
+        (modelled.frame() != played.frame() || modelled.now().outcome.completed())) {
+        departure.unplayable_frame = played.frame();
+    }
+    return departure;
+}
+
+/// The trace that is there, against the one that would take its place.
+struct TraceChange {
+    std::size_t old_rows = 0;
+    std::size_t new_rows = 0;
+    std::optional<std::size_t> first_frame;  ///< On which both have a row, and not the same.
+};
+
+TraceChange change_between(TraceReader& old, std::string_view fresh, const Fields& fields) {
+    TraceChange change{.new_rows = static_cast<std::size_t>(std::ranges::count(fresh, '\n')) - 1};
+    Values row(fields.slots());
+    for (; old.next(row); ++change.old_rows) {
+        fresh.remove_prefix(fresh.find('\n') + 1);
+        std::string cells = trace_row(fields, old.columns(), change.old_rows, row);
+        cells.pop_back();
+        const bool is_same = fresh.starts_with(cells + '\n') || fresh.starts_with(cells + ',');
+        if (!is_same && !fresh.empty() && !change.first_frame) {
+            change.first_frame = change.old_rows;
+        }
+    }
+    return change;
+}
+
+std::string words_for(const TraceChange& change, std::size_t new_columns) {
+    std::vector<std::string> parts;
+    if (change.first_frame) {
+        parts.push_back(fmt::format("from frame {} on", *change.first_frame));
+    }
+    if (change.new_rows != change.old_rows) {
+        parts.push_back(fmt::format("{} rows in place of {}", change.new_rows, change.old_rows));
+    }
+    if (new_columns != 0) {
+        parts.emplace_back("with columns for hidden fields that are not as the reference has them");
+    }
+    return fmt::to_string(fmt::join(parts, "; "));
+}
+
+}  // namespace
+
+std::optional<Update> update_trace(const Scenario& scenario, const fs::path& path, const Side& side,
+                                   const IsRecording& is_recording) {
+    const Fields& fields = scenario.game->fields;
+    const fs::path file = trace_beside(path);
+    std::optional<TraceReader> old;
+    std::vector<std::size_t> columns = scenario.game->columns(scenario.world);
+    if (exists(file)) {
+        old.emplace(file, fields);
+        columns.assign(old->columns().begin(), old->columns().end());
+    }
+    std::string old_header = trace_header(fields, columns);
+    old_header.pop_back();
+    const Departure departure = side.is_reference() ? Departure() : departure_of(scenario, side, columns);
+    std::ranges::copy(departure.hidden_slots, std::back_inserter(columns));
+    Update update{path, {file, FileKind::trace, Claim::implied, record_trace(scenario, side, columns)}};
+    update.real_code = side.real_code();
+    if (!old) {
+        return update;
+    }
+
+    Output& output = update.output;
+    output.claim = Claim::updated;
+    const TraceChange change = change_between(*old, output.contents, fields);
+    update.change = words_for(change, departure.hidden_slots.size());
+    if (update.change.empty()) {
+        return std::nullopt;
+    }
+    if (update.real_code.empty() && (is_from_real_code(path, scenario.about) || (is_recording && is_recording(file)))) {
+        output.loss = loss_of_a_recording(side);
+    } else if (!output.contents.starts_with(old_header + '\n') && !output.contents.starts_with(old_header + ',')) {
+        output.loss = side.name() + " reports only " + output.contents.substr(0, output.contents.find('\n'));
+    } else if (const std::vector<std::string> others = old->left_out(); !others.empty()) {
+        output.loss =
+            fmt::format("it has what lockstep does not record: {:.200}", fmt::to_string(fmt::join(others, ", ")));
+    } else if (departure.unplayable_frame) {
+        output.loss = fmt::format("{} cannot play frame {}", side.name(), *departure.unplayable_frame);
+    } else if (change.new_rows < change.old_rows) {
+        output.loss = fmt::format("its {} rows would become {}", change.old_rows, change.new_rows);
+    }
+    if (file.stem() != path.stem()) {  // NAME.csv.gz
+        output.contents = gzip(output.contents);
+    }
+    return update;
+}
+
+Update update_call(SavedCall call, const fs::path& path, const JsonNode& root, const Result& played, const Side& side) {
+    const auto kept = [&](std::string_view key) {
+        const auto node = root.find(key);
+        return std::string(node ? node->text() : "");
+    };
+    const auto is_given = [&](const Field& field) {
+        return played.outcome.completed() && reports(played.outcome, field.slot);
+    };
+    Update update{.case_file = path, .output = {path, FileKind::saved_call, Claim::updated}};
+    update.real_code = side.real_code();
+    std::vector<std::string_view> changed;
+    for (const Field* field : call.expected) {
+        if (!is_given(*field)) {
+            update.output.loss = fmt::format("{} does not report {}", side.name(), field->name);
+        }
+        if (!is_given(*field) ||
+            !std::ranges::equal(field->in(std::span(call.after)), field->in(std::span(played.state)))) {
+            changed.emplace_back(field->name);
+        }
+    }
+    if (call.exit != played.outcome.exit) {
+        changed.emplace_back("exit");
+    }
+    update.change = fmt::format("in {}", fmt::join(changed, ", "));
+    if (update.real_code.empty() && is_from_real_code(path, "")) {
+        update.output.loss = loss_of_a_recording(side);
+    }
+    call.after = played.state;
+    call.exit = played.outcome.exit;
+    call.expected = call.routine->fields.where(is_given);
+    update.output.contents = saved_call_text(call, kept("world"), path, kept("about"));
+    return update;
+}
+
+void apply_updates(std::vector<Update>& updates, Outputs& outputs) {
+    std::vector<Output> files;
+    for (Update& update : updates) {
+        if (!update.real_code.empty()) {
+            files.push_back(origin_output(update.case_file, update.real_code));
+            files.back().claim = Claim::updated;
+        }
+        Output& output = update.output;
+        files.push_back({output.path, output.kind, output.claim, std::move(output.contents), output.loss});
+    }
+    const Uninterrupted whole;
+    outputs.write(std::move(files));
+    for (const Update& update : updates) {
+        if (std::error_code absent; update.real_code.empty()) {
+            fs::remove(origin_beside(update.case_file), absent);
+        }
+    }
+}
+
+}  // namespace lockstep
