@@ -229,6 +229,9 @@ bool UnicornMachine::hands_over(Address address) {
 }
 
 Address UnicornMachine::accessed(Use use, Address reported) {
+    if (reported >= traits_.lowest_address) {
+        return reported;
+    }
     if ((marks_[pc_ - 4] & delayed) != 0) {
         after_hook_in_slot();
     }

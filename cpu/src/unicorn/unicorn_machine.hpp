@@ -40,10 +40,12 @@ protected:
     };
 
     struct Traits {
-        std::uint32_t word_size;          ///< Of instructions, and so their alignment.
-        std::uint32_t stand_in;           ///< Shown to Unicorn in place of an instruction that it must not translate.
-        std::uint32_t halt;               ///< Stops an engine that has no hooks.
-        bool lazy_flags;                  ///< Flags can be read only between blocks, which `stand_in` must then end.
+        std::uint32_t word_size;  ///< Of instructions, and so their alignment.
+        std::uint32_t stand_in;   ///< Shown to Unicorn in place of an instruction that it must not translate.
+        std::uint32_t halt;       ///< Stops an engine that has no hooks.
+        bool lazy_flags;          ///< Flags can be read only between blocks, which `stand_in` must then end.
+        Address lowest_address =
+            0;  ///< Of memory. A hook that is told of a lower one may have been told a physical one.
         bool fragile_translator = false;  ///< It crashes at its next block once a hook has made it give one up.
         Address stub;  ///< Code that is in no memory: two return addresses, then a copy for `after_run`.
     };
@@ -85,7 +87,7 @@ protected:
     virtual bool before_guarded(Address /*pc*/) { return false; }
     virtual void after_guarded() {}
     virtual bool annuls_slot(Address /*branch*/) { return false; }
-    /// A memory hook has been called for an instruction that follows a branch.
+    /// A memory hook has been told a physical address, for an instruction that follows a branch.
     virtual void after_hook_in_slot() {}
 
     virtual bool aligned(Address address, std::uint32_t size) const = 0;

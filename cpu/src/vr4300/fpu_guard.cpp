@@ -3,14 +3,39 @@
 #include "vr4300/registers.hpp"
 
 namespace lockstep::cpu::vr4300 {
+namespace {
 
-FpuVerdict FpuGuard::before(Word instruction, RegisterWindow& window) {
+FpuOperands operands_of(Word operation, const RegisterWindow& window) {
+    return {window.get_pair(f0 + operation.fs()), window.get_pair(f0 + operation.ft()), window.get(fcsr)};
+}
+
+}  // namespace
+
+bool FpuGuard::passes(Word instruction, RegisterWindow& window) {
     window.save();
     if (instruction.format() < single) {
-        open_ = instruction.format() == ctc1 && (window.get(instruction.rt()) & ~fcsr_bits) != 0;
+        return instruction.format() != ctc1 || (window.get(instruction.rt()) & ~fcsr_bits) == 0;
+    }
+    if ((instruction.fs() | instruction.ft() | instruction.fd()) % 2 != 0 ||
+        !is_ordinary(instruction, operands_of(instruction, window))) {
+        return false;
+    }
+    const std::size_t odd_half = f0 + instruction.fd() + 1;
+    if (window.get(odd_half) == 0 || !clears_odd_half(instruction)) {
+        return true;
+    }
+    if (instruction.format() == double_precision) {  // The half may be part of its operand.
+        return false;
+    }
+    window.set(odd_half, 0);
+    window.restore();
+    return true;
+}
+
+FpuVerdict FpuGuard::before(Word instruction, RegisterWindow& window) {
+    if (instruction.format() == ctc1) {
         return {};
     }
-    open_ = false;
     shown_ = on_even_registers(instruction);
     spare_.reset();
     if ((instruction.ft() | instruction.fd()) % 2 != 0) {
@@ -25,11 +50,9 @@ FpuVerdict FpuGuard::before(Word instruction, RegisterWindow& window) {
         window.restore();
     }
     status_ = window.get(fcsr);
-    const FpuOperands operands{window.get_pair(f0 + shown_.fs()), window.get_pair(f0 + shown_.ft()), status_};
+    const FpuOperands operands = operands_of(shown_, window);
     const FpuVerdict verdict = is_ordinary(instruction, operands) ? FpuVerdict{} : examine(instruction, operands);
     correction_ = verdict.correction;
-    open_ = verdict.stop == Stop::returned &&
-            (correction_ || spare_ || (clears_odd_half(instruction) && window.get(f0 + shown_.fd() + 1) != 0));
     return verdict;
 }
 

@@ -10,9 +10,9 @@ namespace lockstep::cpu::vr4300 {
 
 class FpuGuard {
 public:
+    /// Saves the window, and deals with the common case. Otherwise `before` must follow, and `after` if it allows.
+    static bool passes(Word instruction, RegisterWindow& window);
     FpuVerdict before(Word instruction, RegisterWindow& window);
-    /// Whether `after` must follow.
-    bool is_open() const { return open_; }
     /// The window must be saved first, and restored afterwards.
     void after(Word instruction, RegisterWindow& window);
 
@@ -26,7 +26,6 @@ private:
     std::uint32_t known_ = 0;  ///< A bit for each.
 
     // The instruction in progress.
-    bool open_ = false;
     Word shown_{};
     std::optional<std::size_t> spare_;  ///< The pair that stands in for a hidden register.
     std::uint64_t spare_value_ = 0;

@@ -35,6 +35,7 @@ public:
                           .stand_in = nop,
                           .halt = wait,
                           .lazy_flags = false,
+                          .lowest_address = cached,
                           .fragile_translator = unicorn_is_at_least(2, 1, 3),
                           .stub = stub_for(regions)}) {}
 
@@ -91,9 +92,6 @@ private:
 
     // A physical address has lost its segment. While Unicorn translates, its PC is the start of the block.
     Address used_address(Address at, Use use, Address reported) override {
-        if (reported >= cached) {
-            return reported;
-        }
         const Address nearby = use == Use::fetch ? engine_register(UC_MIPS_REG_PC) : operand_address(word_at(at));
         return (nearby & ~physical_bits) | (reported & physical_bits);
     }
@@ -169,12 +167,15 @@ private:
             return false;
         }
         if (guarded_.opcode() == cop1) {
+            if (FpuGuard::passes(guarded_, *window_)) {
+                return false;
+            }
             const FpuVerdict verdict = fpu_.before(guarded_, *window_);
             if (verdict.stop != Stop::returned) {
                 abandon(verdict.stop == Stop::trap ? trap(pc, floating_point, verdict.cause)
                                                    : refusal(pc, verdict.cause));
             }
-            return fpu_.is_open();
+            return verdict.stop == Stop::returned;
         }
         if (guarded_.opcode() == cache && !caches_.operate(guarded_.rt(), operand_address(guarded_))) {
             abandon(refusal(pc, "a cache operation that may discard a store"));
