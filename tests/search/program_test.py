@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import shlex
 import shutil
 import signal
@@ -82,7 +83,8 @@ class ProgramTest(unittest.TestCase):
         self.example('zip.json', 1_200_000)
 
     def test_backwards_long_jumps(self):
-        self.example('blj.json', 800_000)
+        report = self.example('blj.json', 200_000)
+        self.assertLessEqual(report['frames'], report['given']['frames'])
 
     def test_backwards_long_jumps_from_rest_get_under_way(self):
         # The goal itself takes too many frames for a test.
@@ -107,11 +109,45 @@ class ProgramTest(unittest.TestCase):
                 process.send_signal(number)
                 report = json.loads(process.communicate()[0])
                 self.assertEqual((process.returncode, report['stopped']), (status, 'interrupted'))
-                self.assertEqual(self.last_row('out.json')['x'], report['values']['x'])
+                self.assertEqual(self.last_row(report['output'])['x'], report['values']['x'])
 
                 again = json.loads(self.output(*arguments, '--steps', report['steps'] + 1, status=status))
                 self.assertTrue(again['resumed'])
                 self.assertGreaterEqual(again['values']['x'], report['values']['x'])
+
+    def test_a_signal_does_not_cost_the_output_its_route(self):
+        self.output(*ENDLESS, '--goal', 'in_air == 1', '--steps', 1)
+        route = (self.folder / 'out.json').read_text()
+        terminal, its_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        process = self.start(*ENDLESS, '--goal', 'in_air == 1', '--minimize', 'frames', '--moves', 'left?',
+                             '--method', 'scattershot', '--frames', '20', stderr=its_end)
+        os.close(its_end)
+        self.read_until(terminal, 'nearest')
+        process.terminate()
+        report = json.loads(process.communicate()[0])
+        self.assertEqual((process.returncode, report['output'], report['earlier']['kept']), (1, 'out.1.json', True))
+        self.assertEqual((self.folder / 'out.json').read_text(), route)
+
+    def test_searches_that_share_an_output_leave_the_best_in_it(self):
+        lengths = (9, 12, 10, 7, 11, 8)
+        searches = [self.start(*ENDLESS, '--maximize=x', '--moves=right', '--method=breadth-first', f'--frames={most}')
+                    for most in lengths]
+        best = max(json.loads(search.communicate()[0])['values']['x'] for search in searches)
+        self.assertEqual(self.last_row('out.json')['x'], best)
+
+    def test_a_search_that_runs_out_of_memory_writes_its_best_and_its_checkpoint(self):
+        if b'__asan_init' in self.program.read_bytes():
+            self.skipTest('the address sanitizer needs terabytes of addresses')
+        arguments = [*ENDLESS, '--maximize=x', '--method=breadth-first', '--checkpoint=kept']
+        run = subprocess.run([self.program, *arguments], cwd=self.folder, capture_output=True, text=True,
+                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (80 << 20, 80 << 20)))
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertIn('--memory', run.stderr)
+        report = json.loads(run.stdout)
+        self.assertEqual((report['stopped'], report['values']['x']), ('memory', self.last_row('out.json')['x']))
+        again = json.loads(self.output(*arguments, '--steps=1'))
+        self.assertEqual((again['steps'], again['proof']), (report['steps'], report['proof']))
 
     def test_a_pipe_stays_quiet_until_the_time_is_up(self):
         report = json.loads(self.output(*ENDLESS, '--goal', 'x > 30000', '--seconds', 1, status=1))

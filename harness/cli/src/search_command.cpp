@@ -4,13 +4,12 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "formats/case_files.hpp"
 #include "formats/scenario_file.hpp"
-#include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/search_report.hpp"
+#include "route_file.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -39,95 +38,121 @@ private:
     void (*on_terminate_)(int);
 };
 
-Scenario read_beginning(const SearchCommand& command) {
-    const JsonDocument document(command.scenario);
-    Scenario scenario;
-    // A scenario of a game without worlds may have no key that tells it from one.
-    if (kind_of(document.root()) == JsonKind::world && game_of(document.root(), all_games()).has_world()) {
-        scenario.game = &game_of(document.root(), all_games());
-        scenario.world = read_world(*scenario.game, document.root());
-        scenario.world.path = command.scenario;
-        scenario.start = scenario.game->default_start(scenario.world);
-    } else {
-        scenario = CaseReader(all_games()).scenario(command.scenario, document.root());
-    }
-    const std::size_t frames = command.from.value_or(scenario.frames());
-    if (frames > scenario.frames()) {
-        throw Error(fmt::format("--from: expected a frame from 0 to {}, where {} ends; found {}", scenario.frames(),
-                                command.scenario, frames));
-    }
-    return search::cut_to(std::move(scenario), frames);
-}
+/// What may fail once the route is safe, so that the report is still printed.
+using Failures = std::vector<std::string>;
 
-std::string about_route(const search::Options& options, const search::Found& found) {
-    std::vector<std::string> asked;
-    for (const auto& [words, text] : {std::pair("for ", &options.goal), std::pair("to maximize ", &options.maximize),
-                                      std::pair("to minimize ", &options.minimize)}) {
-        if (*text) {
-            asked.push_back(words + **text);
-        }
-    }
-    return fmt::format("A search {}; {}{}", fmt::join(asked, " and "), found.reached ? "" : "not reached, ",
-                       report::found_text(found));
-}
-
-void write_route(const SearchCommand& command, Scenario scenario, const search::Found& found, Outputs& outputs) {
-    scenario.about = about_route(command.options, found);
-    outputs.write(case_files(scenario, command.output));
-}
-
-search::Report run_with_bar(search::Search& search, std::ostream& err) {
-    report::ProgressBar bar(err, "frames");
+search::Report run_with_bar(search::Search& search, const Context& context) {
+    report::ProgressBar bar(context.err, "frames");
     return search.run([&](const search::Progress& progress) {
+        if (!progress.unsaved.empty()) {
+            context.say("warning: the search goes on without a new checkpoint: " + progress.unsaved);
+        }
         bar.update(progress.fraction, progress.steps, report::found_text(progress.best));
         return !Interruption::came;
     });
 }
 
+/// The route and the checkpoint are each written even if the other cannot be.
+Failures search_and_write(const Scenario& scenario, const Side* side, RouteFile& output, report::SearchRun& run,
+                          const Context& context) {
+    const auto space = scenario.game->search_space(*scenario.game, scenario.world);
+    std::optional<search::Search> search(std::in_place, scenario, *space, run.options, context.threads);
+    const Interruption interruption;
+    run.report = run_with_bar(*search, context);
+
+    Failures failures;
+    const auto attempt = [&](std::string_view what, const auto& write) {
+        try {
+            write();
+        } catch (const Error& error) {
+            failures.emplace_back(error.what());
+        } catch (const std::bad_alloc&) {
+            failures.push_back(fmt::format("out of memory while writing the {}; lower --memory", what));
+        }
+    };
+    const auto end_search = [&] {
+        if (search) {
+            attempt("checkpoint", [&] { search->save(); });
+            search.reset();
+        }
+    };
+    if (run.report.stop == search::Stop::out_of_memory) {
+        end_search();  // Otherwise the route comes first, since a scheduler's SIGKILL may be near.
+        if (run.report.steps == 0 && !run.report.best.reached) {
+            throw Error(
+                "out of memory before the search could begin, whatever --memory allows; fewer --threads need less");
+        }
+        context.say(
+            fmt::format("warning: memory ran out before the {} MiB that --memory allows. A search goes on within a "
+                        "--memory that fits, and fewer --threads need less",
+                        run.options.memory / mebibyte));
+    }
+    attempt("route", [&] { output.place(run, side); });
+    end_search();
+    return failures;
+}
+
+void confirm(const Side& side, RouteFile& output, report::SearchRun& run) {
+    try {
+        run.confirmation = confirm_scenario(run.report.scenario, side);
+    } catch (const Error& error) {
+        throw Error(
+            fmt::format("{} is written, but cannot be replayed on {}: {}", run.output, side.name(), error.what()));
+    }
+    if (!run.confirmation->difference && run.earlier && run.earlier->is_kept()) {
+        output.place(run, &side);
+    }
+}
+
 }  // namespace
 
 Status execute(const SearchCommand& command, const Context& context) {
-    const Scenario scenario = read_beginning(command);
+    const Scenario scenario =
+        CaseReader(all_games()).beginning(command.scenario, JsonDocument(command.scenario).root());
     const Game& game = *scenario.game;
+    const std::size_t from = command.from.value_or(scenario.frames());
+    if (from > scenario.frames()) {
+        throw Error(fmt::format("--from: expected a frame from 0 to {}, where {} ends; found {}", scenario.frames(),
+                                command.scenario, from));
+    }
     const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
     const Side* side = choice ? &choice->require(game, game.frame()) : nullptr;
     if (side != nullptr && side->is_reference()) {
         context.say("warning: the search itself plays on the reference, so its agreement shows nothing");
     }
 
-    context.outputs.reserve(command.output, FileKind::scenario);
+    RouteFile output(command, from, context.outputs);
     if (!command.options.checkpoint.empty()) {
         context.outputs.reserve(command.options.checkpoint, FileKind::checkpoint);
     }
     context.reserve_report();
 
-    const auto space = game.search_space(game, scenario.world);
-    report::SearchRun run{command.options};
-    {
-        search::Search search(scenario, *space, command.options, context.threads);
-        const Interruption interruption;
-        run.report = run_with_bar(search, context.err);
-        if (run.report.best.reached || run.report.stop == search::Stop::interrupted) {
-            write_route(command, run.report.scenario, run.report.best, context.outputs);
-            run.output = command.output;
-        }
-        search.save();
-    }
-
+    search::Options options = command.options;
+    options.from = from;
+    report::SearchRun run{options};
+    Failures failures = search_and_write(scenario, side, output, run, context);
     if (side != nullptr && Interruption::came) {
         context.say("interrupted, so nothing was replayed on " + command.confirm);
-    } else if (side != nullptr && run.report.best.reached) {
-        try {
-            run.confirmation = confirm_scenario(run.report.scenario, *side);
-        } catch (const Error& error) {
-            throw Error(fmt::format("{} is written, but cannot be replayed on {}: {}", command.output, command.confirm,
-                                    error.what()));
-        }
+    } else if (side != nullptr && run.report.best.reached && !run.output.empty()) {
+        confirm(*side, output, run);
     }
-    context.out << (context.json ? report::search_json(run) : report::search_text(run));
-    context.write_report([&] { return report::search_page(run, command.scenario, scenario.frames(), side); });
-    const bool refuted = run.confirmation && run.confirmation->difference;
-    return run.report.best.reached && !refuted ? Status::done : Status::differed;
+    const bool is_refuted = run.confirmation && run.confirmation->difference;
+    const bool has_route = run.report.best.reached && !is_refuted;
+    if (has_route && run.earlier && run.earlier->is_kept() && !run.earlier->starts_alike) {
+        failures.push_back(
+            fmt::format("{}: not overwritten: it holds a route from another start. This search's is in {}",
+                        command.output, run.output));
+    }
+
+    context.out << (context.json ? report::search_json(run) : report::search_text(run)) << std::flush;
+    context.write_report([&] { return report::search_page(run, command.scenario, from, side); });
+    for (const std::string& failure : failures) {
+        context.say(failure);
+    }
+    if (!failures.empty()) {
+        return Status::could_not_run;
+    }
+    return has_route ? Status::done : Status::differed;
 }
 
 }  // namespace lockstep::cli

@@ -47,6 +47,10 @@ std::pair<Row, Row> scan_row(const scan::Request& request, std::span<const scan:
 
 /// Empty if there is no proof.
 std::string proof_text(const SearchRun& run);
+/// How the result compares with the scenario's own later inputs, and what became of an earlier output. Each is a
+/// sentence, or empty.
+std::string given_text(const search::Report& report);
+std::string earlier_text(const SearchRun& run);
 /// `at the limit of --steps`
 std::string_view cause_of(search::Stop stop);
 

@@ -91,10 +91,16 @@ public:
     BestFirst(Commons& commons, std::uint64_t memory) : Strategy(commons, Method::best_first, memory) {}
 
     void begin() override {
-        clear_tree();
-        shards_ = std::vector<Shard>(shard_count);
         layer_ = {{problem().root.data(), Tree::root}};
         expanded_ = depth_ = last_new_bin_ = 0;
+        clear_tree();
+        shards_ = std::vector<Shard>(shard_count);
+        plant_given();
+    }
+
+    void follow(const Route& route) override {
+        given_ = route;
+        plant_given();
     }
 
     void load(RecordReader& record) override {
@@ -122,7 +128,7 @@ public:
         if (is_pass_over()) {
             return left_some_out() ? std::nullopt : std::optional(Stop::bins);
         }
-        std::size_t memory = 0;
+        std::size_t memory = given_store_.memory();
         for (const Shard& shard : shards_) {
             memory += shard.memory();
         }
@@ -151,6 +157,14 @@ public:
 private:
     bool left_some_out() const { return std::ranges::any_of(shards_, &Shard::left_some_out); }
 
+    void plant_given() {
+        given_states_.clear();
+        given_store_.clear();
+        plant(given_, [&](NodeId node, std::size_t /*depth*/, Runner& runner) {
+            given_states_.push_back({given_store_.keep(runner.pack()), node});
+        });
+    }
+
     bool is_pass_over() const {
         return layer_.empty() || depth_ >= commons().longest() || depth_ > last_new_bin_ + longest_stall;
     }
@@ -177,10 +191,17 @@ private:
             layer_.insert(layer_.end(), shard.chosen.begin(), shard.chosen.end());
             last_new_bin_ = std::exchange(shard.found_a_bin, false) ? depth_ : last_new_bin_;
         }
+        if (depth_ <= given_states_.size()) {
+            layer_.push_back(given_states_[depth_ - 1]);
+            last_new_bin_ = depth_;
+        }
     }
 
     std::vector<Shard> shards_ = std::vector<Shard>(shard_count);
     std::vector<Member> layer_;
+    Route given_;
+    std::vector<Member> given_states_;  ///< Each joins the layer of its frame.
+    Store given_store_;
     std::size_t width_ = first_width;
     std::size_t expanded_ = 0;
     std::size_t depth_ = 0;

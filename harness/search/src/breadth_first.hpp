@@ -31,6 +31,10 @@ private:
         const Word* add(Key key, Packed state);
     };
 
+    bool has_room() const;
+    /// For the next layer.
+    std::size_t waiting() const;
+    bool is_closed() const;
     void turn_layer();
 
     std::array<Shard, shard_count> shards_;
@@ -38,7 +42,8 @@ private:
     std::size_t expanded_ = 0;  ///< Of the layer.
     std::size_t depth_ = 0;     ///< Of the layer.
     std::uint64_t unmodelled_ = 0;
-    bool divided_ = false;  ///< It has left the other parts their states.
+    bool divided_ = false;    ///< It has left the other parts their states.
+    bool has_states_ = true;  ///< False if a checkpoint held more than fits. Its routes are still kept and saved.
 };
 
 }  // namespace lockstep::search

@@ -11,7 +11,7 @@ namespace lockstep::search {
 namespace {
 
 constexpr std::string_view signature = "lockstep checkpoint\n";
-constexpr std::uint64_t version = 1;
+constexpr std::uint64_t version = 2;  ///< Format 1 has no inputs of given routes.
 constexpr std::size_t checksum_size = 8;
 
 std::string checksum(std::string_view bytes) {
@@ -29,7 +29,7 @@ bool is_checkpoint(std::string_view contents) {
     return contents.starts_with(signature);
 }
 
-Checkpoint::Checkpoint(const Problem& problem) : problem_(problem) {
+Checkpoint::Checkpoint(Problem& problem) : problem_(problem) {
     const Options& options = problem.options;
     const Scenario& scenario = problem.scenario;
     const std::filesystem::path& world = scenario.world.path;
@@ -59,9 +59,19 @@ void Checkpoint::save(const Best& best, const Effort& effort, Strategies strateg
         record.text(name);
         record.text(value);
     }
-    record.number(problem_.options.frames);
+    record.number(problem_.longest_route);
     record.number(effort.steps);
     record.number(effort.at_first_route);
+    const Moves& moves = problem_.moves;
+    record.number(moves.size() - moves.choices());
+    for (auto id = static_cast<MoveId>(moves.choices()); id < moves.size(); ++id) {
+        record.number(moves[id].input.buttons);
+        for (const Field& axis : problem_.scenario.game->axes) {
+            for (const std::int32_t value : std::span(moves[id].input.axes).subspan(axis.slot, axis.count)) {
+                record.number(static_cast<std::uint64_t>(value - axis.limits().low));
+            }
+        }
+    }
     record.text(best.method ? name_of(*best.method) : "");
     record.number(best.route.size());
     for (const MoveId move : best.route) {
@@ -84,8 +94,24 @@ void Checkpoint::check_question(RecordReader& record) const {
                                     then.empty() ? "not given" : fmt::format("\"{}\"", then)));
         }
     }
-    if (const std::uint64_t frames = record.number(); frames > problem_.options.frames) {
+    if (const std::uint64_t frames = record.number(); frames > problem_.longest_route) {
         throw Error(fmt::format("--frames was {}, and can only be raised", frames));
+    }
+}
+
+void Checkpoint::read_given_inputs(RecordReader& record) const {
+    const Game& game = *problem_.scenario.game;
+    for (std::uint64_t left = record.number(); left != 0; --left) {
+        Input input{static_cast<std::uint32_t>(record.number((std::uint64_t{1} << game.buttons.size()) - 1))};
+        for (const Field& axis : game.axes) {
+            const Range limits = axis.limits();
+            for (std::size_t i = 0; i < axis.count; ++i) {
+                const std::uint64_t above = record.number(static_cast<std::uint64_t>(limits.high - limits.low));
+                input.axes.at(axis.slot + i) = static_cast<std::int32_t>(limits.low + static_cast<Value>(above));
+            }
+        }
+        const std::size_t next = problem_.moves.size();
+        RecordReader::require(problem_.moves.id_of(input) == next);
     }
 }
 
@@ -95,7 +121,7 @@ Best Checkpoint::read_best(RecordReader& record) const {
         best.method = parse_method(method);
     }
     Runner runner(problem_);
-    for (std::uint64_t left = record.number(problem_.options.frames); left != 0; --left) {
+    for (std::uint64_t left = record.number(problem_.longest_route); left != 0; --left) {
         best.route.push_back(static_cast<MoveId>(record.number(problem_.moves.size() - 1)));
         const Played played = runner.play(best.route.back());
         RecordReader::require(played == Played::goes_on || (played == Played::ended && left == 1));
@@ -116,13 +142,17 @@ bool Checkpoint::load(Best& best, Effort& effort, Strategies strategies) const {
         }
         const std::string_view body = std::string_view(contents).substr(0, contents.size() - checksum_size);
         RecordReader record(std::string_view(contents).substr(signature.size()));
-        if (const std::uint64_t found = record.number(); found != version) {
-            throw Error(fmt::format("a checkpoint of format {}, and this release reads format {}", found, version));
+        const std::uint64_t format = record.number();
+        if (format == 0 || format > version) {
+            throw Error(fmt::format("a checkpoint of format {}, and this release reads up to {}", format, version));
         }
         RecordReader::require(contents.ends_with(checksum(body)));
         check_question(record);
         effort.steps = record.number();
         effort.at_first_route = record.number();
+        if (format >= 2) {
+            read_given_inputs(record);
+        }
         best = read_best(record);
         for (const auto& strategy : strategies) {
             strategy->load(record);

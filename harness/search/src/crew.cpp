@@ -1,7 +1,6 @@
 #include "crew.hpp"
 
 #include <chrono>
-#include <system_error>
 #include <utility>
 
 namespace lockstep::search {
@@ -23,7 +22,7 @@ Crew::Crew(std::size_t threads) {
         while (helpers_.size() + 1 < threads) {
             helpers_.emplace_back([this](const std::stop_token& stop) { help(stop); });
         }
-    } catch (const std::system_error&) {
+    } catch (const std::exception&) {
         // The threads that did start come to the same result.
     }
 }

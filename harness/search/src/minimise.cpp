@@ -49,12 +49,15 @@ private:
         for (auto next = rest.begin(); next != rest.end();) {
             ++steps_;
             const Played played = trial_.play(*next++);
-            if ((played == Played::goes_on || played == Played::ended) && !(cost_ < trial_.cost())) {
+            if (played != Played::goes_on && played != Played::ended) {
+                break;
+            }
+            if (const Cost cost = trial_.cost(); may_end(played, cost) && !(cost_ < cost)) {
                 route_.erase(from, route_.end());
                 route_.insert(route_.end(), rest.begin(), next);
                 return true;
             }
-            if (played != Played::goes_on) {
+            if (played == Played::ended) {
                 break;
             }
         }
@@ -80,7 +83,7 @@ private:
             const auto try_move = [&](MoveId other) { return other != move && try_replacing(size, size, other); };
             bool changed =
                 (at_ != 0 && try_move(route_[at_ - 1])) || (at_ + size < route_.size() && try_move(route_[at_ + size]));
-            for (MoveId other = 0; !changed && other < problem_.moves.size(); ++other) {
+            for (MoveId other = 0; !changed && other < problem_.moves.choices(); ++other) {
                 changed = problem_.moves[other].words < problem_.moves[move].words && try_move(other);
             }
             pass(size);

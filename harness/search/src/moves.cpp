@@ -1,6 +1,7 @@
 #include "moves.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -84,6 +85,23 @@ private:
 };
 
 }  // namespace
+
+Moves::Moves(std::vector<Move> choices) : all_(std::move(choices)), choices_(all_.size()) {
+    for (MoveId id = 0; id < choices_; ++id) {
+        if (const Move& move = all_[id]; !move.heading) {
+            ids_.emplace(std::pair(move.input.buttons, move.input.axes), id);
+        }
+    }
+}
+
+MoveId Moves::id_of(const Input& input) {
+    const auto [known, is_new] = ids_.emplace(std::pair(input.buttons, input.axes), static_cast<MoveId>(all_.size()));
+    if (is_new) {
+        const int words = std::popcount(input.buttons) + (input.axes == Input().axes ? 0 : 1);
+        all_.push_back({.input = input, .words = static_cast<std::size_t>(words)});
+    }
+    return known->second;
+}
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
     constexpr std::string_view spaces = " \t\r\n";

@@ -1,6 +1,7 @@
 // What a search may hold in a frame: `left|right?+a?,down`.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,8 +17,26 @@ struct Move {
     std::size_t words = 0;               ///< Minimising prefers fewer.
 };
 
-using MoveId = std::uint16_t;
+using MoveId = std::uint32_t;
 using Route = std::vector<MoveId>;
+
+/// The moves that a search chooses from, and after them the other inputs of routes that it was given.
+class Moves {
+public:
+    explicit Moves(std::vector<Move> choices);
+
+    /// Adds a move if there is none that always gives this input.
+    MoveId id_of(const Input& input);
+
+    const Move& operator[](MoveId id) const { return all_[id]; }
+    std::size_t size() const { return all_.size(); }
+    std::size_t choices() const { return choices_; }
+
+private:
+    std::vector<Move> all_;
+    std::size_t choices_;
+    std::map<std::pair<std::uint32_t, decltype(Input::axes)>, MoveId> ids_;
+};
 
 /// Not empty, and without duplicates. Throws Error.
 std::vector<Move> parse_moves(std::string_view text, const Game& game, std::span<const std::string_view> headings);

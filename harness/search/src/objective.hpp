@@ -9,6 +9,7 @@
 #include "model/game.hpp"
 #include "search/options.hpp"
 #include "search/space.hpp"
+#include "search/standing.hpp"
 
 namespace lockstep::search {
 
@@ -58,15 +59,6 @@ private:
 
     Condition condition_;
     std::vector<Test> tests_;
-};
-
-/// Less is better.
-struct Cost {
-    double distance = 0;  ///< From the goal.
-    double rest = 0;      ///< Short of the goal, the game's measure. At it, the value to minimise.
-
-    bool reached() const { return distance == 0; }
-    friend auto operator<=>(const Cost&, const Cost&) = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 class Objective {

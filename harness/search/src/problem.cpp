@@ -4,8 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "search/search.hpp"
+
 namespace lockstep::search {
 namespace {
+
+constexpr std::size_t usual_frames = 10'000;
 
 Values state_at_end(const Scenario& scenario) {
     const auto player = scenario.game->reference_player();
@@ -39,10 +43,11 @@ std::size_t longest_array(const Problem& problem) {
 
 }  // namespace
 
-Problem::Problem(Scenario played, const Space& game_space, Options given)
-    : scenario(std::move(played)),
+Problem::Problem(const Scenario& whole, const Space& game_space, Options asked)
+    : scenario(cut_to(whole, asked.from.value_or(whole.frames()))),
       space(game_space),
-      options(std::move(given)),
+      options(std::move(asked)),
+      longest_route(options.frames.value_or(std::max(usual_frames, whole.frames() - scenario.frames()))),
       advice(space.advice()),
       objective(options, scenario.game->fields),
       moves_text(options.moves.value_or(std::string(advice.moves))),
@@ -60,10 +65,22 @@ Problem::Problem(Scenario played, const Space& game_space, Options given)
       packer(packer_for(space, start)),
       root(packer.most_words()),
       seed(Random::derive(options.seed, options.part.index)) {
-    if (scenario.frames() + options.frames > most_frames) {
+    if (scenario.frames() + longest_route > most_frames) {
         throw Error(
             fmt::format("--frames: the route could take the scenario past the limit of {} frames", most_frames));
     }
+}
+
+Route Problem::route_of(const Scenario& whole) {
+    Route route;
+    std::size_t kept = scenario.frames();
+    for (const InputRun& run : whole.inputs) {
+        if (run.frames > kept) {
+            route.insert(route.end(), run.frames - kept, moves.id_of(run.input));
+        }
+        kept -= std::min(kept, run.frames);
+    }
+    return route;
 }
 
 Runner::Runner(const Problem& problem)

@@ -11,15 +11,19 @@ namespace lockstep::search {
 
 struct Problem {
     /// Throws Error.
-    Problem(Scenario played, const Space& game_space, Options given);
+    Problem(const Scenario& whole, const Space& game_space, Options asked);
 
-    Scenario scenario;
+    /// The inputs of `whole` after those of `scenario`. It adds to the moves what they lack.
+    Route route_of(const Scenario& whole);
+
+    Scenario scenario;  ///< Up to where the search begins.
     const Space& space;
     Options options;
+    std::size_t longest_route;
     Advice advice;
     Objective objective;
     std::string moves_text;
-    std::vector<Move> moves;
+    Moves moves;
     Bins bins;
     Bins kinds;
     bool may_forget;
@@ -69,6 +73,11 @@ private:
     Values scratch_;
     std::vector<Word> room_;
 };
+
+/// Whether a route may end with such a frame. A death is near to nothing.
+inline bool may_end(Played played, const Cost& cost) {
+    return played == Played::goes_on || (played == Played::ended && cost.reached());
+}
 
 inline Key key_of(Packed state) {
     std::uint64_t hash = 0;

@@ -119,11 +119,18 @@ public:
 
     void load(RecordReader& record) override {
         rounds_ = record.number();
+        bool has_room = true;
+        std::size_t adopted = 0;
         tree().read(record, problem(), [&](NodeId node, std::size_t depth, bool marked, Runner& runner) {
-            if (marked) {
+            if (marked && has_room) {
                 adopt(node, depth, runner);
+                has_room = ++adopted % frames_a_job != 0 || !is_full(memory());
             }
         });
+    }
+
+    void follow(const Route& route) override {
+        plant(route, [&](NodeId node, std::size_t depth, Runner& runner) { adopt(node, depth, runner); });
     }
 
     void save(RecordWriter& record) const override {
@@ -138,11 +145,7 @@ public:
     std::optional<Stop> finished() const override { return std::nullopt; }
 
     void advance() override {
-        std::size_t memory = 0;
-        for (const Shard& shard : shards_) {
-            memory += shard.memory();
-        }
-        if (is_full(memory)) {
+        if (is_full(memory())) {
             start_afresh();
         }
         const std::uint64_t seed = Random::derive(problem().seed, rounds_++);
@@ -164,6 +167,14 @@ public:
     }
 
 private:
+    std::size_t memory() const {
+        std::size_t bytes = 0;
+        for (const Shard& shard : shards_) {
+            bytes += shard.memory();
+        }
+        return bytes;
+    }
+
     /// A bin keeps its quickest state, unless a field's value counts for more.
     bool replaces(const Standing& offered, const Standing& kept) const {
         if (problem().objective.optimises() || offered.depth == kept.depth) {
@@ -202,18 +213,10 @@ private:
 
     /// Keeps only the states on the best route.
     void start_afresh() {
-        clear_tree();
         shards_ = std::vector<Shard>(shard_count);
+        clear_tree();
         begin();
-        Runner runner(problem());
-        NodeId node = Tree::root;
-        std::size_t depth = 0;
-        for (const MoveId move : commons().best.route) {
-            if (runner.play(move) == Played::goes_on) {
-                node = tree().add(0, node, move);
-                adopt(node, ++depth, runner);
-            }
-        }
+        follow(commons().best.route);
     }
 
     bool is_wanted(Key bin, const Standing& standing) const {
@@ -232,7 +235,7 @@ private:
         NodeId node = usable ? cell->node : Tree::root;
         std::size_t depth = usable ? cell->standing.depth : 0;
 
-        Fingers fingers(random, problem().moves.size());
+        Fingers fingers(random, problem().moves.choices());
         Key last_bin{};
         moves.clear();
         const std::size_t end = std::min(depth + random.between<std::size_t>(shortest_shot, longest_shot), longest);

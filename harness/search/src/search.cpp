@@ -5,6 +5,7 @@
 
 #include "breadth_first.hpp"
 #include "checkpoint.hpp"
+#include "headroom.hpp"
 #include "minimise.hpp"
 
 namespace lockstep::search {
@@ -17,6 +18,8 @@ constexpr std::chrono::minutes between_checkpoints(5);
 constexpr std::chrono::milliseconds between_summaries(100);
 /// A proof that is in sight may take this many times the game's patience.
 constexpr double patience_for_a_proof = 12;
+/// The methods may take this many times that patience to catch up with a route that was given.
+constexpr std::uint64_t patience_for_a_given_route = 4;
 
 /// Adds the route's inputs to `scenario`, if there is one.
 Found replay(const Problem& problem, const Route& route, Scenario* scenario = nullptr) {
@@ -27,11 +30,32 @@ Found replay(const Problem& problem, const Route& route, Scenario* scenario = nu
         }
         runner.play(move);
     }
-    Found found{runner.cost().reached(), route.size()};
+    Found found{.reached = runner.cost().reached(), .frames = route.size(), .cost = runner.cost()};
     for (const Probe& probe : problem.objective.probes()) {
         found.readings.push_back({probe.name, probe.field, runner.sample().value(probe)});
     }
     return found;
+}
+
+/// The route as far as its best state.
+Best best_on(const Problem& problem, Route route) {
+    Runner runner(problem);
+    Standing best{runner.cost()};
+    Played played = Played::goes_on;
+    for (std::size_t depth = 1; depth <= route.size() && played == Played::goes_on; ++depth) {
+        played = runner.play(route[depth - 1]);
+        if (played == Played::goes_on || played == Played::ended) {
+            const Standing now{runner.cost(), depth};
+            best = now.beats(best) && may_end(played, now.cost) ? now : best;
+        }
+    }
+    route.resize(best.depth);
+    return {best, std::move(route)};
+}
+
+/// At most what it takes to minimise a route, and to write it and its page.
+std::size_t memory_to_finish(const Scenario& scenario) {
+    return (std::size_t{8} << 20U) + 512 * scenario.inputs.size();
 }
 
 }  // namespace
@@ -40,7 +64,10 @@ Found replay(const Problem& problem, const Route& route, Scenario* scenario = nu
 class Search::Turns {
 public:
     Turns(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
-        : problem_(scenario, space, options), commons_(problem_, threads) {
+        : problem_(scenario, space, options),
+          to_finish_(memory_to_finish(scenario)),
+          headroom_(to_finish_),
+          commons_(problem_, threads) {
         const auto runs = [&](Method method) { return options.method.value_or(method) == method; };
         const auto part_of_memory = [&](std::uint64_t parts) { return options.memory / (options.method ? 1 : parts); };
         if (runs(Method::breadth_first)) {
@@ -54,26 +81,29 @@ public:
         if (runs(Method::scattershot)) {
             strategies_.push_back(scattershot(commons_, part_of_memory(4)));
         }
-        if (!options.checkpoint.empty()) {
-            resumed_ = checkpoint_.emplace(problem_).load(commons_.best, effort_, strategies_);
-        }
-        if (!resumed_) {
-            std::ranges::for_each(strategies_, &Strategy::begin);
-        }
+        begin(scenario);
     }
 
     Report run(const std::function<bool(const Progress&)>& go_on) {
+        Stop stop = Stop::out_of_memory;
+        try {
+            stop = out_of_memory_ ? stop : take_turns(go_on);
+        } catch (const std::bad_alloc&) {
+            // The best route is whole, and every method can still be saved.
+        }
+        headroom_.release();
         Report report{.scenario = problem_.scenario,
-                      .stop = take_turns(go_on),
+                      .given = given_,
+                      .found_by = commons_.best.method,
+                      .stop = stop,
                       .moves = problem_.moves_text,
                       .steps = effort_.steps,
                       .optimising = problem_.objective.optimises(),
                       .resumed = resumed_};
-        const Best& best = commons_.best;
-        const bool is_wanted = best.standing.cost.reached() || report.stop == Stop::interrupted;
-        report.best = replay(problem_, is_wanted ? minimise(problem_, best.route, best.standing.cost) : best.route,
-                             &report.scenario);
-        report.found_by = best.method;
+        if (commons_.best.standing.cost.reached() || is_cut_short(stop)) {
+            minimise_best();
+        }
+        report.best = replay(problem_, commons_.best.route, &report.scenario);
         if (prover_ != nullptr) {
             report.proof = prover_->proof();
             if (report.best.reached && !report.optimising && report.best.frames <= report.proof->frames + 1) {
@@ -84,16 +114,62 @@ public:
     }
 
     void save() const {
+        if (advanced_) {
+            write_checkpoint();
+        }
+    }
+
+private:
+    void write_checkpoint() const {
         if (checkpoint_) {
             checkpoint_->save(commons_.best, effort_, strategies_);
         }
     }
 
-private:
-    Stop take_turns(const std::function<bool(const Progress&)>& go_on) {
-        if (!resumed_) {
-            save();
+    void begin(const Scenario& whole) {
+        try {
+            if (!problem_.options.checkpoint.empty()) {
+                resumed_ = checkpoint_.emplace(problem_).load(commons_.best, effort_, strategies_);
+            }
+        } catch (const std::bad_alloc&) {
+            // Its best route comes first, and so is likely to have been read.
+            resumed_ = out_of_memory_ = true;
+            prover_ = nullptr;
+            strategies_.clear();
         }
+        if (!resumed_) {
+            std::ranges::for_each(strategies_, &Strategy::begin);
+        }
+        if (Route route = problem_.route_of(whole); !route.empty()) {
+            take_given(std::move(route));
+        }
+        if (!resumed_) {
+            write_checkpoint();
+        }
+    }
+
+    void take_given(Route route) {
+        given_ = replay(problem_, best_on(problem_, route).route);
+        route.resize(std::min(route.size(), problem_.longest_route));
+        if (Best best = best_on(problem_, route); best.standing.beats(commons_.best.standing)) {
+            commons_.best = std::move(best);
+        }
+        route.resize(std::min(route.size(), commons_.longest()));
+        for (const auto& strategy : strategies_) {
+            strategy->follow(route);
+        }
+    }
+
+    /// The user's own inputs are changed only for a gain.
+    void minimise_best() {
+        Best& best = commons_.best;
+        Best plainer = best_on(problem_, minimise(problem_, best.route, best.standing.cost));
+        if (best.method || plainer.standing.beats(best.standing)) {
+            best = {plainer.standing, std::move(plainer.route), best.method};
+        }
+    }
+
+    Stop take_turns(const std::function<bool(const Progress&)>& go_on) {
         const Clock::time_point began = Clock::now();
         Clock::time_point saved = began;
         Clock::time_point summarised;
@@ -118,8 +194,14 @@ private:
             if (!go_on(progress)) {
                 return Stop::interrupted;
             }
+            progress.unsaved.clear();
             if (now > saved + between_checkpoints) {
-                save();
+                try {
+                    headroom_.release();
+                    write_checkpoint();
+                } catch (const Error& error) {
+                    progress.unsaved = error.what();  // A full disk is no reason to lose the route too.
+                }
                 saved = Clock::now();
             }
             advance(*next);
@@ -127,12 +209,20 @@ private:
     }
 
     void advance(Strategy& strategy) {
-        const bool had_a_route = commons_.best.standing.cost.reached();
+        std::size_t to_save = 0;
+        for (const auto& each : strategies_) {
+            to_save += checkpoint_ ? each->memory_to_save() : 0;
+        }
+        headroom_.keep(to_finish_ + to_save);
+        advanced_ = true;
+        const bool had_a_route = has_found_a_route();
         const std::uint64_t before = strategy.steps();
         strategy.advance();
         effort_.steps += strategy.steps() - before;
         effort_.at_first_route = had_a_route ? effort_.at_first_route : effort_.steps;
     }
+
+    bool has_found_a_route() const { return commons_.best.standing.cost.reached() && commons_.best.method; }
 
     double share_of_steps() const {
         const auto& limit = problem_.options.steps;
@@ -172,21 +262,28 @@ private:
         if (!commons_.best.standing.cost.reached() || problem_.objective.is_insatiable()) {
             return true;
         }
-        const std::uint64_t since = effort_.steps - effort_.at_first_route;
+        const std::uint64_t patience = problem_.advice.patience;
+        const std::uint64_t since = effort_.steps - (has_found_a_route() ? effort_.at_first_route : 0);
         if (&strategy != prover_) {
-            return since < std::max(problem_.advice.patience, effort_.at_first_route / 2);
+            return since < (has_found_a_route() ? std::max(patience, effort_.at_first_route / 2)
+                                                : patience_for_a_given_route * patience);
         }
         return static_cast<double>(since) + prover_->steps_to_proof() <
-               patience_for_a_proof * static_cast<double>(problem_.advice.patience);
+               patience_for_a_proof * static_cast<double>(patience);
     }
 
     Problem problem_;
+    std::size_t to_finish_;
+    Headroom headroom_;  ///< It comes before the threads, whose stacks may take all that is left.
     Commons commons_;
     std::vector<std::unique_ptr<Strategy>> strategies_;
     const BreadthFirst* prover_ = nullptr;
     std::optional<Checkpoint> checkpoint_;
     Effort effort_;
+    std::optional<Found> given_;
     bool resumed_ = false;
+    bool advanced_ = false;
+    bool out_of_memory_ = false;
 };
 
 Search::Search(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
@@ -200,6 +297,16 @@ Report Search::run(const std::function<bool(const Progress&)>& go_on) {
 
 void Search::save() const {
     turns_->save();
+}
+
+Found judge(const Scenario& scenario, std::size_t from, const Options& options) {
+    const auto space = scenario.game->search_space(*scenario.game, scenario.world);
+    Options asked = options;
+    asked.from = from;
+    asked.frames = scenario.frames() - from;
+    Problem problem(scenario, *space, asked);
+    const Route route = problem.route_of(scenario);
+    return replay(problem, best_on(problem, route).route);
 }
 
 Scenario cut_to(Scenario scenario, std::size_t frames) {

@@ -12,8 +12,7 @@ std::optional<Cost> Outbox::play(Runner& runner, NodeId node, std::span<const Mo
         return std::nullopt;
     }
     const Standing now{runner.cost(), depth};
-    // A death is near to nothing.
-    if (now.beats(standing) && (played == Played::goes_on || now.cost.reached())) {
+    if (now.beats(standing) && may_end(played, now.cost)) {
         standing = now;
         from = node;
         tail.assign(moves_since.begin(), moves_since.end());
@@ -23,7 +22,7 @@ std::optional<Cost> Outbox::play(Runner& runner, NodeId node, std::span<const Mo
 
 void Outbox::post(Offer offer, Packed state) {
     offer.at = static_cast<std::uint32_t>(words.size());
-    offer.size = static_cast<std::uint16_t>(state.size());
+    offer.size = static_cast<std::uint32_t>(state.size());
     words.insert(words.end(), state.begin(), state.end());
     offers[offer.key.shard()].push_back(offer);
 }
@@ -33,7 +32,7 @@ Commons::Commons(const Problem& given, unsigned threads)
 
 std::size_t Commons::longest() const {
     if (problem.objective.optimises() || !best.standing.cost.reached()) {
-        return problem.options.frames;
+        return problem.longest_route;
     }
     return std::max<std::size_t>(best.standing.depth, 1) - 1;
 }
@@ -62,16 +61,26 @@ std::uint64_t Strategy::explore(std::size_t jobs, const std::function<void(std::
         }
     }
     if (winner != nullptr) {
-        best = {winner->standing, tree_->route_to(winner->from), method_};
-        best.route.insert(best.route.end(), winner->tail.begin(), winner->tail.end());
+        Route route = tree_->route_to(winner->from);
+        route.insert(route.end(), winner->tail.begin(), winner->tail.end());
+        best = {winner->standing, std::move(route), method_};
     }
     return unmodelled;
+}
+
+void Strategy::plant(const Route& route, const std::function<void(NodeId, std::size_t, Runner&)>& visit) {
+    Runner runner(problem_);
+    NodeId node = Tree::root;
+    for (std::size_t depth = 0; depth < route.size() && runner.play(route[depth]) == Played::goes_on; ++depth) {
+        node = tree_->add(depth % shard_count, node, route[depth]);
+        visit(node, depth + 1, runner);
+    }
 }
 
 Strategy::Expansion Strategy::expand(std::span<const Member> members, std::size_t depth, Keyed keyed) {
     // A small layer is still cut into many jobs, so that the threads finish together.
     constexpr std::size_t fewest_frames = 128;
-    const std::size_t moves = problem_.moves.size();
+    const std::size_t moves = problem_.moves.choices();
     const std::size_t count = std::min(members.size(), shard_count * std::max<std::size_t>(frames_a_job / moves, 1));
     const std::size_t jobs = std::clamp<std::size_t>(count * moves / fewest_frames, 1, shard_count);
     return {count, explore(jobs, [&](std::size_t job, Outbox& outbox) {
@@ -85,7 +94,7 @@ void Strategy::expand_some(std::span<const Member> members, std::size_t depth, K
     Runner child(problem_);
     for (const Member& member : members) {
         parent.restore(member.state);
-        const std::size_t moves = parent.ignores_input() ? 1 : problem_.moves.size();
+        const std::size_t moves = parent.ignores_input() ? 1 : problem_.moves.choices();
         for (MoveId move = 0; move < moves; ++move) {
             child.copy(parent);
             if (const auto cost = outbox.play(child, member.node, {&move, 1}, depth)) {

@@ -2,7 +2,6 @@
 // each shard takes in its post, in the order of the jobs.
 #pragma once
 
-#include <limits>
 #include <memory>
 
 #include "crew.hpp"
@@ -10,13 +9,6 @@
 #include "tree.hpp"
 
 namespace lockstep::search {
-
-struct Standing {
-    Cost cost{std::numeric_limits<double>::infinity()};
-    std::size_t depth = 0;
-
-    bool beats(const Standing& other) const { return cost < other.cost || (cost == other.cost && depth < other.depth); }
-};
 
 struct Best {
     Standing standing;
@@ -37,7 +29,7 @@ struct Offer {
     std::uint32_t depth;  ///< These two are for scattershot.
     std::uint32_t kind;
     std::uint32_t at;  ///< Where its words are in the outbox.
-    std::uint16_t size;
+    std::uint32_t size;
     MoveId move;
 };
 
@@ -82,7 +74,13 @@ public:
     virtual void begin() = 0;
     virtual void load(RecordReader& record) = 0;
 
+    /// Takes in a route that the user gave, to search onward from its states.
+    virtual void follow(const Route& /*route*/) {}
+
+    /// It works after `advance` has run out of memory, at any point of a round.
     virtual void save(RecordWriter& record) const = 0;
+    /// At most what `save` needs.
+    std::size_t memory_to_save() const { return tree_->memory_to_write(); }
 
     /// Why it can do no more, if so.
     virtual std::optional<Stop> finished() const = 0;
@@ -106,6 +104,9 @@ protected:
 
     /// Runs the jobs, and takes any better route that they found. Returns the frames that left the model.
     std::uint64_t explore(std::size_t jobs, const std::function<void(std::size_t job, Outbox&)>& work);
+
+    /// Adds a route to the tree as far as play goes on, and visits each state after the start.
+    void plant(const Route& route, const std::function<void(NodeId node, std::size_t depth, Runner& runner)>& visit);
 
     enum class Keyed { by_state, by_bin };
     struct Expansion {

@@ -28,6 +28,8 @@ public:
     Route route_to(NodeId node) const;
     std::size_t size() const;
     std::size_t memory() const { return size() * sizeof(Node); }
+    /// At most, with the list of marked nodes and the record as they grow.
+    std::size_t memory_to_write() const { return 32 * largest_shard() * shard_count; }
     /// Its ids will soon run out.
     bool is_full() const;
 

@@ -85,7 +85,7 @@ TEST_F(SearchCommand, OtherMistakesAreRefusedBeforeTheSearch) {
     refuses({"--memory", "lots"}, "--memory: expected a size");
     refuses({"--from", "1"}, "--from: expected a frame from 0 to 0");
     refuses({"--confirm", "stub"}, "frame");
-    refuses({"--checkpoint", out}, "would overwrite the checkpoint");
+    refuses({"--checkpoint", out}, "would overwrite another output");
     expect_refusal(command(stairs, {}), {"expected --goal, --maximize or --minimize"});
     expect_refusal({"search", shaft, "--goal", bottom, "-o", folder.path()}, {"not a regular file"});
     expect_refusal(command("tests/recordings/manic-miner/guardians/cart-hits.json", {"--goal", "y == 0"}),
@@ -191,7 +191,7 @@ TEST_F(SearchCommand, ACheckpointThatIsDamagedOrOfAnotherSearchIsRefusedAndKept)
     refuses(good, {"--goal", bottom, "--shard", "1/2"}, "--shard was");
     refuses(good, {"--goal", bottom, "--frames", "5"}, "can only be raised");
     refuses(good.substr(0, good.size() / 2), {"--goal", bottom}, "damaged or cut short");
-    refuses("lockstep checkpoint\n\x02", {"--goal", bottom}, "format 2");
+    refuses("lockstep checkpoint\n\x03", {"--goal", bottom}, "format 3");
     refuses("{}", {"--goal", bottom}, "not a checkpoint");
 }
 

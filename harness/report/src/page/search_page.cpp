@@ -31,6 +31,11 @@ Rows statistics(const SearchRun& run) {
         std::erase(proof, '\n');
         rows.push_back({"proof", proof});
     }
+    for (const Row& row : {Row{"given", given_text(report)}, Row{"earlier output", earlier_text(run)}}) {
+        if (!row.back().empty()) {
+            rows.push_back(row);
+        }
+    }
     if (!run.options.part.is_whole()) {
         rows.push_back({"part", run.options.part.text()});
     }

@@ -30,7 +30,8 @@ struct Options {
     std::optional<std::string> progress;
     std::optional<Method> method;  ///< All three take turns if not given.
 
-    std::size_t frames = 10'000;                  ///< That a route may add.
+    std::optional<std::size_t> from;    ///< The scenario's frames to keep, if not all. The rest are a route to beat.
+    std::optional<std::size_t> frames;  ///< That a route may add. If not given, 10,000 or the length of that route.
     std::optional<std::chrono::seconds> seconds;  ///< A minute, if neither this nor `steps` is given.
     std::optional<std::uint64_t> steps;           ///< Frames played in all, before a checkpoint too.
     std::uint64_t memory = std::uint64_t{2} << 30U;

@@ -10,6 +10,7 @@
 #include "model/scenario.hpp"
 #include "search/options.hpp"
 #include "search/space.hpp"
+#include "search/standing.hpp"
 
 namespace lockstep::search {
 
@@ -20,9 +21,15 @@ enum class Stop {
     bins,     ///< Best-first ran alone, and has followed every bin.
     seconds,
     steps,
-    memory,
+    memory,         ///< It has used what the options allow.
+    out_of_memory,  ///< The machine had less than that.
     interrupted,
 };
+
+/// By something other than its options. Its nearest miss is then worth keeping.
+constexpr bool is_cut_short(Stop stop) {
+    return stop == Stop::interrupted || stop == Stop::out_of_memory;
+}
 
 /// A field that the goal or the objective names.
 struct Reading {
@@ -35,12 +42,16 @@ struct Found {
     bool reached = false;  ///< Otherwise this is the nearest state.
     std::size_t frames = 0;
     std::vector<Reading> readings;  ///< At the route's end.
+    Cost cost;
+
+    bool beats(const Found& other) const { return Standing{cost, frames}.beats({other.cost, other.frames}); }
 };
 
 struct Progress {
     double fraction;  ///< Of the time or the steps that it may use.
     std::uint64_t steps;
     Found best;
+    std::string unsaved;  ///< Why the checkpoint has just failed to be written, if it has.
 };
 
 /// What breadth-first has established, of the routes that are made of the moves and fall to this part.
@@ -53,7 +64,8 @@ struct Proof {
 
 struct Report {
     Found best;
-    Scenario scenario;  ///< With the route added.
+    Scenario scenario;           ///< With the route added.
+    std::optional<Found> given;  ///< The best on the scenario's own later inputs, if it has any.
     std::optional<Method> found_by;
     Stop stop = Stop::proof;
     std::optional<Proof> proof;  ///< Nothing if breadth-first did not run.
@@ -71,15 +83,18 @@ public:
     Search& operator=(const Search&) = delete;
     ~Search();
 
-    /// `go_on` is called on this thread every few milliseconds. The route is minimised.
+    /// `go_on` is called on this thread every few milliseconds. The route is minimised. Call it once.
     Report run(const std::function<bool(const Progress&)>& go_on);
-    /// Writes the checkpoint, if the options name one. `run` does so at its start and every few minutes.
+    /// Writes the checkpoint, if the options name one. It is also written at the start, and every few minutes.
     void save() const;
 
 private:
     class Turns;
     std::unique_ptr<Turns> turns_;
 };
+
+/// The best state that a scenario comes to from frame `from` on, by the options' goal and objective. Throws Error.
+Found judge(const Scenario& scenario, std::size_t from, const Options& options);
 
 /// The scenario's first frames.
 Scenario cut_to(Scenario scenario, std::size_t frames);
