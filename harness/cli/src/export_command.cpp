@@ -121,15 +121,20 @@ std::string fact_of(const Movie& movie, std::string_view name) {
     return found == movie.facts.end() ? "" : found->value;
 }
 
-/// Whether the movie is what `export` makes of `base` from frame `at` on. Any other is somebody's work.
-bool is_export_of(const Movie& movie, const std::string& base, std::size_t at, const Game& game) {
-    if (at >= movie.pads.size()) {
+/// Whether the movie is what `export` makes of `base`, at whatever frame. Any other is somebody's work.
+bool is_export_of(const Movie& movie, const std::string& base, const Game& game) {
+    const std::vector<movies::Pad> before = movies::read_movie("", base).value_or(Movie{}).pads;
+    const auto at = static_cast<std::size_t>(std::ranges::mismatch(movie.pads, before).in1 - movie.pads.begin());
+    if (at == movie.pads.size()) {
         return false;
     }
-    const movies::Splice splice{at, std::span(movie.pads).subspan(at), movies::InputMap(game).mask()};
-    const auto has_the_inputs = [&](const std::optional<Movie>& other) { return other && other->pads == movie.pads; };
+    std::size_t end = movie.pads.size();  // A reset after the stretch must stay.
+    while (end <= before.size() && movie.pads[end - 1] == before[end - 1]) {
+        --end;
+    }
+    const movies::Splice splice{at, std::span(movie.pads).subspan(at, end - at), movies::InputMap(game).mask()};
     const std::optional<Movie> again = movies::read_movie("", movies::spliced("", base, splice));
-    return !has_the_inputs(movies::read_movie("", base)) && again && has_the_inputs(again) &&
+    return again && again->pads == movie.pads &&
            std::ranges::equal(again->facts, movie.facts, {}, &Fact::value, &Fact::value);
 }
 
@@ -138,9 +143,9 @@ Claim claim_of(const ExportCommand& command, Format format, const std::string& b
     const std::optional<Movie> earlier = std::filesystem::is_regular_file(command.output)
                                              ? movies::read_movie(command.output, peek_file(command.output))
                                              : std::nullopt;
-    const bool is_own = earlier && earlier->format == format &&
-                        (is_export_of(*earlier, base, command.at, game) ||
-                         is_export_of(*earlier, movies::blank_movie(format, game), 0, game));
+    const bool is_own =
+        earlier && earlier->format == format &&
+        (is_export_of(*earlier, base, game) || is_export_of(*earlier, movies::blank_movie(format, game), game));
     return is_own ? Claim::redone : Claim::named;
 } catch (const Error&) {
     return Claim::named;

@@ -90,7 +90,7 @@ TEST_F(OutOfMemory, ACheckpointThatDoesNotFitGivesItsBestAndStaysAsItIs) {
 TEST_F(OutOfMemory, LessMemoryThanACheckpointHoldsLosesNothingOfItsProof) {
     const auto prove = [&](Options options) {
         options.goal = "x > 999";
-        options.frames = 6;
+        options.frames = 7;
         Search search(scenario, *space, options, 1);
         const Report report = search.run([](const Progress&) { return true; });
         search.save();
