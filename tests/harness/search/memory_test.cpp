@@ -90,7 +90,7 @@ TEST_F(OutOfMemory, ACheckpointThatDoesNotFitGivesItsBestAndStaysAsItIs) {
 TEST_F(OutOfMemory, LessMemoryThanACheckpointHoldsLosesNothingOfItsProof) {
     const auto prove = [&](Options options) {
         options.goal = "x > 999";
-        options.frames = 7;
+        options.frames = 8;
         Search search(scenario, *space, options, 1);
         const Report report = search.run([](const Progress&) { return true; });
         search.save();
@@ -99,6 +99,7 @@ TEST_F(OutOfMemory, LessMemoryThanACheckpointHoldsLosesNothingOfItsProof) {
     const Report unbroken = prove({.method = Method::breadth_first});
     const std::string checkpoint = folder / "kept";
     const Report begun = prove({.steps = 60'000, .checkpoint = checkpoint});
+    ASSERT_EQ(begun.stop, Stop::steps);
     ASSERT_GT(begun.proof->states, 1024U) << "memory is measured only that often";
     const Report cramped = prove({.steps = begun.steps + 1, .memory = 1, .checkpoint = checkpoint});
     EXPECT_EQ(cramped.stop, Stop::steps);
