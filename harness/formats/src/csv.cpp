@@ -34,7 +34,7 @@ bool same_column(std::string_view one, std::string_view other) {
 
 CsvReader::CsvReader(const std::filesystem::path& path)
     : text_(std::make_unique<TextStream>(path)),
-      rows_(begins_as_json(text_->ahead()) ? json_rows(*text_) : delimited_rows(*text_)) {}
+      rows_(find_json(text_->ahead()) ? json_rows(*text_) : delimited_rows(*text_)) {}
 
 CsvReader::~CsvReader() = default;
 

@@ -152,6 +152,8 @@ TEST_F(Logs, EveryFormGivesTheSameRows) {
             fmt::format("{}\n{}\n", first, second),
             fmt::format("\xEF\xBB\xBF{},\r\n\r\n{},\r\n", first, second),
             fmt::format("[{},{}]", first, second),
+            fmt::format("[info] engine 2.5\n```json\n{}\n// jump\n{}\n```\n", first, second),
+            "{\"seed\": 5}\n" + jump,
             fmt::format("[\n  {},\n  {}\n]\n", first, second),
             fmt::format(R"({{"about": "a \"[{{", "run": {{"frames": [{}, {}]}}, "pad": [1]}})", first, second),
             fmt::format("{{\"game\": \"sonic1\", \"seed\": 5}}\n{}\n{}", first, second),

@@ -15,7 +15,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr std::size_t most_title_lines = 20;
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view blanks = " \t";
 constexpr char padding = ' ';
@@ -251,6 +250,9 @@ private:
 
     /// A title may have numbers, as `Seed,5` does, but not in the shape of a row, or under a header of its own.
     bool is_row_of_data(std::size_t index) const {
+        if (ahead_[index].text.starts_with('{') && ahead_[index].text.find("\"frame\"") != std::string::npos) {
+            return true;
+        }
         return std::ranges::any_of(delimiters, [&](char mark) {
             Cells cells = split(ahead_[index].text, mark);
             const bool as_wide = mark == delimiter && cells.size() == header.size();

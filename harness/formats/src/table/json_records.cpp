@@ -1,8 +1,10 @@
 #include "table/json_records.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
+#include "formats/cell.hpp"
 #include "model/error.hpp"
 #include "table/table_rows.hpp"
 
@@ -16,16 +18,35 @@ std::string_view after_first(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(white_space, 1), text.size()));
 }
 
-}  // namespace
-
 bool begins_as_json(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
     const std::string_view second = after_first(text).substr(0, 1);
     return (text.starts_with('{') && second.find_first_of("\"'}") == 0) ||
            (text.starts_with('[') && second.find_first_of("{[]\"") == 0);
 }
 
+}  // namespace
+
+std::optional<std::size_t> find_json(std::string_view text) {
+    std::size_t at = text.find_first_not_of(white_space);
+    for (std::size_t lines = 0; lines <= most_title_lines && at < text.size(); ++lines) {
+        const std::string_view line = text.substr(at, text.find_first_of("\r\n", at) - at);
+        const std::size_t next = text.find_first_not_of(white_space, at + line.size());
+        if (begins_as_json(text.substr(at))) {
+            // One object may be the title of a table.
+            const bool names_follow =
+                line.ends_with('}') && next < text.size() && std::isalpha(static_cast<unsigned char>(text[next])) != 0;
+            return names_follow ? std::nullopt : std::optional(at);
+        }
+        if (line.find('{') != std::string_view::npos || is_number(line.substr(0, line.find_first_of(",; \t")))) {
+            break;
+        }
+        at = next;
+    }
+    return std::nullopt;
+}
+
 JsonRecords::JsonRecords(TextStream& text) : text_(text) {
+    take(find_json(text.ahead()).value_or(0));
     find_form();
 }
 
@@ -42,12 +63,17 @@ void JsonRecords::take(std::size_t count) {
     }
 }
 
-/// The next mark that is no white space, or nothing at the end.
+/// The next mark that is no white space, comment or Markdown fence, or nothing at the end.
 std::optional<char> JsonRecords::peek() {
+    bool in_comment = false;
     for (std::string_view block; !(block = ahead()).empty();) {
-        const std::size_t mark = block.find_first_not_of(white_space);
+        const std::size_t mark = in_comment ? block.find_first_of("\r\n") : block.find_first_not_of(white_space);
         take(std::min(mark, block.size()));
-        if (mark != std::string_view::npos) {
+        if (mark == std::string_view::npos) {
+            continue;
+        }
+        const bool begins_comment = std::string_view("#/`").find(block[mark]) != std::string_view::npos;
+        if (!std::exchange(in_comment, begins_comment) && !begins_comment) {
             return block[mark];
         }
     }

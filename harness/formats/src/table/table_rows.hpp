@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 namespace lockstep {
 
 inline constexpr std::size_t longest_line = mebibyte;
+inline constexpr std::size_t most_title_lines = 20;
 inline constexpr std::size_t most_columns = 4096;
 inline constexpr std::size_t lines_sampled = 300;
 inline constexpr std::size_t largest_sample = mebibyte;
@@ -37,6 +39,7 @@ public:
 std::unique_ptr<TableRows> delimited_rows(TextStream& text);
 std::unique_ptr<TableRows> json_rows(TextStream& text);
 
-bool begins_as_json(std::string_view text);
+/// Where JSON rows begin in the first block of a file, below any title. Nothing for a table of another form.
+std::optional<std::size_t> find_json(std::string_view text);
 
 }  // namespace lockstep
