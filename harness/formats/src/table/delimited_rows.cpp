@@ -146,6 +146,7 @@ private:
         Cells names;
         bool has_frame = false;
         bool fits_rows = false;
+        bool heads_numbers = false;
 
         std::pair<bool, std::size_t> merit() const { return {has_frame, names.size()}; }
     };
@@ -201,26 +202,30 @@ private:
         return true;
     }
 
+    /// It has no names if the line cannot be a header.
+    Candidate candidate(std::size_t index, char mark) const {
+        const std::string_view line = ahead_[index].text;
+        const Cells below = index + 1 < ahead_.size() ? split(ahead_[index + 1].text, mark) : Cells();
+        const bool padded = mark == padding;
+        Candidate one{index, mark,
+                      padded ? split(without_leading(line, "# \t"), mark, below.size()) : split(line, mark)};
+        const bool numbers_below = std::ranges::any_of(below, looks_like_number);
+        one.has_frame = has_name(one.names, frame_column);
+        one.fits_rows = one.names.size() == below.size();
+        one.heads_numbers = numbers_below && std::ranges::all_of(one.names, looks_like_name);
+        // Any sentence has spaces.
+        const bool is_prose = padded && (!one.fits_rows || !numbers_below || line.find(bar) != std::string_view::npos);
+        return !is_prose && (one.has_frame || one.heads_numbers) ? one : Candidate();
+    }
+
     Candidate best_header(std::string_view tried) const {
         Candidate best;
         bool has_rows = false;  // Rows under `frame` are no title, even if a wider header follows them.
         for (std::size_t index = 0; !has_rows && index < std::min(ahead_.size(), most_title_lines + 1); ++index) {
-            const std::string_view line = ahead_[index].text;
             for (const char mark : tried) {
-                const Cells below = index + 1 < ahead_.size() ? split(ahead_[index + 1].text, mark) : Cells();
-                const bool padded = mark == padding;
-                Candidate one{index, mark,
-                              split(padded ? without_leading(line, "# \t") : line, mark, padded ? below.size() : 0)};
-                one.has_frame = has_name(one.names, frame_column);
-                one.fits_rows = one.names.size() == below.size();
-                const bool heads_numbers =
-                    std::ranges::all_of(one.names, looks_like_name) && std::ranges::any_of(below, looks_like_number);
-                if (padded && (!one.fits_rows || line.find(bar) != std::string_view::npos ||
-                               std::ranges::none_of(below, looks_like_number))) {
-                    continue;  // Any sentence has spaces.
-                }
-                has_rows = has_rows || (one.has_frame && heads_numbers);
-                if ((one.has_frame || heads_numbers) && one.merit() > best.merit()) {
+                Candidate one = candidate(index, mark);
+                has_rows = has_rows || (one.has_frame && one.heads_numbers);
+                if (one.merit() > best.merit()) {
                     best = std::move(one);
                 }
             }

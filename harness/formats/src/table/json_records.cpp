@@ -80,40 +80,37 @@ std::optional<char> JsonRecords::peek() {
     return std::nullopt;
 }
 
+bool JsonRecords::Scan::add(char mark) {
+    text += mark;
+    if (in_string) {
+        in_string = std::exchange(escaped, !escaped && mark == '\\') || mark != '"';
+        return false;
+    }
+    if (mark == '{' && array_at != 0 && list_at == 0) {
+        list_at = array_at;
+        list_depth = depth;
+    }
+    array_at = mark > ' ' ? 0 : array_at;
+    in_string = mark == '"';
+    if (mark == '{' || mark == '[') {
+        ++depth;
+        array_at = mark == '[' && arrays++ == 0 ? text.size() : 0;
+    } else if (mark == '}' || mark == ']') {
+        arrays -= mark == ']' && arrays != 0 ? 1 : 0;
+        return --depth == 0;
+    }
+    return false;
+}
+
 /// Reads until the brackets balance, the file ends, or the text is past the limit.
 void JsonRecords::scan(Scan& value) {
-    bool in_string = false;
-    bool escaped = false;
-    std::size_t arrays = 0;
-    std::size_t array_at = 0;  // Just inside an outermost array in which nothing has come yet.
-    for (std::string_view block; value.text.size() <= longest_line && !(block = ahead()).empty();) {
+    bool whole = false;
+    for (std::string_view block; !whole && value.text.size() <= longest_line && !(block = ahead()).empty();) {
         std::size_t size = 0;
-        bool whole = false;
         while (size < block.size() && !whole) {
-            const char mark = block[size++];
-            if (in_string) {
-                in_string = std::exchange(escaped, !escaped && mark == '\\') || mark != '"';
-                continue;
-            }
-            if (mark == '{' && array_at != 0 && value.list_at == 0) {
-                value.list_at = array_at;
-                value.list_depth = value.depth;
-            }
-            array_at = mark > ' ' ? 0 : array_at;
-            in_string = mark == '"';
-            if (mark == '{' || mark == '[') {
-                ++value.depth;
-                array_at = mark == '[' && arrays++ == 0 ? value.text.size() + size : 0;
-            } else if (mark == '}' || mark == ']') {
-                arrays -= mark == ']' && arrays != 0 ? 1 : 0;
-                whole = --value.depth == 0;
-            }
+            whole = value.add(block[size++]);
         }
-        value.text += block.substr(0, size);
         take(size);
-        if (whole) {
-            return;
-        }
     }
 }
 
@@ -167,7 +164,7 @@ bool JsonRecords::next(std::vector<JsonLeaf>& leaves) {
     if (!mark) {
         return form_ == Form::sequence ? false : throw Error("the file ends before the array of rows does");
     }
-    if (mark != '{' && mark != '[') {
+    if (*mark != '{' && *mark != '[') {
         throw Error("expected a row as a JSON object, found " +
                     in_quotes(ahead().substr(0, ahead().find_first_of("\r\n"))));
     }

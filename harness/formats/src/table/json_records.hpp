@@ -28,6 +28,13 @@ private:
         std::size_t depth = 0;
         std::size_t list_at = 0;     ///< Just inside the first array of objects that is in no other array.
         std::size_t list_depth = 0;  ///< There.
+        std::size_t arrays = 0;      ///< That are open.
+        std::size_t array_at = 0;    ///< Just inside an outermost array in which nothing has come yet.
+        bool in_string = false;
+        bool escaped = false;
+
+        /// True once the brackets balance.
+        bool add(char mark);
     };
 
     std::string_view ahead();
