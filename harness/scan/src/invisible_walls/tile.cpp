@@ -43,15 +43,6 @@ public:
         return tests;
     }
 
-    /// Of the columns that have a floor.
-    float lowest() const {
-        float least = -bottomless;
-        for (const float height : heights_) {
-            least = height > bottomless ? std::min(least, height) : least;
-        }
-        return least;
-    }
-
     void raise_to(const HeightMap& other) {
         std::ranges::transform(heights_, other.heights_, heights_.begin(),
                                [](float a, float b) { return std::max(a, b); });
@@ -125,17 +116,21 @@ Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceili
     : area_(area), floors_(std::move(floors)), ceilings_(std::move(ceilings)) {
     const Interval heights = heights_of(floors_);
     const auto is_absent = [&](const Piece& piece) {
-        return solidity(piece.facet->object, area_.grown(1), heights) == Solid::never;
+        const sm64::Object* object = piece.facet->object;
+        const Solid solid = solidity(object, area_.grown(1), heights);
+        if (solid == Solid::at_times) {
+            unsteady_.insert(object);
+        }
+        return solid == Solid::never;
     };
     std::erase_if(floors_, is_absent);
     std::erase_if(ceilings_, is_absent);
-    steady_ = floors_.empty() || has_steady_objects(heights);
-    if (steady_) {
+    if (unsteady_.empty()) {
         drop_hidden_floors();
     }
     irregular_ = !std::ranges::all_of(floors_, is_regular);
-    if (!steady_) {
-        may_have_holes_ = true;
+    if (!unsteady_.empty()) {
+        may_have_holes_ = !floors_.empty();
         return;
     }
 
@@ -155,13 +150,6 @@ Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceili
 
 Tile Tile::part(const Area& area) const {
     return {area, pieces_in(floors_, area.grown(1)), pieces_in(ceilings_, area)};
-}
-
-bool Tile::has_steady_objects(Interval mario_heights) const {
-    const auto is_steady = [&](const Piece& piece) {
-        return solidity(piece.facet->object, area_.grown(1), mario_heights) == Solid::always;
-    };
-    return std::ranges::all_of(floors_, is_steady) && std::ranges::all_of(ceilings_, is_steady);
 }
 
 /// What follows a regular floor in its list is never the highest in a column of that floor.
@@ -185,18 +173,34 @@ void Tile::drop_covered_ceilings(Interval tops) {
     std::erase_if(ceilings_, [&](const Piece& ceil) { return !ceil.heights.overlaps(tops); });
 }
 
+// Wherever Mario is, some set of the unsteady objects is solid, so each set is tried.
 std::optional<std::vector<Column>> Tile::suspects(const Queries& queries) const {
-    if (irregular_ && !steady_) {
+    constexpr std::size_t most_unsteady = 3;
+    if (unsteady_.size() > (irregular_ ? 0 : most_unsteady)) {
         return std::nullopt;
     }
-    HeightMap tops =
-        irregular_ ? tops_by_queries(area_.grown(1), queries) : tops_by_vectors(area_.grown(1), floors_, queries);
-    // Mario is only ever on the highest floors, so it is enough that the objects are solid from there up.
-    if (!steady_ && tops.lowest() < -bottomless && !has_steady_objects({tops.lowest(), heights_of(floors_).high})) {
-        return std::nullopt;
-    }
-    queries.add_work(ceilings_.size() * as_unsigned(area_.columns() / lane_count));
     std::vector<Column> columns;
+    for (unsigned set = 0; set < 1U << unsteady_.size(); ++set) {
+        const auto solid_of = [&](std::vector<Piece> pieces) {
+            std::erase_if(pieces, [&](const Piece& piece) {
+                const auto object = unsteady_.find(piece.facet->object);
+                return object != unsteady_.end() &&
+                       (set >> as_unsigned(std::distance(unsteady_.begin(), object))) % 2 == 0;
+            });
+            return pieces;
+        };
+        add_suspects(queries, solid_of(floors_), solid_of(ceilings_), columns);
+    }
+    std::ranges::sort(columns, &Column::comes_before);
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    return columns;
+}
+
+void Tile::add_suspects(const Queries& queries, std::span<const Piece> floors, std::span<const Piece> ceilings,
+                        std::vector<Column>& columns) const {
+    const Area area = area_.grown(1);
+    HeightMap tops = irregular_ ? tops_by_queries(area, queries) : tops_by_vectors(area, floors, queries);
+    queries.add_work(ceilings.size() * as_unsigned(area_.columns() / lane_count));
     for (int z = area_.z.first; z <= area_.z.last; ++z) {
         const auto is_hole = [&](int x) {
             const auto has_floor = [&](int right, int down) {
@@ -207,7 +211,7 @@ std::optional<std::vector<Column>> Tile::suspects(const Queries& queries) const 
         if (may_have_holes_) {
             collect(columns, area_.x, z, is_hole);
         }
-        for (const Piece& ceil : ceilings_) {
+        for (const Piece& ceil : ceilings) {
             collect(columns, ceil.row(z), z, [&](int x) {
                 const Lanes height = height_on(*ceil.facet->surface, counting_from(x), in_all_lanes(z));
                 const Lanes highest_beside = xsimd::max(xsimd::max(tops.load(x - 1, z), tops.load(x + 1, z)),
@@ -216,9 +220,6 @@ std::optional<std::vector<Column>> Tile::suspects(const Queries& queries) const 
             });
         }
     }
-    std::ranges::sort(columns, &Column::comes_before);
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-    return columns;
 }
 
 }  // namespace lockstep::scan

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "facet.hpp"
@@ -24,19 +25,20 @@ public:
     /// Geometry alone shows that it has no invisible wall.
     bool is_clear() const { return ceilings_.empty() && !may_have_holes_; }
 
-    /// Every column that is an invisible wall, and few others. Nothing if objects come and go within it.
+    /// Every column that is an invisible wall, and few others. Nothing if too many objects come and go in it.
     std::optional<std::vector<Column>> suspects(const Queries& queries) const;
 
 private:
-    bool has_steady_objects(Interval mario_heights) const;
+    void add_suspects(const Queries& queries, std::span<const Piece> floors, std::span<const Piece> ceilings,
+                      std::vector<Column>& columns) const;
     void drop_hidden_floors();
     void drop_covered_ceilings(Interval tops);
 
     Area area_;
     std::vector<Piece> floors_;
     std::vector<Piece> ceilings_;
+    std::set<const sm64::Object*> unsteady_;  ///< Solid for Mario on only some of the floors.
     bool irregular_ = false;  ///< Some floor is intangible, or at a height from which queries may not return it.
-    bool steady_ = true;      ///< On every one of its floors, every object that it has a piece of is solid.
     bool may_have_holes_ = false;
 };
 
