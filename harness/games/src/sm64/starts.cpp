@@ -74,6 +74,29 @@ void move_beside(const port::Surface& surface, Random& random, StateView state) 
     state["face_yaw"] = (surface.yaw + port::half_turn + port::Angle(random.between(-0x3000, 0x3000))).units;
 }
 
+/// Over a floor of an object, at the last height at which that is solid or the first at which it is not.
+void move_to_edge_of_reach(const port::World& world, Random& random, StateView state) {
+    const std::size_t level = world.mesh().triangles.size();
+    for (int tries = 0; tries < 32 && level < world.surfaces().size(); ++tries) {
+        const auto id = static_cast<port::SurfaceId>(level + random.below(world.surfaces().size() - level));
+        const port::Object& object = *world.object_of(id);
+        port::Vec3 pos = as_position(point_on(world.surface(id), random));
+        pos.x += random.real(-1, 1);
+        pos.z += random.real(-1, 1);
+        port::Vec3 outside = pos;
+        outside.y += 20'000.0F;
+        if (world.surface(id).kind != SurfaceKind::floor || !object.is_solid_for(pos) || object.is_solid_for(outside)) {
+            continue;
+        }
+        for (int halvings = 0; halvings < 40; ++halvings) {
+            const port::Vec3 middle{pos.x, (pos.y + outside.y) / 2.0F, pos.z};
+            (object.is_solid_for(middle) ? pos : outside) = middle;
+        }
+        move_to(state, random.one_in(2) ? pos : outside);
+        return;
+    }
+}
+
 Value any_modelled_action(Random& random) {
     while (true) {
         if (const port::ActionInfo& known = random.pick(port::known_actions()); known.modelled) {
@@ -171,6 +194,9 @@ void aim_frame(const World& world, Random& random, StateView state) {
         if (const port::Surface* surface = any_surface(world.as<port::World>(), random, kind)) {
             move_beside(*surface, random, state);
         }
+    }
+    if (!world.as<port::World>().mesh().objects.empty() && random.one_in(12)) {
+        move_to_edge_of_reach(world.as<port::World>(), random, state);
     }
     state.set_real("peak_height", state.real("y") + static_cast<float>(now_and_then(random, 4000)));
     for (const char* speed : {"forward_vel", "slide_vel_x", "slide_vel_z", "vel_x", "vel_z"}) {
