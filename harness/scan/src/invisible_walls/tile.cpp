@@ -129,12 +129,19 @@ Tile::Tile(const Area& area, std::vector<Piece> floors, std::vector<Piece> ceili
         drop_hidden_floors();
     }
     irregular_ = !std::ranges::all_of(floors_, is_regular);
+    constexpr double infinity = std::numeric_limits<double>::infinity();
     if (!unsteady_.empty()) {
-        may_have_holes_ = !floors_.empty();
+        // Whichever objects are solid, floors that each fill it all leave no hole, and neither does one of the level.
+        const auto fills_all = [&](const Piece& floor) {
+            return floor.fills && floor.bounds.columns() == area_.grown(1).columns();
+        };
+        const auto is_ground = [&](const Piece& floor) { return floor.facet->object == nullptr && fills_all(floor); };
+        may_have_holes_ =
+            irregular_ || !(std::ranges::all_of(floors_, fills_all) || std::ranges::any_of(floors_, is_ground));
+        drop_covered_ceilings({-infinity, heights.high});
         return;
     }
 
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     const Interval tops = heights_of(floors_);
     int filled = 0;
     const Facet* last_to_fill = nullptr;
