@@ -144,6 +144,7 @@ private:
             }
         }
         std::vector<ElfSection> in_order;
+        in_order.reserve(placed.size());
         for (auto& [at, piece] : placed) {
             in_order.push_back(std::move(piece));
         }
