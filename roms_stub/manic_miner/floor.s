@@ -81,15 +81,21 @@ add_conveyor:
         cp      (hl)
         ret     nz
 .Lpushed:
-        ld      a,(CONVEYOR_DIRECTION)
+        ld      hl,CONVEYOR_DIRECTION   ; in 2 - direction, odd bits push left and even bits right
+        ld      a,2
+        sub     (hl)
         ld      c,a
-        ld      b,0
-        ld      hl,conveyor_pushes
-        add     hl,bc
-        ld      a,(hl)
+        and     0b101010
+        neg
+        sbc     a,a
+        and     GO_LEFT
+        ld      b,a
+        ld      a,c
+        and     0b010101
+        neg
+        sbc     a,a
+        and     GO_RIGHT
+        or      b
         or      e
         ld      e,a
         ret
-
-conveyor_pushes:
-        .byte   GO_LEFT, GO_RIGHT, 0, GO_LEFT | GO_RIGHT

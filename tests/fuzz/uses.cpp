@@ -9,9 +9,9 @@
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
+#include "formats/zip.hpp"
 #include "games/games.hpp"
 #include "manic_miner/spectrum_file.hpp"
-#include "formats/zip.hpp"
 #include "problem.hpp"
 #include "random_play.hpp"
 #include "report/compare_report.hpp"
@@ -347,7 +347,8 @@ void unpack_chunks(const Trial& trial) {
 void load_spectrum_file(const Trial& trial) {
     // A string has spare bytes after its end, where a sanitizer would not see a read.
     const std::vector<std::uint8_t> bytes(trial.bytes.begin(), trial.bytes.end());
-    if (recognised(games::manic_miner::read_spectrum_file(bytes)).memory.size() != 0x10000) {
+    const auto is_wanted = [](auto memory) { return memory[35000] == 1; };
+    if (recognised(games::manic_miner::read_spectrum_file(bytes, is_wanted)).memory.size() != 0x10000) {
         throw std::logic_error("its memory is not 64K");
     }
 }

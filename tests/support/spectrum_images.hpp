@@ -46,6 +46,43 @@ inline Bytes packed(const Bytes& bytes) {
     return out;
 }
 
+inline Bytes long_word(std::size_t value) {
+    return join({word(value), word(value >> 16U)});
+}
+
+/// A zlib stream of one stored block.
+inline Bytes deflated(const Bytes& bytes) {
+    std::size_t low = 1;
+    std::size_t high = 0;
+    for (const std::uint8_t byte : bytes) {
+        low = (low + byte) % 65521;
+        high = (high + low) % 65521;
+    }
+    return join({{0x78, 1, 1},
+                 word(bytes.size()),
+                 word(~bytes.size()),
+                 bytes,
+                 {word(high)[1], word(high)[0], word(low)[1], word(low)[0]}});
+}
+
+inline Bytes szx(std::uint8_t machine, const Bytes& blocks) {
+    return join({{'Z', 'X', 'S', 'T', 1, 4, machine, 0}, blocks});
+}
+
+inline Bytes szx_page(std::uint8_t number, const Bytes& bytes, bool is_packed = true) {
+    const Bytes data = is_packed ? deflated(bytes) : bytes;
+    return join({{'R', 'A', 'M', 'P'}, long_word(3 + data.size()), word(is_packed ? 1 : 0), {number}, data});
+}
+
+inline Bytes rzx(const Bytes& blocks) {
+    return join({{'R', 'Z', 'X', '!', 0, 13, 0, 0, 0, 0, 0x10}, long_word(29), Bytes(24), blocks});
+}
+
+inline Bytes rzx_snapshot(const Bytes& file) {
+    const Bytes data = deflated(file);
+    return join({{0x30}, long_word(17 + data.size()), long_word(2), {'z', '8', '0', 0}, long_word(file.size()), data});
+}
+
 struct Form {
     std::string name;
     Bytes file;
@@ -62,6 +99,11 @@ inline std::vector<Form> forms_of(const Bytes& program) {
     const auto z80_page = [](std::uint8_t number, const Bytes& bytes) {
         return join({word(packed(bytes).size()), {number}, packed(bytes)});
     };
+    const auto szx_pages = [&](std::uint8_t top) {
+        return join({szx_page(5, Bytes(page)), szx_page(2, {program.begin(), program.begin() + page}, false),
+                     szx_page(top, {program.begin() + page, program.end()})});
+    };
+    const Bytes paging = join({{'S', 'P', 'C', 'R'}, long_word(8), {0, 0x13}, Bytes(6)});
     return {
         {"z80", join({Bytes(6), word(33792), Bytes(22), ram})},
         {"z80", join({Bytes(6), word(33792), Bytes(4), {0x20}, Bytes(17), packed(ram), {0, 0xED, 0xED, 0}})},
@@ -78,6 +120,10 @@ inline std::vector<Form> forms_of(const Bytes& program) {
         {"sna", join({Bytes(23), word(40188), Bytes(2), ram})},
         {"raw", ram},
         {"raw", program},
+        {"z80", join({Bytes(6), word(33792), Bytes(4), {255}, Bytes(17), ram})},
+        {"szx", szx(1, join({paging, szx_pages(0)}))},
+        {"szx", szx(2, join({paging, szx_pages(3), szx_page(0, Bytes(page))}))},
+        {"rzx", rzx(rzx_snapshot(szx(1, szx_pages(0))))},
     };
 }
 

@@ -34,6 +34,14 @@ bool blend_on_screen(Screen& screen, const Sprite& sprite, std::size_t column, s
     return touched != 0;
 }
 
+constexpr Address line_below(Address address) {
+    if (page_of(address) % cell_height != cell_height - 1) {
+        return shifted(address, 1);
+    }
+    const bool leaves_half = wrap<u8>(address) >= cells_in_half - columns;
+    return shifted(wrapping_add(address, columns), leaves_half ? 0 : 1 - int{cell_height});
+}
+
 bool blend_byte(u8& screen, u8 ink) {
     if ((screen & ink) != 0) {
         return true;
@@ -53,24 +61,32 @@ u8& Canvas::right_byte(std::size_t column, std::size_t line) {
     return pixels_of(line < lines ? working_ : lasting_, cell)[line % cell_height];
 }
 
-bool Canvas::blend(const Sprite& sprite, std::size_t column, std::size_t top) {
-    if (is_on_screen(column, top)) {
-        return blend_on_screen(working_, sprite, column, top);
+bool Canvas::blend(const Sprite& sprite, Address top_left) {
+    const std::size_t pages_down = wrapping_sub(page_of(top_left), page::working_pixels);
+    const std::size_t top =
+        pages_down / cell_height * (lines / 2) + wrap<u8>(top_left) / columns * cell_height + pages_down % cell_height;
+    if (is_on_screen(top_left % columns, top)) {
+        return blend_on_screen(working_, sprite, top_left % columns, top);
     }
     // Drawing stops at the first touch, which shows in what is left in the lasting copy.
-    for (std::size_t line = 0; line < sprite_height; ++line) {
-        if (blend_byte(left_byte(column, top + line), left_half(sprite[line])) ||
-            blend_byte(right_byte(column, top + line), right_half(sprite[line]))) {
+    Address left = top_left;
+    for (const u16 line : sprite) {
+        const Page bytes = page_to_read(page_of(left));
+        if (blend_byte(bytes[left], left_half(line)) || blend_byte(bytes[left + 1U], right_half(line))) {
             return true;
         }
+        left = line_below(left);
     }
     return false;
 }
 
-void Canvas::overwrite(const Sprite& sprite, std::size_t column, std::size_t top) {
-    for (std::size_t line = 0; line < sprite_height; ++line) {
-        left_byte(column, top + line) = left_half(sprite[line]);
-        right_byte(column, top + line) = right_half(sprite[line]);
+void Canvas::overwrite(const Sprite& sprite, Address top_left) {
+    Address left = top_left;
+    for (const u16 line : sprite) {
+        const Page bytes = page_to_write(page_of(left));
+        bytes[left] = left_half(line);
+        bytes[left + 1U] = right_half(line);
+        left = line_below(left);
     }
 }
 

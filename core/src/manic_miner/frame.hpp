@@ -24,6 +24,15 @@ constexpr bool is_nasty(const Tiles& tiles, u8 attribute) {
     return attribute == tiles.nasty1.attribute || attribute == tiles.nasty2.attribute;
 }
 
+/// Where a horizontal guardian turns, as the low byte of the cell's address.
+constexpr u8 left_end(const HorizontalGuardian& guardian) {
+    return wrap<u8>(cell_at(guardian.min_x, guardian.min_y.value_or(guardian.start.y)));
+}
+
+constexpr u8 right_end(const HorizontalGuardian& guardian) {
+    return wrap<u8>(cell_at(guardian.max_x, guardian.max_y.value_or(guardian.start.y)));
+}
+
 /// Follows 36103.
 constexpr Exit kill(Willy& willy) {
     willy.airborne = airborne::killed;

@@ -1,5 +1,7 @@
 // Horizontal and vertical guardians, and the Skylabs. Each kills Willy if it is drawn on any set pixel: his, a tile's,
 // an item's or an earlier guardian's.
+#include <bit>
+
 #include "manic_miner/frame.hpp"
 
 namespace lockstep::manic_miner {
@@ -30,11 +32,28 @@ constexpr bool shares_sprites(u8 cavern_number) {
     return cavern_number >= cavern::first_kong_beast && cavern_number != 9 && cavern_number != 15;
 }
 
-Exit draw_vertical(Frame& frame, const VerticalPose& pose, u8 attribute) {
-    if (pose.frame >= frame_count || pose.x >= columns) {
-        return Exit::out_of_scope;
+/// A frame's number is rotated into an offset in bytes. Those above 7 begin inside a sprite, and may run on into
+/// Willy's, which come next in memory.
+Sprite sprite_of(const World& world, u8 frame) {
+    if (frame < frame_count) {
+        return world.guardian_sprites[frame];
     }
-    if (frame.canvas.blend(frame.world.guardian_sprites[pose.frame], pose.x, pose.y % lines)) {
+    Sprite sprite{};
+    std::size_t offset = std::rotr(frame, 3);
+    const auto next_byte = [&] {
+        const SpriteSet& set = offset < 256 ? world.guardian_sprites : world.willy_sprites;
+        const u16 line = set[offset / 32 % frame_count][offset % 32 / 2];
+        return wrap<u8>(offset++ % 2 == 0 ? line >> 8U : line);
+    };
+    for (u16& line : sprite) {
+        const u8 left = next_byte();
+        line = wrap<u16>(256 * left + next_byte());
+    }
+    return sprite;
+}
+
+Exit draw_vertical(Frame& frame, const VerticalPose& pose, Address top_left, u8 attribute) {
+    if (frame.canvas.blend(sprite_of(frame.world, pose.frame), top_left)) {
         return kill(frame.state.willy);
     }
     colour_tall_sprite(frame, pose.x, pose.y, attribute);
@@ -68,7 +87,7 @@ void move_skylab(VerticalPose& pose, const VerticalGuardian& skylab) {
 
 void colour_tall_sprite(Frame& frame, std::size_t column, std::size_t top, u8 attribute) {
     const int paper = frame.world.tiles.background.attribute & ~white_ink;
-    frame.canvas.colour(cell_at(column, top / cell_height), 3, wrap<u8>(paper | attribute));
+    frame.canvas.colour(attribute_address(cell_at(0, top / cell_height) | column), 3, wrap<u8>(paper | attribute));
 }
 
 /// Follows 36111.
@@ -78,12 +97,11 @@ void move_horizontal_guardians(State& state, const World& world) {
         if (!guardian || (guardian->slow && bit_is_set(state.clock, 2))) {
             continue;
         }
-        const auto end_at = [&](u8 x) { return wrap<u8>(cell_at(x, guardian->start.y)); };
         HorizontalPose& pose = state.horizontal[slot];
         if (pose.frame == last_frame_right) {
-            step_or_turn(pose, 1, slot == 1 ? state.second_guardian_end : end_at(guardian->max_x));
+            step_or_turn(pose, 1, slot == 1 ? state.second_guardian_end : right_end(*guardian));
         } else if (pose.frame == last_frame_left) {
-            step_or_turn(pose, -1, end_at(guardian->min_x));
+            step_or_turn(pose, -1, left_end(*guardian));
         } else {
             pose.frame = wrapping_add(pose.frame, pose.frame < last_frame_right ? 1 : -1);
         }
@@ -98,12 +116,14 @@ Exit draw_horizontal_guardians(Frame& frame) {
             continue;
         }
         const HorizontalPose& pose = frame.state.horizontal[slot];
-        if (pose.frame >= frame_count || pose.x >= columns || pose.y >= rows) {
+        if (pose.x >= columns || pose.y >= rows) {
             return Exit::out_of_scope;
         }
-        frame.canvas.colour(cell_at(pose.x, pose.y), 2, guardian->attribute);
-        const std::size_t sprite = shares_sprites(frame.world.cavern_number) ? pose.frame | 4U : pose.frame;
-        if (frame.canvas.blend(frame.world.guardian_sprites[sprite], pose.x, pose.y * cell_height)) {
+        const Cell cell = cell_at(pose.x, pose.y);
+        frame.canvas.colour(shifted(attribute_address(cell), guardian->page_shift.attribute), 2, guardian->attribute);
+        const u8 shown = shares_sprites(frame.world.cavern_number) ? wrap<u8>(pose.frame | 4U) : pose.frame;
+        if (frame.canvas.blend(sprite_of(frame.world, shown),
+                               shifted(pixel_address(cell), guardian->page_shift.pixels))) {
             return kill(frame.state.willy);
         }
     }
@@ -116,7 +136,8 @@ Exit run_vertical_guardians(Frame& frame) {
         if (const auto& guardian = frame.world.vertical_guardians[slot]) {
             VerticalPose& pose = frame.state.vertical[slot];
             move_vertical(pose, *guardian);
-            if (const Exit exit = draw_vertical(frame, pose, guardian->attribute); exit != Exit::returned) {
+            const auto top_left = wrap<Address>(line_address(0, pose.y) | pose.x);  // A column past 31 spoils the row.
+            if (const Exit exit = draw_vertical(frame, pose, top_left, guardian->attribute); exit != Exit::returned) {
                 return exit;
             }
         }
@@ -133,7 +154,9 @@ Exit run_skylabs(Frame& frame) {
             if (pose.y >= lines) {
                 return Exit::out_of_scope;  // Unlike a guardian's, its y is not masked, and gives a wild address.
             }
-            if (const Exit exit = draw_vertical(frame, pose, skylab->attribute); exit != Exit::returned) {
+            const Address line = line_address(0, pose.y);
+            const Address top_left = shifted(wrap<u8>(line + pose.x), page_of(line));
+            if (const Exit exit = draw_vertical(frame, pose, top_left, skylab->attribute); exit != Exit::returned) {
                 return exit;
             }
         }

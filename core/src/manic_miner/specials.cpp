@@ -84,10 +84,10 @@ const Sprite& kong_sprite(const Frame& frame, std::size_t first) {
 
 /// Follows 37369.
 Exit draw_kong_on_ledge(Frame& frame) {
-    if (frame.canvas.blend(kong_sprite(frame, 0), middle_column, 0)) {
+    if (frame.canvas.blend(kong_sprite(frame, 0), line_address(middle_column, 0))) {
         return kill(frame.state.willy);
     }
-    frame.canvas.colour(cell_at(middle_column, 0), 2, kong::green);
+    frame.canvas.colour(attribute_address(cell_at(middle_column, 0)), 2, kong::green);
     return Exit::returned;
 }
 
@@ -102,7 +102,7 @@ Exit drop_kong(Frame& frame) {
     if (state.special_y >= lines) {
         return Exit::out_of_scope;
     }
-    frame.canvas.overwrite(kong_sprite(frame, 2), middle_column, state.special_y);
+    frame.canvas.overwrite(kong_sprite(frame, 2), line_address(middle_column, state.special_y));
     score_a_hundred(state);
     colour_tall_sprite(frame, middle_column, state.special_y, kong::yellow);
     return Exit::returned;
@@ -122,7 +122,7 @@ Exit run_eugene(Frame& frame) {
     } else {
         state.special_y = y;
     }
-    if (frame.canvas.blend(frame.world.eugene_sprite, middle_column, state.special_y % lines)) {
+    if (frame.canvas.blend(frame.world.eugene_sprite, line_address(middle_column, state.special_y))) {
         return kill(state.willy);
     }
     colour_tall_sprite(frame, middle_column, state.special_y, items_remain ? white_ink : wrap<u8>(state.clock / 4 % 8));

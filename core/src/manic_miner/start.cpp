@@ -11,9 +11,19 @@ namespace {
 constexpr std::size_t tile_bytes = 8 * (1 + cell_height);
 using TileMemory = std::array<u8, tile_bytes + cell_height>;
 
+Willy on_entering(const WillyStart& willy) {
+    return {.cell_x = willy.cell_x,
+            .cell_y = willy.cell_y.value_or(wrap<u8>(willy.y / cell_height)),
+            .y = willy.y,
+            .anim = willy.anim,
+            .facing = willy.facing,
+            .moving = willy.moving,
+            .airborne = willy.airborne,
+            .jump_counter = willy.jump_counter};
+}
+
 /// The eight tiles laid end to end, and the eight variables that follow them in memory.
 TileMemory tile_memory(const World& world) {
-    constexpr Cell working_attributes = 23552;
     const Tiles& tiles = world.tiles;
     TileMemory memory{};
     u8* next = memory.data();
@@ -22,15 +32,15 @@ TileMemory tile_memory(const World& world) {
         *next++ = tile.attribute;
         next = std::copy(tile.pixels.begin(), tile.pixels.end(), next);
     }
-    const WillyStart& willy = world.willy;
-    const Cell address = working_attributes + cell_at(willy.cell_x, willy.y / cell_height);
+    const Willy willy = on_entering(world.willy);
+    const Address address = attribute_address(cell_of(willy));
     const CellPixels variables{wrap<u8>(2 * willy.y),
                                willy.anim,
-                               static_cast<u8>(willy.facing),
-                               airborne::standing,
+                               wrap<u8>(static_cast<u8>(willy.facing) + (willy.moving ? 2 : 0)),
+                               willy.airborne,
                                wrap<u8>(address),
-                               wrap<u8>(address >> 8U),
-                               0,
+                               page_of(address),
+                               willy.jump_counter,
                                static_cast<u8>(world.conveyor.direction)};
     std::copy(variables.begin(), variables.end(), next);
     return memory;
@@ -71,16 +81,13 @@ CellPixels pixels_for(const World& world, u8 attribute) {
 
 /// Follows 34449.
 State start(const World& world) {
-    const WillyStart& willy = world.willy;
     State state{
-        .willy = {.cell_x = willy.cell_x,
-                  .cell_y = wrap<u8>(willy.y / cell_height),
-                  .y = willy.y,
-                  .anim = willy.anim,
-                  .facing = willy.facing},
+        .willy = on_entering(world.willy),
         .air = world.air,
         .clock = world.clock,
         .portal_open = bit_is_set(world.portal.attribute, 7),
+        .special_state = world.special_state,
+        .special_y = world.special_y,
         .lasting = draw_cavern(world),
     };
     set_items_mask(state, world, 0xFF);
@@ -89,7 +96,7 @@ State start(const World& world) {
         state.vertical[slot] = world.vertical_guardians[slot].value_or(VerticalGuardian{}).start;
     }
     if (const auto& second = world.horizontal_guardians[1]) {
-        state.second_guardian_end = wrap<u8>(cell_at(second->max_x, second->start.y));
+        state.second_guardian_end = right_end(*second);
     }
     return state;
 }

@@ -32,16 +32,29 @@ Exit mark_and_draw_willy(Frame& frame) {
 }
 
 /// Rolls lines 0 and 2 of the first cell opposite ways, and copies them along the belt. Follows 37125.
-void animate_conveyor(Screen& lasting, const Conveyor& conveyor) {
-    const Cell first = cell_at(conveyor.x, conveyor.y);
+void animate_conveyor(Canvas& canvas, const Conveyor& conveyor) {
+    const Address first = shifted(pixel_address(cell_at(conveyor.x, conveyor.y)),
+                                  page::lasting_pixels - page::working_pixels + conveyor.pixel_page_shift);
     const int roll = conveyor.direction == ConveyorDirection::left ? 2 : -2;
-    const u8 upper = std::rotl(pixels_of(lasting, first)[0], roll);
-    const u8 lower = std::rotr(pixels_of(lasting, first)[2], roll);
-    const int length = conveyor.length == 0 ? 256 : conveyor.length;
-    for (int along = 0; along < length; ++along) {
-        const auto pixels = pixels_of(lasting, advance_in_half(first, along));
-        pixels[0] = upper;
-        pixels[2] = lower;
+    const Page upper_line = canvas.page_to_write(page_of(first));
+    const Page lower_line = canvas.page_to_write(page_of(shifted(first, 2)));
+    const u8 upper = std::rotl(upper_line[first], roll);
+    const u8 lower = std::rotr(lower_line[first], roll);
+    const std::size_t length = conveyor.length == 0 ? 256 : conveyor.length;
+    for (std::size_t along = 0; along < length; ++along) {
+        upper_line[first + along] = upper;
+        lower_line[first + along] = lower;
+    }
+}
+
+/// This wipes whatever was in the cell, Willy's pixels included.
+void draw_item(Canvas& canvas, const CellPixels& pixels, Cell cell, int page_shift) {
+    if (page_shift == 0) {
+        std::copy(pixels.begin(), pixels.end(), pixels_of(canvas.working(), cell).begin());
+        return;
+    }
+    for (std::size_t line = 0; line < cell_height; ++line) {
+        canvas.write(shifted(pixel_address(cell, line), page_shift), pixels[line]);
     }
 }
 
@@ -53,7 +66,6 @@ constexpr u8 next_item_colour(u8 attribute) {
 /// An item is collected when its cell's ink is white, whoever made it so. Follows 36707.
 void collect_or_draw_items(Frame& frame) {
     State& state = frame.state;
-    Screen& working = frame.canvas.working();
     for (std::size_t slot = 0; slot < item_slots; ++slot) {
         const auto& item = frame.world.items[slot];
         u8& attribute = state.item_attributes[slot];
@@ -62,15 +74,16 @@ void collect_or_draw_items(Frame& frame) {
             continue;
         }
         const Cell cell = cell_at(item->x, item->y);
-        if ((working.attributes[cell] & white_ink) == white_ink) {
+        u8& shown =
+            frame.canvas.page_to_read(page_of(shifted(attribute_address(cell), item->page_shift.attribute)))[cell];
+        if ((shown & white_ink) == white_ink) {
             attribute = 0;
             score_a_hundred(state);
             continue;
         }
         attribute = next_item_colour(attribute);
-        working.attributes[cell] = attribute;
-        // This wipes whatever was in the cell, Willy's pixels included.
-        std::copy(frame.world.item_pixels.begin(), frame.world.item_pixels.end(), pixels_of(working, cell).begin());
+        shown = attribute;
+        draw_item(frame.canvas, frame.world.item_pixels, cell, item->page_shift.pixels);
     }
     state.portal_open = state.portal_open || items_mask(state) == 0;
 }
@@ -100,14 +113,16 @@ void enter_or_draw_portal(Frame& frame) {
     State& state = frame.state;
     const Placed& portal = frame.world.portal;
     const Cell cell = cell_at(portal.x, portal.y);
-    if (state.portal_open && cell_of(state.willy) == cell) {
+    const Address address = shifted(attribute_address(cell), portal.page_shift.attribute);
+    if (state.portal_open && attribute_address(cell_of(state.willy)) == address) {
         state.outcome = Outcome::exited;
         return;
     }
-    // It is drawn last, so only what hangs off the bottom of the screen can matter. A world has no picture for it.
-    frame.canvas.colour(cell, 2, wrap<u8>(portal.attribute % 128 + (state.portal_open ? 128 : 0)));
-    if (cell / columns == rows - 1) {
-        frame.canvas.overwrite(Sprite{}, cell % columns, lines - cell_height);
+    // It is drawn last, so only what lands outside the working copy can matter.
+    frame.canvas.colour(address, 2, wrap<u8>(portal.attribute % 128 + (state.portal_open ? 128 : 0)));
+    if (frame.world.portal_pixel_address || cell / columns == rows - 1) {
+        frame.canvas.overwrite(frame.world.portal_sprite,
+                               frame.world.portal_pixel_address.value_or(pixel_address(cell)));
     }
 }
 
@@ -124,7 +139,7 @@ Exit play(Frame& frame, Buttons buttons) {
     if (const Exit exit = draw_horizontal_guardians(frame); exit != Exit::returned) {
         return exit;
     }
-    animate_conveyor(frame.state.lasting, frame.world.conveyor);
+    animate_conveyor(frame.canvas, frame.world.conveyor);
     collect_or_draw_items(frame);
     if (const Exit exit = run_cavern_specials(frame); exit != Exit::returned) {
         return exit;
@@ -142,7 +157,7 @@ Status step(State& state, const World& world, Buttons buttons) {
     }
     Screen working = state.lasting;
     Frame frame{state, world, {working, state.lasting}};
-    if (play(frame, buttons) == Exit::out_of_scope) {
+    if (play(frame, buttons) == Exit::out_of_scope || frame.canvas.strayed()) {
         return Status::out_of_scope;
     }
     // A fall that goes on for ever kills too, when its counter reaches the same value.

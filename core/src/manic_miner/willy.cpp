@@ -76,9 +76,10 @@ Buttons with_conveyor(Frame& frame, Buttons buttons) {
     const Cell left = under_left_foot(frame.state.willy);
     const u8 conveyor = frame.world.tiles.conveyor.attribute;
     if (frame.canvas.attribute(left) == conveyor || frame.canvas.attribute(left + 1) == conveyor) {
-        const ConveyorDirection direction = frame.world.conveyor.direction;
-        buttons.left = buttons.left || direction == ConveyorDirection::left || direction == ConveyorDirection::both;
-        buttons.right = buttons.right || direction == ConveyorDirection::right || direction == ConveyorDirection::both;
+        // The direction becomes bits of the keyboard, where left and right alternate.
+        const u8 keys = wrapping_sub(u8{2}, static_cast<u8>(frame.world.conveyor.direction));
+        buttons.left = buttons.left || (keys & 0b101010U) != 0;
+        buttons.right = buttons.right || (keys & 0b010101U) != 0;
     }
     return buttons;
 }

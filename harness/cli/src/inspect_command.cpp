@@ -75,7 +75,7 @@ Description describe_json(const std::string& path, std::string_view text, CaseRe
 /// Traces are known by name first, as they may be too large to hold.
 bool named_as_table(const std::filesystem::path& path) {
     const std::string extension = column_name((path.extension() == ".gz" ? path.stem() : path).extension().string());
-    return extension == ".csv" || extension == ".tsv";
+    return extension == ".csv" || extension == ".tsv" || extension == ".jsonl" || extension == ".ndjson";
 }
 
 Description describe(const std::string& path, CaseReader& reader, BindingFiles& bindings) {
@@ -100,21 +100,25 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
     if (search::is_checkpoint(contents)) {
         return {"checkpoint"};
     }
-    if (std::filesystem::path(path).extension() != ".json") {
+    const bool named_as_json = std::filesystem::path(path).extension() == ".json";
+    if (!named_as_json) {
         if (auto rom = recognise_rom(path, contents, all_games())) {
             return describe_rom(std::move(*rom));
         }
-        if (is_packed(contents)) {
-            throw Error(fmt::format("{}: {}, with no ROM or movie that lockstep knows", path,
-                                    describe_archive(path, contents)));
-        }
-        if (auto imported = import_world(path, contents, all_games())) {
+        if (auto imported = is_packed(contents) ? std::nullopt : import_world(path, contents, all_games())) {
             return {.kind = "mesh", .game = imported->game, .warnings = std::move(imported->warnings)};
         }
-        if (contents.find("\"format\"") == std::string::npos) {
-            throw Error(path +
-                        ": not a ROM, movie, mesh, world, scenario, trace or saved call of a game that lockstep knows");
-        }
+    }
+    if (is_log(path, contents)) {
+        return describe_table(path);
+    }
+    if (is_packed(contents)) {
+        throw Error(
+            fmt::format("{}: {}, with no ROM or movie that lockstep knows", path, describe_archive(path, contents)));
+    }
+    if (!named_as_json && contents.find("\"format\"") == std::string::npos) {
+        throw Error(path +
+                    ": not a ROM, movie, mesh, world, scenario, trace or saved call of a game that lockstep knows");
     }
     return describe_json(path, contents, reader);
 }

@@ -142,7 +142,7 @@ SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNo
     const JsonNode expect = root["expect"];
     expect.allow_only({"state", "exit"});
     call.after = call.before;
-    call.expected = read_state(expect["state"], routine->fields, call.after, Bounds::open);
+    call.expected = read_state(expect["state"], routine->fields, call.after, Bounds::recorded);
     call.exit = expect["exit"].text();
     const std::vector<std::string_view> exits = routine->all_exits();
     if (std::ranges::find(exits, call.exit) == exits.end()) {

@@ -8,8 +8,8 @@
 #include "each_format.hpp"
 #include "formats/csv.hpp"
 #include "formats/file.hpp"
-#include "log_key.hpp"
 #include "formats/zip.hpp"
+#include "log_key.hpp"
 
 namespace lockstep::movies::bk2 {
 namespace {

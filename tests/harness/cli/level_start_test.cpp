@@ -33,7 +33,9 @@ protected:
         return folder.write("play.json", R"({"format": 1, "game": "sonic1", "world": "world.json")" + members + "}");
     }
 
-    Scenario read(const std::string& members) const { return CaseReader(all_games()).scenario(write_scenario(members)); }
+    Scenario read(const std::string& members) const {
+        return CaseReader(all_games()).scenario(write_scenario(members));
+    }
 
     static Scenario beginning(const std::string& file) {
         return CaseReader(all_games()).beginning(file, JsonDocument(file).root());

@@ -180,7 +180,7 @@ TEST_F(MovieCommands, ASlipDoesNotReplaceARun) {
     std::string run = m64({{0x8000}});
     put(run, 0x10, 1234);
     folder.write("mario.m64", run);
-    expect_refusal({"export", scenario("sm64", R"({"frames": 1})"), "-o", mario_movie}, {"replace a recorded run"});
+    expect_refusal({"export", scenario("sm64", R"({"frames": 1})"), "-o", mario_movie}, {"it is a recorded run"});
     expect_refusal({"import", sonic_movie, "--world", sonic_flat, "-o", mario_movie}, {"writes JSON"});
     EXPECT_EQ(read_file(mario_movie), run);
 }
@@ -190,10 +190,10 @@ TEST_F(MovieCommands, WhatCannotApplyIsRefused) {
     expect_refusal({"import", sonic_movie, "--world", mario_flat, "-o", imported}, {"Mega Drive", "Nintendo 64"});
     expect_refusal({"import", sonic_movie, "--world", "tests/recordings/manic-miner/worlds/flat.json", "-o", imported},
                    {"movies are for sonic1 and sm64"});
-    expect_refusal({"import", sonic_movie, "--world", sonic_flat, "-o", folder / "new/../sonic.bk2"}, {"replace"});
-    expect_refusal(
-        {"import", folder.write("a.obj", "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n"), "--frames", "0..", "-o", imported},
-        {"--frames does not apply to a mesh"});
+    expect_refusal({"import", sonic_movie, "--world", sonic_flat, "-o", folder / "new/../sonic.bk2"}, {"writes JSON"});
+    expect_refusal({"import", folder.write("a.obj", "v 0 0 0\nv 0 0 900\nv 900 0 0\nf 1 2 3\n"), "--frames", "0..",
+                    "-o", imported},
+                   {"--frames does not apply to a mesh"});
     expect_refusal(sonic() + Words{"--level", "ghz1"}, {"--level does not apply to a movie"});
     expect_refusal(sonic() + Words{"--camera-yaw", "0"}, {"--camera-yaw does not apply"});
     expect_refusal(mario() + Words{"--lag", mario_flat}, {"--lag does not apply"});
@@ -251,7 +251,7 @@ TEST_F(MovieCommands, ARealMovieIsUnchangedByItsOwnInputs) {
 TEST_F(MovieCommands, AnExportedScenarioComesBackTheSame) {
     const std::string jump = scenario("sonic1", R"({"frames": 2, "buttons": ["up", "down", "left", "right"]},
         {"frames": 1, "buttons": ["a"]}, {"frames": 1, "buttons": ["b"]}, {"frames": 1, "buttons": ["c"]})");
-    succeed({"export", jump, "-o", sonic_movie});
+    succeed({"export", jump, "-o", sonic_movie, "--force"});
     EXPECT_EQ(Zip("", read_file(sonic_movie)).read("Input Log.txt"),
               input_log(mega_drive_key, {"|..|UDLR....|........|", "|..|UDLR....|........|", "|..|....A...|........|",
                                          "|..|.....B..|........|", "|..|......C.|........|"}));
@@ -279,7 +279,7 @@ TEST_F(MovieCommands, ASpliceIntoAnM64ChangesOnlyWhatIsModelled) {
     const std::string header = source.substr(0, 0x400);
     folder.write("mario.m64", source + m64_samples({{0xFFFF}, {0xFFFF}}));
     const std::string route = scenario("sm64", R"({"frames": 1, "buttons": ["a"], "stick": [0, 80]}, {"frames": 1})");
-    const Words splice{"export", route, "--into", mario_movie, "-o", folder / "new.m64", "--at"};
+    const Words splice{"export", route, "--into", mario_movie, "-o", folder / "new.m64", "--force", "--at"};
 
     EXPECT_THAT(succeed(splice + Words{"1"}).err,
                 AllOf(HasSubstr("pressing a, which the movie holds already"), HasSubstr("start on 1 frame (1)"),
@@ -322,7 +322,7 @@ TEST_F(MovieCommands, ExportRefusesWhatWouldDamageOrMislead) {
     const std::string out = folder / "new.bk2";
     const Words jump{"export", scenario("sonic1", R"({"frames": 1, "buttons": ["a"]})")};
     std::filesystem::create_symlink(sonic_movie, folder / "link.bk2");
-    expect_refusal(jump + Words{"--into", sonic_movie, "--at", "0", "-o", folder / "link.bk2"}, {"would replace"});
+    expect_refusal(jump + Words{"--into", sonic_movie, "--at", "0", "-o", folder / "link.bk2"}, {"overwrite an input"});
     expect_refusal(jump + Words{"--into", sonic_movie, "--at", "5", "-o", out}, {"--at 4 appends"});
     expect_refusal(jump + Words{"--into", sonic_movie, "-o", out}, {"--into requires --at"});
     expect_refusal(jump + Words{"--at", "1", "-o", out}, {"--at requires --into"});
@@ -348,7 +348,7 @@ TEST_F(MovieCommands, SticksThatHitReplayBitForBitUnderAMovingCamera) {
     }
     const std::string route = scenario("sm64", fmt::to_string(fmt::join(runs, ",")), R"("squish_timer": 9)");
     const Words camera{"--camera-yaw", folder.write("yaws.csv", yaws)};
-    EXPECT_EQ(succeed(Words{"export", route, "-o", mario_movie} + camera).out, misses_header);
+    EXPECT_EQ(succeed(Words{"export", route, "-o", mario_movie, "--force"} + camera).out, misses_header);
     succeed(mario() + camera + Words{"--start", "squish_timer=9"});
     const std::string trace = succeed({"run", route}).out;
     EXPECT_EQ(table(trace).size(), 121);
@@ -369,7 +369,7 @@ TEST_F(MovieCommands, ExactlyTheFramesThatMissAreListedWithTheirErrors) {
     const std::string route =
         scenario("sm64", fmt::to_string(fmt::join(runs, ",")), R"("action": "freefall", "y": 23000)");
     const Words camera{"--camera-yaw", folder.write("yaws.csv", yaws)};
-    auto misses = table(succeed(Words{"export", route, "-o", mario_movie} + camera).out);
+    auto misses = table(succeed(Words{"export", route, "-o", mario_movie, "--force"} + camera).out);
     succeed(mario() + camera + Words{"--start", "action=freefall,y=23000"});
     auto wanted = table(succeed({"run", route}).out);
     auto played = table(succeed({"run", imported}).out);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "movies/pad.hpp"
 #include "formats/zip.hpp"
+#include "movies/pad.hpp"
 
 namespace lockstep::testing {
 

@@ -30,6 +30,14 @@ struct Tiles {
     Tile extra;  ///< Floor, and the picture of the Kong Beast's switches.
 };
 
+/// The game keeps a thing's cell as addresses in its copies of the screen, and mods aim them elsewhere. These are added
+/// to their high bytes.
+struct PageShift {
+    i8 attribute = 0;
+    i8 pixels = 0;
+};
+
+/// Any higher value acts as one of these.
 enum class ConveyorDirection : u8 { left, right, neither, both };
 
 struct Conveyor {
@@ -37,6 +45,7 @@ struct Conveyor {
     u8 x = 0;                                               ///< x, y and length give the cells that are animated.
     u8 y = 0;
     u8 length = 1;  ///< 0 means 256.
+    i8 pixel_page_shift = 0;
 };
 
 /// An item, or the top-left cell of the portal.
@@ -44,6 +53,7 @@ struct Placed {
     u8 x = 0;
     u8 y = 0;
     u8 attribute = 0;  ///< An item's is not 0. Bit 7 of the portal's opens it from the start.
+    PageShift page_shift{};
 };
 
 struct HorizontalGuardian {
@@ -52,6 +62,9 @@ struct HorizontalGuardian {
     u8 max_x = 0;
     bool slow = false;
     u8 attribute = 0;
+    std::optional<u8> min_y{};  ///< The row of each end, if it is not that of the start.
+    std::optional<u8> max_y{};
+    PageShift page_shift{};
 };
 
 struct VerticalGuardian {
@@ -66,6 +79,10 @@ struct WillyStart {
     u8 y = 0;
     u8 anim = 0;
     Facing facing = Facing::right;
+    std::optional<u8> cell_y{};  ///< If it is not y / 8.
+    bool moving = false;
+    u8 airborne = airborne::standing;
+    u8 jump_counter = 0;
 };
 
 /// The game chooses a cavern's special logic by its number.
@@ -105,6 +122,11 @@ struct World {
     Sprite eugene_sprite{};
     CellPixels item_pixels{};
     Picture picture{};  ///< The top half of cavern::with_picture.
+
+    Sprite portal_sprite{};                     ///< It matters only where it is drawn in the lasting copy.
+    std::optional<u16> portal_pixel_address{};  ///< If it is not drawn at its cell.
+    u8 special_state = 0;                       ///< On entering, like special_y.
+    u8 special_y = 0;
 };
 
 }  // namespace lockstep::manic_miner

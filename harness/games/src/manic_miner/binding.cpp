@@ -19,7 +19,6 @@ using Out = std::span<Value>;
 constexpr cpu::Address outcome_byte = 23296;
 constexpr cpu::Address key_choice_byte = 23297;
 
-constexpr std::uint32_t pixel_buffer_size = at::lasting_pixels - at::working_pixels;
 constexpr std::size_t screen_slots = core::cell_count + pixel_words;
 
 /// A key's half-row, which is a bit of the port's high byte, and its bit in what is read.
@@ -66,12 +65,13 @@ void hold(Console& console, core::Buttons held) {
     console.machine.connect_ports([held, choice](u16 port) { return read_port(port, held, choice); });
 }
 
-void store_cell(Ram ram, cpu::Address address, In xy) {
-    set_word(ram, address, at::working_attributes + cell_at(wrap<u8>(xy[0]), wrap<u8>(xy[1])));
+void store_cell(Ram ram, cpu::Address address, In xy, i8 page_shift = 0) {
+    // Willy is in row -1 once he has crossed the left side in row 0.
+    set_word(ram, address, wrap<u16>(attribute_address(wrap<u8>(xy[0]), page_shift) + 32 * wrap<i8>(xy[1])));
 }
 
-void load_cell(ConstRam ram, cpu::Address address, Out xy) {
-    const Value cell = Value{word_at(ram, address)} - at::working_attributes;
+void load_cell(ConstRam ram, cpu::Address address, Out xy, i8 page_shift = 0) {
+    const Value cell = Value{word_at(ram, address)} - attribute_address(0, page_shift);
     xy[0] = cell & 31;
     xy[1] = shift_right(cell, 5);
 }
@@ -147,15 +147,19 @@ Codec score_digits() {
 
 Codec horizontal_guardian(std::uint32_t slot) {
     const cpu::Address record = at::horizontal_guardians + slot * guardian_size;
+    const auto shift_in = [slot](const Console& console) {
+        return console.world.as<Cavern>().horizontal_guardians[slot].value_or(core::HorizontalGuardian{}).page_shift;
+    };
     return {{guardian_field('h', slot, "x"), guardian_field('h', slot, "y"), guardian_field('h', slot, "frame")},
-            [record](Console& console, In pose) {
+            [=](Console& console, In pose) {
                 const Ram ram = ram_of(console.machine);
-                store_cell(ram, record + 1, pose);
-                ram[record + 3] = wrap<u8>((at::working_pixels + pixel_offset(cell_at(0, wrap<u8>(pose[1])))) >> 8U);
+                store_cell(ram, record + 1, pose, shift_in(console).attribute);
+                ram[record + 3] =
+                    wrap<u8>(pixel_address(cell_at(0, wrap<u8>(pose[1])), shift_in(console).pixels) >> 8U);
                 ram[record + 4] = wrap<u8>(pose[2]);
             },
-            [record](Console& console, Out pose) {
-                load_cell(ram_of(console.machine), record + 1, pose);
+            [=](Console& console, Out pose) {
+                load_cell(ram_of(console.machine), record + 1, pose, shift_in(console).attribute);
                 pose[2] = ram_of(console.machine)[record + 4];
             }};
 }
@@ -232,7 +236,7 @@ FrameBinding bind_main_loop(bool host_copies_buffers, cpu::Address end) {
         if (ram[outcome_byte] == 0) {
             if (host_copies_buffers) {
                 std::copy_n(&ram[at::lasting_attributes], core::cell_count, &ram[at::working_attributes]);
-                std::copy_n(&ram[at::lasting_pixels], pixel_buffer_size, &ram[at::working_pixels]);
+                std::copy_n(&ram[at::lasting_pixels], to_lasting_pixels, &ram[at::working_pixels]);
             }
             hold(console, buttons_of(input));
             machine.registers()[machine.architecture().stack_pointer] = at::stack_top;

@@ -20,7 +20,6 @@ using core::State;
 using Description = CoreGame<State, Cavern>;
 
 constexpr Range any_column{0, core::columns - 1};
-constexpr Range any_frame{0, 7};
 
 template <class T>
 auto willy(T core::Willy::*member) {
@@ -52,8 +51,7 @@ void add_terrain_columns(Description& game) {
                 .range = Range{0, core::last_row_in_scope}},
                willy(&Willy::cell_y));
     game.field({.name = "y", .about = "his top line, px", .range = Range{0, core::lines - 1}}, willy(&Willy::y));
-    game.field({.name = "anim", .about = "his picture, and 2 px each within the cell", .range = Range{0, 3}},
-               willy(&Willy::anim));
+    game.field({.name = "anim", .about = "his picture, and 2 px each within the cell"}, willy(&Willy::anim));
     game.field({.name = "facing", .about = "0 right, 1 left", .range = Range{0, 1}}, willy(&Willy::facing));
     game.field({.name = "moving", .about = "he steps the way he faces"}, willy(&Willy::moving));
     game.field({.name = "airborne", .about = "0 standing, 1 jumping, 2 and up falling (12 is fatal), 255 killed"},
@@ -74,36 +72,29 @@ void add_terrain_columns(Description& game) {
 void add_guardian_columns(Description& game) {
     using core::HorizontalPose;
     using core::VerticalPose;
-    game.field(
-        {.name = "air", .about = "63 is full, 36 empty", .range = Range{least_air, most_air}, .initial = most_air},
-        &State::air);
+    game.field({.name = "air", .about = "63 is full, 36 empty", .initial = most_air}, &State::air);
     game.field({.name = "clock", .about = "falls by 4 a frame, and takes one of air when it wraps"}, &State::clock);
     game.field({.name = "score", .about = "points", .range = Range{0, 999'999}}, &State::score);
     for (std::size_t slot = 0; slot < core::guardian_slots; ++slot) {
         game.field(
             {.name = guardian_field('h', slot, "x"), .about = "horizontal guardian's column", .range = any_column},
             horizontal(slot, &HorizontalPose::x));
-        game.field({.name = guardian_field('h', slot, "frame"),
-                    .about = "0 to 3 going right, 7 to 4 going left",
-                    .range = any_frame},
+        game.field({.name = guardian_field('h', slot, "frame"), .about = "0 to 3 going right, 7 to 4 going left"},
                    horizontal(slot, &HorizontalPose::frame));
     }
     for (std::size_t slot = 0; slot < core::guardian_slots; ++slot) {
-        game.field({.name = guardian_field('v', slot, "x"),
-                    .about = "vertical guardian's or Skylab's column",
-                    .range = any_column},
+        game.field({.name = guardian_field('v', slot, "x"), .about = "vertical guardian's or Skylab's column"},
                    vertical(slot, &VerticalPose::x));
         game.field({.name = guardian_field('v', slot, "y"), .about = "its top line, px"},
                    vertical(slot, &VerticalPose::y));
-        game.field({.name = guardian_field('v', slot, "frame"), .about = "its picture", .range = any_frame},
+        game.field({.name = guardian_field('v', slot, "frame"), .about = "its picture"},
                    vertical(slot, &VerticalPose::frame));
         game.field({.name = guardian_field('v', slot, "dy"), .about = "its step, px a frame"},
                    vertical(slot, &VerticalPose::dy));
     }
-    game.field({.name = "special_state",
-                .about = "Eugene: 0 down, 1 up. Kong Beast: 0 on his ledge, 1 falling, 2 gone",
-                .range = Range{0, 2}},
-               &State::special_state);
+    game.field(
+        {.name = "special_state", .about = "Eugene: 0 down, 1 up. Kong Beast: 0 on his ledge, 1 falling, 2 gone"},
+        &State::special_state);
     game.field({.name = "special_y", .about = "Eugene's or the Kong Beast's top line, px"}, &State::special_y);
     game.field(
         {.name = "switches", .about = "the Kong Beast's that are flipped: 1 left, 2 right", .range = Range{0, 3}},
@@ -140,7 +131,8 @@ void add_move_willy(Description& game) {
                                  .original = "35515",
                                  .about = "Jumps or falls, crumbles the floor, reads the buttons and steps sideways",
                                  .exits = {std::string(death_exit)},
-                                 .aim = aim_move_willy})
+                                 .aim = aim_move_willy,
+                                 .constrain = constrain_move_willy})
         .changes(
             {"cell_x", "cell_y", "y", "anim", "facing", "moving", "airborne", "jump_counter", "attributes", "pixels"})
         .ignores({"switches"})

@@ -28,6 +28,7 @@ inline constexpr cpu::Address jump_counter = 32878;
 inline constexpr cpu::Address conveyor = 32879;
 inline constexpr cpu::Address items = 32885;
 inline constexpr cpu::Address portal_attribute = 32911;
+inline constexpr cpu::Address portal_sprite = 32912;
 inline constexpr cpu::Address portal_cell = 32944;
 inline constexpr cpu::Address item_pixels = 32948;
 inline constexpr cpu::Address air = 32956;
@@ -60,6 +61,9 @@ inline constexpr cpu::Address next_cavern = 36904;
 
 inline constexpr std::uint32_t address_space = 0x10000;
 inline constexpr std::uint32_t cavern_size = 1024;
+inline constexpr std::uint32_t variables_size = cavern_size - core::cell_count;
+inline constexpr std::uint32_t to_lasting_pixels = at::lasting_pixels - at::working_pixels;
+inline constexpr u8 end_of_list = 255;
 inline constexpr std::uint32_t item_size = 5;
 inline constexpr std::uint32_t guardian_size = 7;
 
@@ -85,6 +89,23 @@ constexpr std::size_t pixel_offset(std::size_t cell) {
     return cell / 256 * 2048 + cell % 256;
 }
 
+/// In the working copy, like pixel_address, but for the shift.
+constexpr u16 attribute_address(std::size_t cell, i8 page_shift = 0) {
+    return wrapping_add(wrap<u16>(at::working_attributes + cell), 256 * page_shift);
+}
+
+constexpr u16 pixel_address(std::size_t cell, i8 page_shift = 0) {
+    return wrapping_add(wrap<u16>(at::working_pixels + pixel_offset(cell)), 256 * page_shift);
+}
+
+constexpr std::size_t picture_offset(std::size_t column, std::size_t line) {
+    return cell_at(column, line / core::cell_height) + line % core::cell_height * 256;
+}
+
+constexpr cpu::Address cavern_address(u8 number) {
+    return at::caverns + number * cavern_size;
+}
+
 core::Screen read_lasting_screen(ConstRam ram);
 void write_lasting_screen(const core::Screen& screen, Ram ram);
 
@@ -93,9 +114,5 @@ void write_variables(const Cavern& cavern, Ram ram);
 
 /// Puts a cavern among the game's twenty, for the game's own code to enter.
 void store_cavern(const Cavern& cavern, Ram ram);
-
-/// One of the twenty. Throws Error if it holds an address outside the screen.
-Cavern load_cavern(ConstRam ram, u8 number);
-std::string cavern_name(ConstRam ram, u8 number);
 
 }  // namespace lockstep::games::manic_miner

@@ -10,6 +10,7 @@
 #include "manic_miner/binding.hpp"
 #include "manic_miner/memory_map.hpp"
 #include "manic_miner/spectrum_file.hpp"
+#include "manic_miner/stored_cavern.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
@@ -76,6 +77,20 @@ bool is_as_released(std::vector<u8> memory) {
         std::fill_n(&memory[changing.at], changing.size, 0);
     }
     return crc_of(Bytes(memory).subspan(at::program)) == released;
+}
+
+std::vector<std::string_view> changed_routines(ConstRam ram) {
+    std::vector<std::string_view> changed;
+    for (const Stretch& code : routines) {
+        if (!code.is_intact(ram)) {
+            changed.push_back(code.name);
+        }
+    }
+    return changed;
+}
+
+bool holds_the_game(Bytes memory) {
+    return changed_routines(ConstRam(memory)).size() <= routines.size() / 2;
 }
 
 std::optional<std::size_t> find(const Stretch& code, Bytes bytes) {
@@ -195,13 +210,9 @@ Binding with_nothing_skipped(Binding binding) {
 }
 
 std::optional<Rom> recognise(Bytes bytes) {
-    constexpr std::size_t largest_spectrum_file = 400'000;
-    if (bytes.size() > largest_spectrum_file) {
-        return {};
-    }
-    std::optional<SpectrumFile> file = read_spectrum_file(bytes);
+    std::optional<SpectrumFile> file = read_spectrum_file(bytes, holds_the_game);
     if (!file) {
-        if (find(crumble, bytes)) {
+        if (constexpr std::size_t longest_search = 400'000; bytes.size() <= longest_search && find(crumble, bytes)) {
             throw Error(
                 fmt::format("part of Manic Miner, but its {} bytes are no whole snapshot or tape, nor a raw image "
                             "of 32768, 49152 or 65536 bytes",
@@ -210,13 +221,7 @@ std::optional<Rom> recognise(Bytes bytes) {
         return {};
     }
     const ConstRam ram(file->memory);
-    std::vector<std::string_view> changed;
-    for (const Stretch& code : routines) {
-        if (!code.is_intact(ram)) {
-            changed.push_back(code.name);
-        }
-    }
-    if (changed.size() > routines.size() / 2) {
+    if (!holds_the_game(ram)) {
         explain_refusal(*file);
         return {};
     }
@@ -225,8 +230,13 @@ std::optional<Rom> recognise(Bytes bytes) {
             .title = "Manic Miner (Bug-Byte)",
             .unmodified = is_as_released(file->memory),
             .facts = {{"revision", "Bug-Byte"}, {"form", file->form}, {"byte_order", "little-endian"}},
+            .warnings = std::move(file->warnings),
             .binding = std::make_shared<const Binding>(bind_game(ram))};
+    if (file->form == "rzx") {
+        rom.facts.push_back({"recorded_keys", "not read"});
+    }
     if (!rom.unmodified) {
+        const std::vector<std::string_view> changed = changed_routines(ram);
         rom.warnings.push_back(changed.empty() ? "modified, though not in the routines that play a cavern"
                                                : fmt::format("modified, in {}", fmt::join(changed, ", ")));
     }

@@ -1,7 +1,8 @@
-// ZX Spectrum snapshots, tapes and raw memory, recognised by content.
+// ZX Spectrum snapshots, recordings, tapes and raw memory, recognised by content.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,14 +12,18 @@ namespace lockstep::games::manic_miner {
 
 struct SpectrumFile {
     std::string kind;                  ///< As Rom::kind.
-    std::string form;                  ///< `raw`, `z80`, `sna`, `tap` or `tzx`.
+    std::string form;                  ///< `raw`, `z80`, `sna`, `szx`, `rzx`, `tap` or `tzx`.
     std::vector<std::uint8_t> memory;  ///< 64K, as a 48K Spectrum would have it, with a blank ROM.
+    std::vector<std::string> warnings;
 
     /// Raw memory and .sna have nothing but their size to tell them by.
     bool is_certain() const { return form != "raw" && form != "sna"; }
 };
 
+/// A tape may have several programs, and a recording several snapshots. This knows the right one by its 64K.
+using IsWanted = std::function<bool(std::span<const std::uint8_t> memory)>;
+
 /// Nothing if the bytes are none of these. Throws Error if they are one, but are damaged or cut short.
-std::optional<SpectrumFile> read_spectrum_file(std::span<const std::uint8_t> bytes);
+std::optional<SpectrumFile> read_spectrum_file(std::span<const std::uint8_t> bytes, const IsWanted& is_wanted);
 
 }  // namespace lockstep::games::manic_miner

@@ -62,9 +62,31 @@ void refuse_what_is_not_there(const Cavern& cavern, const Start& start) {
     if (state["switches"] != 0 && !core::cavern::has_kong_beast(cavern.cavern_number)) {
         start.refuse("switches", "only caverns 7 and 11 have switches");
     }
-    if (state["special_state"] > 1 && cavern.cavern_number == core::cavern::eugene) {
+    if (state["special_state"] > 1 && cavern.special_state <= 1 && cavern.cavern_number == core::cavern::eugene) {
         start.refuse("special_state", "expected 0 or 1 for Eugene");
     }
+}
+
+/// Ports need not handle values that only a mod has, unless the world is such a mod.
+void keep_usual(Value& value, Value on_entry, Range usual) {
+    if (usual.contains(on_entry) && !usual.contains(value)) {
+        value = usual.low + value % (usual.high - usual.low + 1);
+    }
+}
+
+void keep_guardians_usual(const Cavern& cavern, StateView state) {
+    // Any other vertical guardian goes on from frame 7 to 8.
+    const Range vertical_frames{0, cavern.cavern_number == core::cavern::skylabs ? 7 : 6};
+    for (std::size_t slot = 0; slot < core::guardian_slots; ++slot) {
+        if (const auto& guardian = cavern.horizontal_guardians[slot]) {
+            keep_usual(state[guardian_field('h', slot, "frame")], guardian->start.frame, {0, 7});
+        }
+        if (const auto& guardian = cavern.vertical_guardians[slot]) {
+            keep_usual(state[guardian_field('v', slot, "frame")], guardian->start.frame, vertical_frames);
+            keep_usual(state[guardian_field('v', slot, "x")], guardian->start.x, {0, core::columns - 1});
+        }
+    }
+    keep_usual(state["special_state"], cavern.special_state, {0, cavern.cavern_number == core::cavern::eugene ? 1 : 2});
 }
 
 void put_willy(StateView state, std::size_t cell) {
@@ -112,9 +134,14 @@ void complete_start(const World& world, const Start& start) {
 
     by_default("cell_x", entry.willy.cell_x);
     by_default("y", entry.willy.y);
-    by_default("cell_y", state["y"] / 8);
+    by_default("cell_y", start.gives("y") ? state["y"] / 8 : entry.willy.cell_y);
     by_default("anim", entry.willy.anim);
     by_default("facing", static_cast<Value>(entry.willy.facing));
+    by_default("moving", entry.willy.moving ? 1 : 0);
+    by_default("airborne", entry.willy.airborne);
+    by_default("jump_counter", entry.willy.jump_counter);
+    by_default("special_state", entry.special_state);
+    by_default("special_y", entry.special_y);
     by_default("air", entry.air);
     by_default("clock", entry.clock);
     by_default("portal_open", entry.portal_open ? 1 : 0);
@@ -129,6 +156,10 @@ void complete_start(const World& world, const Start& start) {
     reconcile(cavern, state, start.gives("items_mask"), start.gives("switches"));
 }
 
+void constrain_move_willy(const World& world, StateView state) {
+    keep_usual(state["anim"], world.as<Cavern>().willy.anim, {0, 3});
+}
+
 void constrain_start(const World& world, StateView state) {
     const auto& cavern = world.as<Cavern>();
     for_each_guardian_field(cavern, [&](const std::string& name, Value /*on_entry*/, bool present) {
@@ -136,9 +167,9 @@ void constrain_start(const World& world, StateView state) {
             state[name] = 0;
         }
     });
-    if (cavern.cavern_number == core::cavern::eugene) {
-        state["special_state"] %= 2;
-    }
+    constrain_move_willy(world, state);
+    keep_guardians_usual(cavern, state);
+    keep_usual(state["air"], cavern.air, {least_air, most_air});
     state["outcome"] = 0;
     reconcile(cavern, state, true, true);
 }

@@ -12,6 +12,7 @@ namespace lockstep::games::manic_miner {
 std::string guardian_field(char kind, std::size_t slot, std::string_view part);
 
 void complete_start(const World& world, const Start& start);
+void constrain_move_willy(const World& world, StateView state);
 void constrain_start(const World& world, StateView state);
 void place_willy(const World& world, Random& random, StateView state);
 void aim_move_willy(const World& world, Random& random, StateView state);

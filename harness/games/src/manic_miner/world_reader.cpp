@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/world_file.hpp"
+#include "lockstep/manic_miner/routines.hpp"
 #include "manic_miner/cavern.hpp"
 
 namespace lockstep::games::manic_miner {
@@ -82,26 +83,50 @@ u8 line(const JsonNode& node) {
     return node.integer<u8>(0, core::lines - 1);
 }
 
+/// Only mods need the keys that these read.
+template <class T>
+T or_zero(const JsonNode& node, std::string_view key) {
+    const auto given = node.find(key);
+    return given ? given->integer<T>() : 0;
+}
+
+std::optional<u8> other_row(const JsonNode& node, std::string_view key, int last = core::rows - 1) {
+    const auto given = node.find(key);
+    return given ? std::optional(given->integer<u8>(0, last)) : std::nullopt;
+}
+
+core::PageShift read_page_shift(const JsonNode& node) {
+    return {or_zero<i8>(node, "attribute_page_shift"), or_zero<i8>(node, "pixel_page_shift")};
+}
+
 core::Conveyor read_conveyor(const JsonNode& node) {
-    node.allow_only({"direction", "x", "y", "length"});
-    return {static_cast<core::ConveyorDirection>(node["direction"].integer(0, 3)), column(node["x"]), row(node["y"]),
-            node["length"].integer<u8>()};
+    node.allow_only({"direction", "x", "y", "length", "pixel_page_shift"});
+    return {static_cast<core::ConveyorDirection>(node["direction"].integer<u8>()), column(node["x"]), row(node["y"]),
+            node["length"].integer<u8>(), read_page_shift(node).pixels};
 }
 
 core::Placed read_placed(const JsonNode& node, int least_attribute, int most_attribute) {
-    node.allow_only({"x", "y", "attribute"});
-    return {column(node["x"]), row(node["y"]), node["attribute"].integer<u8>(least_attribute, most_attribute)};
+    return {column(node["x"]), row(node["y"]), node["attribute"].integer<u8>(least_attribute, most_attribute),
+            read_page_shift(node)};
 }
 
 core::WillyStart read_willy(const JsonNode& node) {
-    node.allow_only({"cell_x", "y", "anim", "facing"});
-    return {column(node["cell_x"]), line(node["y"]), node["anim"].integer<u8>(0, 3),
-            static_cast<core::Facing>(node["facing"].integer(0, 1))};
+    node.allow_only({"cell_x", "y", "anim", "facing", "cell_y", "moving", "airborne", "jump_counter"});
+    const auto moving = node.find("moving");
+    return {column(node["cell_x"]),
+            line(node["y"]),
+            node["anim"].integer<u8>(),
+            static_cast<core::Facing>(node["facing"].integer(0, 1)),
+            other_row(node, "cell_y", core::last_row_in_scope),
+            moving && moving->integer(0, 1) == 1,
+            or_zero<u8>(node, "airborne"),
+            or_zero<u8>(node, "jump_counter")};
 }
 
 // In the game's lists a first byte of 0 is an empty slot and 255 is the end, so nothing can have those attributes.
 
 core::Placed read_item(const JsonNode& node) {
+    node.allow_only({"x", "y", "attribute", "attribute_page_shift", "pixel_page_shift"});
     return read_placed(node, 1, 254);
 }
 
@@ -109,13 +134,17 @@ std::optional<core::HorizontalGuardian> read_horizontal(const JsonNode& node) {
     if (node.is_null()) {
         return {};
     }
-    node.allow_only({"x", "y", "frame", "min_x", "max_x", "slow", "attribute"});
+    node.allow_only({"x", "y", "frame", "min_x", "max_x", "slow", "attribute", "min_y", "max_y", "attribute_page_shift",
+                     "pixel_page_shift"});
     const bool slow = node["slow"].integer(0, 1) == 1;
-    return core::HorizontalGuardian{{column(node["x"]), row(node["y"]), node["frame"].integer<u8>(0, 7)},
+    return core::HorizontalGuardian{{column(node["x"]), row(node["y"]), node["frame"].integer<u8>()},
                                     column(node["min_x"]),
                                     column(node["max_x"]),
                                     slow,
-                                    node["attribute"].integer<u8>(slow ? 0 : 1, slow ? 126 : 127)};
+                                    node["attribute"].integer<u8>(slow ? 0 : 1, slow ? 126 : 127),
+                                    other_row(node, "min_y"),
+                                    other_row(node, "max_y"),
+                                    read_page_shift(node)};
 }
 
 core::VerticalGuardian read_vertical(const JsonNode& node, u8 cavern_number) {
@@ -123,8 +152,7 @@ core::VerticalGuardian read_vertical(const JsonNode& node, u8 cavern_number) {
         node.fail("cavern 4 keeps Eugene's sprite where its vertical guardians would be");
     }
     node.allow_only({"x", "y", "frame", "dy", "min_y", "max_y", "attribute"});
-    const int last_frame = cavern_number == core::cavern::skylabs ? 7 : 3;
-    return {{column(node["x"]), line(node["y"]), node["frame"].integer<u8>(0, last_frame),
+    return {{node["x"].integer<u8>(), node["y"].integer<u8>(), node["frame"].integer<u8>(),
              node["dy"].integer<i8>(-128, 127)},
             node["min_y"].integer<u8>(),
             node["max_y"].integer<u8>(),
@@ -140,6 +168,17 @@ void read_slots(const std::optional<JsonNode>& list, Slots& slots, Read read) {
 
 core::Sprite read_sprite(const JsonNode& node) {
     return node.integers<u16, std::tuple_size_v<core::Sprite>>();
+}
+
+void read_portal(const JsonNode& node, Cavern& cavern) {
+    node.allow_only({"x", "y", "attribute", "attribute_page_shift", "pixel_address", "sprite"});
+    cavern.portal = read_placed(node, 0, 255);
+    if (const auto address = node.find("pixel_address")) {
+        cavern.portal_pixel_address = address->integer<u16>();
+    }
+    if (const auto sprite = node.find("sprite")) {
+        cavern.portal_sprite = read_sprite(*sprite);
+    }
 }
 
 core::SpriteSet read_sprites(const JsonNode& node) {
@@ -203,8 +242,9 @@ World read_cavern(const JsonNode& root) {
     const std::vector<std::string_view> beyond_terrain{
         "horizontal_guardians", "vertical_guardians", "guardian_sprites", "willy_sprites",
         "item_pixels",          "eugene_sprite",      "picture"};
-    std::vector<std::string_view> keys{"name",  "cavern_number", "rows",  "legend", "tiles", "conveyor",
-                                       "items", "portal",        "willy", "air",    "clock"};
+    std::vector<std::string_view> keys{"name",     "cavern_number", "rows",     "legend", "tiles",
+                                       "conveyor", "items",         "portal",   "willy",  "air",
+                                       "clock",    "special_state", "special_y"};
     keys.insert(keys.end(), beyond_terrain.begin(), beyond_terrain.end());
     allow_world_keys(root, keys);
 
@@ -219,14 +259,16 @@ World read_cavern(const JsonNode& root) {
     cavern.tiles = read_tiles(root["tiles"]);
     cavern.conveyor = read_conveyor(root["conveyor"]);
     read_slots(root["items"], cavern.items, read_item);
-    cavern.portal = read_placed(root["portal"], 0, 255);
+    read_portal(root["portal"], cavern);
     cavern.willy = read_willy(root["willy"]);
     if (const auto air = root.find("air")) {
-        cavern.air = air->integer<u8>(least_air, most_air);
+        cavern.air = air->integer<u8>();
     }
     if (const auto clock = root.find("clock")) {
         cavern.clock = clock->integer<u8>();
     }
+    cavern.special_state = or_zero<u8>(root, "special_state");
+    cavern.special_y = or_zero<u8>(root, "special_y");
 
     cavern.terrain_only = std::ranges::none_of(beyond_terrain, [&](auto key) { return root.find(key).has_value(); });
     read_slots(root.find("horizontal_guardians"), cavern.horizontal_guardians, read_horizontal);

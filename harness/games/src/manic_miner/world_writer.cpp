@@ -79,14 +79,46 @@ void write_layout(const Cavern& cavern, Lines& members) {
     members.push_back(block("tiles", tiles, "{}"));
 }
 
-std::string placed_text(const core::Placed& placed) {
-    return fmt::format(R"({{"x": {}, "y": {}, "attribute": {}}})", placed.x, placed.y, placed.attribute);
+/// A further member of an object. Only mods have these, so each is left out where it has its usual value.
+std::string unusual(std::string_view key, std::optional<int> value) {
+    return value ? fmt::format(R"(, "{}": {})", key, *value) : "";
+}
+
+std::string unless_zero(std::string_view key, int value) {
+    return value == 0 ? "" : unusual(key, value);
+}
+
+std::string page_shift_text(core::PageShift shift) {
+    return unless_zero("attribute_page_shift", shift.attribute) + unless_zero("pixel_page_shift", shift.pixels);
+}
+
+std::string placed_members(const core::Placed& placed) {
+    return fmt::format(R"("x": {}, "y": {}, "attribute": {}{})", placed.x, placed.y, placed.attribute,
+                       page_shift_text(placed.page_shift));
+}
+
+std::string item_text(const core::Placed& item) {
+    return "{" + placed_members(item) + "}";
+}
+
+std::string portal_text(const Cavern& cavern) {
+    return "{" + placed_members(cavern.portal) + unusual("pixel_address", cavern.portal_pixel_address) +
+           (cavern.portal_sprite == core::Sprite{} ? "" : ", \"sprite\": " + list(cavern.portal_sprite)) + "}";
+}
+
+std::string willy_text(const core::WillyStart& willy) {
+    return fmt::format(R"({{"cell_x": {}, "y": {}, "anim": {}, "facing": {}{}{}{}{}}})", willy.cell_x, willy.y,
+                       willy.anim, static_cast<int>(willy.facing), unusual("cell_y", willy.cell_y),
+                       unless_zero("moving", willy.moving ? 1 : 0), unless_zero("airborne", willy.airborne),
+                       unless_zero("jump_counter", willy.jump_counter));
 }
 
 std::string horizontal_text(const core::HorizontalGuardian& guardian) {
-    return fmt::format(R"({{"x": {}, "y": {}, "frame": {}, "min_x": {}, "max_x": {}, "slow": {:d}, "attribute": {}}})",
-                       guardian.start.x, guardian.start.y, guardian.start.frame, guardian.min_x, guardian.max_x,
-                       guardian.slow, guardian.attribute);
+    return fmt::format(
+        R"({{"x": {}, "y": {}, "frame": {}, "min_x": {}, "max_x": {}, "slow": {:d}, "attribute": {}{}{}{}}})",
+        guardian.start.x, guardian.start.y, guardian.start.frame, guardian.min_x, guardian.max_x, guardian.slow,
+        guardian.attribute, unusual("min_y", guardian.min_y), unusual("max_y", guardian.max_y),
+        page_shift_text(guardian.page_shift));
 }
 
 std::string vertical_text(const core::VerticalGuardian& guardian) {
@@ -115,17 +147,18 @@ void write_guardians(const Cavern& cavern, Lines& members) {
 std::string write_cavern(const World& world) {
     const auto& cavern = world.as<Cavern>();
     const core::Conveyor& conveyor = cavern.conveyor;
-    const core::WillyStart& willy = cavern.willy;
 
     Lines members{"\"name\": " + json_string(cavern.name), fmt::format("\"cavern_number\": {}", cavern.cavern_number)};
     write_layout(cavern, members);
-    members.push_back(fmt::format(R"("conveyor": {{"direction": {}, "x": {}, "y": {}, "length": {}}})",
-                                  static_cast<int>(conveyor.direction), conveyor.x, conveyor.y, conveyor.length));
-    members.push_back(block("items", lines_of_slots(cavern.items, placed_text)));
-    members.push_back("\"portal\": " + placed_text(cavern.portal));
-    members.push_back(fmt::format(R"("willy": {{"cell_x": {}, "y": {}, "anim": {}, "facing": {}}})", willy.cell_x,
-                                  willy.y, willy.anim, static_cast<int>(willy.facing)));
-    members.push_back(fmt::format("\"air\": {},\n\"clock\": {}", cavern.air, cavern.clock));
+    members.push_back(fmt::format(R"("conveyor": {{"direction": {}, "x": {}, "y": {}, "length": {}{}}})",
+                                  static_cast<int>(conveyor.direction), conveyor.x, conveyor.y, conveyor.length,
+                                  page_shift_text({.pixels = conveyor.pixel_page_shift})));
+    members.push_back(block("items", lines_of_slots(cavern.items, item_text)));
+    members.push_back("\"portal\": " + portal_text(cavern));
+    members.push_back("\"willy\": " + willy_text(cavern.willy));
+    members.push_back(fmt::format("\"air\": {},\n\"clock\": {}{}{}", cavern.air, cavern.clock,
+                                  unless_zero("special_state", cavern.special_state),
+                                  unless_zero("special_y", cavern.special_y)));
     if (!cavern.terrain_only) {
         write_guardians(cavern, members);
     }

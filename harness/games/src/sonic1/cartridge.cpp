@@ -1,45 +1,14 @@
 #include "sonic1/cartridge.hpp"
 
-#include <array>
-
 #include <fmt/format.h>
 
+#include "formats/console_image.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
 
 constexpr std::size_t header = 0x100;
-constexpr std::size_t smd_preamble = 0x200;
-constexpr std::size_t smd_block = 0x4000;
-
-struct Form {
-    std::string_view name;
-    std::size_t (*offset_in_file)(std::size_t address);
-};
-
-/// Each block of an `.smd` holds its odd bytes, and then its even ones.
-constexpr std::size_t offset_in_smd(std::size_t address) {
-    const std::size_t in_block = address % smd_block;
-    return smd_preamble + address - in_block + in_block / 2 + (address % 2 == 0 ? smd_block / 2 : 0);
-}
-
-constexpr std::array<Form, 3> forms{{
-    {"plain", [](std::size_t address) { return address; }},
-    {"byte-swapped", [](std::size_t address) { return address ^ 1U; }},
-    {"smd", offset_in_smd},
-}};
-
-bool has_header(std::span<const u8> file, const Form& form) {
-    std::size_t address = header;
-    for (const char letter : std::string_view("SEGA")) {
-        const std::size_t offset = form.offset_in_file(address++);
-        if (offset >= file.size() || file[offset] != as_unsigned(letter)) {
-            return false;
-        }
-    }
-    return true;
-}
 
 std::string words_in(std::span<const u8> padded) {
     std::string words;
@@ -57,20 +26,14 @@ std::string words_in(std::span<const u8> padded) {
 
 std::optional<Cartridge> Cartridge::from_file(std::span<const u8> file) {
     constexpr std::size_t largest = 0x400000;
-    for (const Form& form : forms) {
-        if (!has_header(file, form)) {
-            continue;
-        }
-        if (file.size() > largest + smd_preamble) {
-            throw Error(fmt::format("a Mega Drive ROM of {} bytes; the limit is {}", file.size(), largest));
-        }
-        Cartridge cartridge{.byte_order = form.name};
-        for (std::size_t address = 0; form.offset_in_file(address) < file.size(); ++address) {
-            cartridge.bytes.push_back(file[form.offset_in_file(address)]);
-        }
-        return cartridge;
+    std::optional<ConsoleImage> image = mega_drive_cartridge(file);
+    if (!image) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    if (image->bytes.size() > largest) {
+        throw Error(fmt::format("a Mega Drive ROM of {} bytes; the limit is {}", file.size(), largest));
+    }
+    return Cartridge{std::move(image->bytes), image->byte_order};
 }
 
 std::span<const u8> Cartridge::at(std::size_t address, std::size_t size) const {

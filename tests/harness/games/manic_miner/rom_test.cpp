@@ -168,8 +168,8 @@ TEST_F(ManicMinerRom, ATruncatedImageIsRefused) {
 }
 
 TEST_F(ManicMinerRom, ADamagedCavernIsNotImported) {
-    poke(45056 + 689, 0);  // The high byte of the first portal's address.
-    EXPECT_THAT([&] { miner().recognise(program)->import_level(0); }, ThrowsMessage<Error>(HasSubstr("at 45744")));
+    poke(45056 + 621, 0);  // The high byte of the address of Willy's first cell.
+    EXPECT_THAT([&] { miner().recognise(program)->import_level(0); }, ThrowsMessage<Error>(HasSubstr("at 45676")));
 }
 
 TEST_F(ManicMinerRom, ImportedCavernsAreThoseOfTheRecordings) {

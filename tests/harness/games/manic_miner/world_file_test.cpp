@@ -44,7 +44,7 @@ TEST(ManicMinerWorld, AFaultIsRefusedWithItsPlace) {
              Fault{R"("~": 6)", R"("~~": 6)", "legend", "one character"},
              Fault{R"("nasty2")", R"("nasty3")", "tiles", "nasty2"},
              Fault{R"("max_x": 28)", R"("max_x": 32)", "horizontal_guardians[0].max_x", "31"},
-             Fault{R"("frame": 2)", R"("frame": 4)", "vertical_guardians[1].frame", "3"},
+             Fault{R"("frame": 2)", R"("frame": 256)", "vertical_guardians[1].frame", "255"},
              Fault{R"("y": 9, "attribute": 3)", R"("y": 9, "attribute": 255)", "items[0].attribute", "254"},
              Fault{R"("item_pixels": [24, 60, 126, 255, 255, 126, 60, 24],)", "", "cavern.json", "item_pixels"},
              Fault{R"("cavern_number": 8)", R"("cavern_number": 19)", "cavern.json", "picture"},

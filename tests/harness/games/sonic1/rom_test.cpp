@@ -61,6 +61,11 @@ TEST_F(SonicMadeRom, LoadsFromEachFormOfFile) {
     expect_every_form_to_load(image);
 }
 
+TEST_F(SonicMadeRom, LoadsWithASpaceBeforeSega) {
+    put(0x100, std::string_view(" SEGA"));
+    expect_every_form_to_load(image);
+}
+
 TEST_F(SonicMadeRom, RunsWithAWarningWhateverItsHeaderSays) {
     put(0x180, std::string_view("GM 00001009-00"));
     const Rom rom = recognised(image);
@@ -171,6 +176,13 @@ bool same_to_sensors(const sonic1::World& one, const sonic1::World& other) {
         }
     }
     return one.layout == other.layout && one.shapes == other.shapes;
+}
+
+TEST(SonicRealRom, AnImportedActStartsWhereTheGameDoes) {
+    SKIP_WITHOUT_ROM(rom_variable);
+    Values start = sonic().default_start(recognised(real_image()).import_level(0));
+    EXPECT_EQ(StateView(sonic().fields, start)["x"], 80);
+    EXPECT_EQ(StateView(sonic().fields, start)["y"], 944);
 }
 
 TEST(SonicRealRom, ImportsTheActsOfTheRecordings) {
