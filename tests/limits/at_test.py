@@ -66,14 +66,14 @@ class Meshes(LargeTest):
         def faces() -> Iterator[str]:
             yield from repeated('v -32768 -32768 -32768\nv -32768 -32768 -32760\nv -32760 -32768 -32768\n'
                                 'usemtl SURFACE_ICE\nf -1 -2 -3\nusemtl SURFACE_HARD\n', MOST_TRIANGLES)
-        self.ends(0, 'import', self.write('t.obj', faces()), '-o', 'world.json')
+        self.ends(0, 'import', self.write('t.obj', faces()), '--scale', '1', '-o', 'world.json')
 
     def test_one_face_of_an_obj(self) -> None:
         self.refuses('255 corners', 'inspect', self.write('t.obj', filled('v 0 0 0\nf', ' 1', '')))
 
     def test_collision_source(self) -> None:
-        lists = repeated('COL_TRI_INIT(0, 1000),' + 'COL_TRI(0,1,2),' * 1000, 1000)
-        source = self.write('t.c', '#if 1\n' * 64, COLLISION, lists, 'COL_END()', repeated(';', 240 * MIB))
+        lists = repeated('COL_TRI_INIT(0, 1000),' + 'COL_TRI(0,1,2),' * 1000, 550)
+        source = self.write('t.c', '#if 1\n' * 64, COLLISION, lists, 'COL_END()\n', '#endif\n' * 64)
         self.ends(0, 'import', source, '-o', 'world.json')
 
 

@@ -129,10 +129,12 @@ class Meshes(CappedTest):
         self.refuses('limit of 3000000 vertices', 'inspect',
                      self.write('t.obj', repeated('v 0 0 0\n', 3 * MOST_TRIANGLES + 1)))
 
-    def test_the_triangles_of_collision_source(self) -> None:
-        lists = repeated('COL_TRI_INIT(0, 1000),' + 'COL_TRI(0,1,2),' * 1000, 1000)
-        self.refuses('limit of 1000000 triangles', 'inspect',
-                     self.write('t.c', COLLISION, lists, 'COL_TRI_INIT(0, 1), COL_TRI(0,1,2), COL_END()'))
+    def test_the_size_of_collision_source(self) -> None:
+        self.refuses('limit of 8 MiB', 'inspect', self.write('t.c', COLLISION, repeated(' ', 8 * MIB)))
+
+    def test_the_macros_of_collision_source(self) -> None:
+        self.refuses('MiB in all', 'inspect',
+                     self.write('t.c', '#define A ', 'a' * 999, '\n', 'A ' * 20_000, COLLISION))
 
     def test_the_arrays_of_collision_source(self) -> None:
         self.refuses('limit of 4096 arrays', 'inspect', self.write('t.c', 'a[] = {COL_INIT(), COL_END()};' * 4097))

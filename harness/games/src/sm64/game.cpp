@@ -66,6 +66,7 @@ Game describe() {
         .place = place_on_floor,
         .constrain = constrain_start,
         .import_world = import_mesh,
+        .world_warnings = out_of_bounds,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
         .artist = sm64_artist(),

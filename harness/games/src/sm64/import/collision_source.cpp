@@ -1,282 +1,370 @@
 // The decompilation's collision.inc.c.
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <fmt/format.h>
 
-#include "c_tokens.hpp"
-#include "formats/file.hpp"
-#include "mesh_import.hpp"
+#include "c_source.hpp"
+#include "drawn_mesh.hpp"
+#include "level_script.hpp"
 #include "model/error.hpp"
 #include "sm64/machine/terrain_layout.hpp"
+#include "surface_names.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
-using port::Mesh;
 using port::SurfaceType;
-using port::Terrain;
 
-/// In the order of Terrain.
-constexpr std::array<std::string_view, 7> terrain_names{
-    "TERRAIN_GRASS",  "TERRAIN_STONE", "TERRAIN_SNOW",  "TERRAIN_SAND",
-    "TERRAIN_SPOOKY", "TERRAIN_WATER", "TERRAIN_SLIDE",
+/// The macros that begin a list, by the word that they stand for, from `first_command` up.
+struct Command {
+    std::string_view macro;
+    std::string_view word;
 };
+constexpr int first_command = 0x40;
+constexpr std::array<Command, 5> commands{{{"COL_INIT", "TERRAIN_LOAD_VERTICES"},
+                                           {"COL_TRI_STOP", "TERRAIN_LOAD_CONTINUE"},
+                                           {"COL_END", "TERRAIN_LOAD_END"},
+                                           {"COL_SPECIAL_INIT", "TERRAIN_LOAD_OBJECTS"},
+                                           {"COL_WATER_BOX_INIT", "TERRAIN_LOAD_ENVIRONMENT"}}};
 
-/// The game trusts every count, so one that is wrong is refused rather than mended.
+std::optional<int> value_named(std::string_view name) {
+    if (const auto* found = std::ranges::find(commands, name, &Command::word); found != commands.end()) {
+        return first_command + static_cast<int>(found - commands.begin());
+    }
+    const auto type = surface_type_named(name);
+    return type ? std::optional(static_cast<int>(*type)) : std::nullopt;
+}
+
+/// Reads the macros of one array, or the bare words that they stand for. The game trusts every count, so one that is
+/// wrong is refused rather than mended.
 class ArrayReader {
 public:
-    explicit ArrayReader(CTokens& tokens) : tokens_(tokens) {}
+    ArrayReader(const CSource& source, CTokens body, const MeshOptions& options)
+        : source_(source), rest_(body), options_(options), line_(body.front().line) {}
 
-    Mesh read() && {
-        for (std::string_view macro = open_macro(); macro != "COL_END"; macro = open_macro()) {
-            if (macro == "COL_INIT" || macro == "COL_TRI_STOP") {
-                arguments<0>();
-            } else if (macro == "COL_VERTEX_INIT") {
-                read_vertices();
-            } else if (macro == "COL_TRI_INIT") {
-                read_triangles();
-            } else if (macro == "COL_WATER_BOX_INIT") {
-                read_water_boxes();
-            } else if (macro == "COL_SPECIAL_INIT" || macro.starts_with("SPECIAL_OBJECT")) {
-                skip_arguments();
-            } else if (macro == last_item_ && !macro.empty()) {
-                tokens_.fail(fmt::format("one {} more than its list's count says", macro));
-            } else {
-                tokens_.fail(unknown_name("collision macro", macro,
-                                          {"COL_INIT", "COL_VERTEX_INIT", "COL_TRI_INIT", "COL_TRI_STOP",
-                                           "COL_SPECIAL_INIT", "COL_WATER_BOX_INIT", "COL_END"}));
+    DrawnMesh read() && {
+        try {
+            while (read_command()) {
             }
+        } catch (const Error& error) {
+            source_.fail(line_, error.what());
         }
-        return std::move(mesh_);
+        if (std::ranges::any_of(rest_, [](const CToken& token) { return token.text.starts_with("COL_TRI"); })) {
+            drawn_.warnings.push_back(fmt::format("line {}: the game reads nothing after this COL_END()", line_));
+        }
+        return std::move(drawn_);
     }
 
 private:
-    std::string_view open_macro() {
-        if (tokens_.peek().empty() || tokens_.peek() == "}") {
-            tokens_.fail_expecting("COL_END()");
+    using Arguments = std::vector<CTokens>;
+
+    bool at_macro() const { return rest_.size() > 1 && is_c_name(rest_[0].text) && rest_[1].text == "("; }
+
+    /// Moves to the next item, and refuses what cannot be one.
+    void reach(std::string_view wanted) {
+        if (rest_.empty()) {
+            const bool at_end = rest_.data() == source_.tokens().data() + source_.tokens().size();
+            throw Error(fmt::format("expected {}, found the end of the {}", wanted, at_end ? "file" : "array"));
         }
-        const std::string_view macro = tokens_.take();
-        tokens_.expect("(");
-        return macro;
+        line_ = rest_.front().line;
+        if (rest_.front().text == CSource::include_mark) {
+            throw Error("an #include is not followed; put the lines of that file here");
+        }
     }
 
-    /// Hexadecimal may fill all 16 bits.
-    i16 number() {
-        const bool negative = tokens_.take_if("-");
-        std::string_view digits = tokens_.peek();
-        const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
-        const int decimal_or_octal = digits.starts_with('0') ? 8 : 10;
-        digits.remove_prefix(hexadecimal ? 2 : 0);
-        i64 value = 0;
-        const auto [end, error] =
-            std::from_chars(digits.data(), digits.data() + digits.size(), value, hexadecimal ? 16 : decimal_or_octal);
-        value = negative ? -value : value;
-        if (error != std::errc{} || end != digits.data() + digits.size() || value < -0x8000 ||
-            value > (hexadecimal ? 0xFFFF : 0x7FFF)) {
-            tokens_.fail_expecting("a whole number from -32768 to 32767");
-        }
-        tokens_.take();
-        return wrap<i16>(value);
-    }
+    void pass_comma() { rest_ = rest_.subspan(!rest_.empty() && rest_.front().text == "," ? 1 : 0); }
 
-    template <std::size_t Count>
-    std::array<i16, Count> arguments() {
-        std::array<i16, Count> values{};
-        for (i16& value : values) {
-            if (&value != values.data()) {
-                tokens_.expect(",");
+    /// The arguments of the macro that comes next, or else that many bare words.
+    Arguments take(std::optional<std::size_t> count) {
+        Arguments words;
+        if (at_macro()) {
+            const std::string_view name = rest_.front().text;
+            auto call = take_call(rest_);
+            if (!call) {
+                throw Error(fmt::format("expected a \")\" to close {}", in_quotes(name)));
             }
-            value = number();
+            if (count && call->arguments.size() != count) {
+                throw Error(fmt::format("{} takes {} arguments, and has {}", name, *count, call->arguments.size()));
+            }
+            pass_comma();
+            return std::move(call->arguments);
         }
-        tokens_.expect(")");
-        tokens_.take_if(",");
-        return values;
+        while (words.size() < count) {
+            reach("a number");
+            words.push_back(rest_.first(find_outside_brackets(rest_, {","})));
+            rest_ = rest_.subspan(words.back().size());
+            pass_comma();
+        }
+        return words;
     }
 
-    void skip_arguments() {
-        for (int depth = 1; depth > 0;) {
-            if (tokens_.peek().empty()) {
-                tokens_.fail_expecting("\")\"");
-            }
-            const std::string_view token = tokens_.take();
-            depth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+    static i64 number(CTokens expression, i64 least, i64 most) {
+        const i64 value = c_constant(expression, value_named);
+        if (value < least || value > most) {
+            throw Error(fmt::format("expected a whole number from {} to {}, found {}", least, most, value));
         }
-        tokens_.take_if(",");
+        return value;
     }
 
-    /// Reads the rest of a list's opening macro, which is its count, and then that many items.
-    template <std::size_t Width>
-    void read_list(std::string_view item, auto add) {
-        const int count = arguments<1>()[0];
-        for (int i = 0; i < count; ++i) {
-            if (tokens_.peek() != item) {
-                tokens_.fail_expecting(fmt::format("{} number {} of {}", item, i + 1, count));
-            }
-            open_macro();
-            add(arguments<Width>());
+    static i16 word(CTokens expression) { return wrap<i16>(number(expression, -0x8000, 0xFFFF)); }
+    static std::size_t count(CTokens expression) { return static_cast<std::size_t>(number(expression, 0, 0xFFFF)); }
+
+    /// Hexadecimal may fill all 16 bits. A decimal that does is a place that the game cannot hold.
+    double coordinate(CTokens expression) const {
+        const bool is_bits =
+            std::ranges::any_of(expression, [](const CToken& token) { return token.text.find_first_of("xX") == 1; });
+        return scaled(is_bits ? word(expression) : static_cast<double>(c_constant(expression, value_named)), options_);
+    }
+
+    /// The macro that comes next, or that the next word stands for. A command's own word is taken.
+    std::string_view next_command() {
+        reach("COL_END()");
+        if (at_macro()) {
+            return rest_.front().text;
         }
-        last_item_ = item;
+        const CTokens before = rest_;
+        const CTokens first = take(1)[0];
+        if (first.size() != 1 || !first[0].text.starts_with(surface_prefix)) {
+            const auto index = static_cast<std::size_t>(word(first) - first_command);
+            if (index < commands.size()) {
+                return commands[index].macro;
+            }
+        }
+        rest_ = before;
+        return "COL_TRI_INIT";
+    }
+
+    /// False at the end.
+    bool read_command() {
+        const bool is_macro = at_macro();
+        const std::string_view command = next_command();
+        if (command == "COL_INIT" || command == "COL_TRI_STOP" || command == "COL_END") {
+            if (is_macro) {
+                take(0);
+            }
+            if (command == "COL_INIT") {
+                read_vertices();
+            }
+        } else if (command == "COL_VERTEX_INIT") {
+            read_vertices();
+        } else if (command == "COL_TRI_INIT") {
+            read_triangles();
+        } else if (command == "COL_WATER_BOX_INIT") {
+            read_water_boxes();
+        } else if (command == "COL_SPECIAL_INIT") {
+            pass_special_objects();
+        } else if (!last_item_.empty() && command.starts_with(last_item_)) {
+            throw Error(fmt::format("one {} more than its list's count says", last_item_));
+        } else {
+            throw Error(unknown_name("collision macro", command,
+                                     {"COL_INIT", "COL_VERTEX_INIT", "COL_TRI_INIT", "COL_TRI_STOP", "COL_SPECIAL_INIT",
+                                      "COL_WATER_BOX_INIT", "COL_END"}));
+        }
+        return command != "COL_END";
+    }
+
+    /// Reaches an item of a list, which is bare words or one of the macros.
+    void reach_item(std::initializer_list<std::string_view> macros, std::size_t index, std::size_t total) {
+        last_item_ = *macros.begin();
+        const auto wanted = [&] { return fmt::format("{} number {} of {}", last_item_, index + 1, total); };
+        if (!at_macro() || std::ranges::find(macros, rest_.front().text) == macros.end()) {
+            reach(wanted());
+            if (at_macro()) {
+                throw Error(fmt::format("expected {}, found {}", wanted(), in_quotes(rest_.front().text)));
+            }
+        }
+        line_ = rest_.front().line;
     }
 
     void read_vertices() {
-        first_vertex_ = mesh_.vertices.size();
-        read_list<3>("COL_VERTEX", [&](auto xyz) { mesh_.vertices.push_back({xyz[0], xyz[1], xyz[2]}); });
+        reach("COL_VERTEX_INIT");
+        if (at_macro() && rest_.front().text != "COL_VERTEX_INIT") {
+            throw Error("expected COL_VERTEX_INIT, found " + in_quotes(rest_.front().text));
+        }
+        first_vertex_ = drawn_.points.size();
+        for (std::size_t i = 0, total = count(take(1)[0]); i < total; ++i) {
+            reach_item({"COL_VERTEX"}, i, total);
+            const Arguments xyz = take(3);
+            drawn_.points.push_back({coordinate(xyz[0]), coordinate(xyz[1]), coordinate(xyz[2])});
+        }
     }
 
     void read_water_boxes() {
-        mesh_.water_boxes.clear();  // The game keeps only the last list.
-        read_list<6>("COL_WATER_BOX", [&](auto box) {
-            mesh_.water_boxes.push_back({box[0], box[1], box[2], box[3], box[4], box[5]});
-        });
-    }
-
-    SurfaceType surface_type() {
-        if (tokens_.peek().find_first_of("0123456789") == 0) {
-            return SurfaceType{number()};
-        }
-        const std::string_view name = tokens_.take();
-        try {
-            return surface_type_named(name);
-        } catch (const Error& error) {
-            tokens_.fail(error.what());
+        auto& boxes = drawn_.mesh.water_boxes;
+        drawn_.losses.add("a list of water boxes is left out, since the game keeps only the last", "item",
+                          boxes.size());
+        boxes.clear();
+        for (std::size_t i = 0, total = count(take(1)[0]); i < total; ++i) {
+            reach_item({"COL_WATER_BOX"}, i, total);
+            const Arguments box = take(6);
+            const auto whole = [&](std::size_t at) { return static_cast<i16>(std::lround(coordinate(box[at]))); };
+            boxes.push_back({word(box[0]), whole(1), whole(2), whole(3), whole(4), whole(5)});
         }
     }
 
+    void pass_special_objects() {
+        const bool has_any = count(take(1)[0]) > 0;
+        if (has_any && !at_macro()) {
+            throw Error("expected a SPECIAL_OBJECT macro, since bare words do not show where one ends");
+        }
+        while (at_macro() && rest_.front().text.starts_with("SPECIAL_OBJECT")) {
+            take(std::nullopt);
+            drawn_.losses.add("special objects, such as trees and doors, are left out", "object");
+        }
+    }
+
+    /// Nothing for a type that is not solid.
+    std::optional<SurfaceType> surface_type(CTokens expression, std::size_t triangles) {
+        const std::string name = spelling_of(expression);
+        if (is_water_surface(name)) {
+            drawn_.losses.add(name + " is left out: it is not solid, and the model has only water boxes", "triangle",
+                              triangles);
+            return std::nullopt;
+        }
+        const bool is_hacks_own = expression.size() == 1 && is_c_name(name) && !value_named(name);
+        if (is_hacks_own && is_misspelt_surface(name)) {
+            throw Error(unknown_surface(name) + " If it is your own, give it a #define in this file");
+        }
+        const SurfaceType type =
+            is_hacks_own ? SurfaceType::plain : SurfaceType{static_cast<i16>(number(expression, 0, 0x7FFF))};
+        if (is_hacks_own || !is_retail(type)) {
+            drawn_.losses.add(
+                fmt::format("the released game has no surface type {}, so it acts as plain", in_quotes(name)),
+                "triangle", triangles);
+        }
+        return type;
+    }
+
+    /// The released game tells by the type whether a triangle has a force, and HackerSM64 gives one to all.
     void read_triangles() {
-        const SurfaceType type = surface_type();
-        tokens_.expect(",");
-        if (carries_force(type)) {
-            read_list<4>("COL_TRI_SPECIAL", [&](auto words) { add_triangle(words, type, words[3]); });
-        } else {
-            read_list<3>("COL_TRI", [&](auto words) { add_triangle(words, type, 0); });
-        }
-    }
-
-    void add_triangle(std::span<const i16> indices, SurfaceType type, i16 force) {
-        if (mesh_.triangles.size() == port::World::max_triangles) {
-            tokens_.fail(fmt::format("past the limit of {} triangles", mesh_.triangles.size()));
-        }
-        const std::size_t count = mesh_.vertices.size() - first_vertex_;
-        port::Triangle triangle{.type = type, .force = force};
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            const auto index = static_cast<std::size_t>(indices[corner]);
-            if (index >= count) {
-                tokens_.fail(
-                    fmt::format("there is no vertex {}: the list has {}, counted from 0", indices[corner], count));
+        const Arguments head = take(2);
+        const std::size_t total = count(head[1]);
+        const auto type = surface_type(head[0], total);
+        const bool uses_force = type && carries_force(*type);
+        for (std::size_t i = 0; i < total; ++i) {
+            reach_item({"COL_TRI", "COL_TRI_SPECIAL"}, i, total);
+            const bool has_force = at_macro() ? rest_.front().text == "COL_TRI_SPECIAL" : uses_force;
+            const Arguments words = take(has_force ? 4 : 3);
+            const i16 force = has_force ? word(words[3]) : i16{0};
+            const std::array corners{vertex(words[0]), vertex(words[1]), vertex(words[2])};
+            if (!type) {
+                continue;
             }
-            triangle.vertices[corner] = static_cast<u32>(first_vertex_ + index);
+            if (has_force != uses_force) {
+                drawn_.losses.add(has_force ? "COL_TRI_SPECIAL on a type that has no force in the released game, which "
+                                              "would misread it; the force is left out"
+                                            : "COL_TRI on a type that has a force in the released game, which would "
+                                              "misread it; the force is 0, as in HackerSM64",
+                                  "triangle");
+            }
+            drawn_.mesh.triangles.push_back({corners, *type, uses_force ? force : i16{0}});
         }
-        mesh_.triangles.push_back(triangle);
     }
 
-    CTokens& tokens_;
-    Mesh mesh_;
+    u32 vertex(CTokens expression) const {
+        const i64 index = c_constant(expression, value_named);
+        const std::size_t known = drawn_.points.size() - first_vertex_;
+        if (static_cast<std::size_t>(index) >= known) {
+            throw Error(fmt::format("there is no vertex {}: the list has {}, counted from 0", index, known));
+        }
+        return static_cast<u32>(first_vertex_ + static_cast<std::size_t>(index));
+    }
+
+    const CSource& source_;
+    CTokens rest_;
+    const MeshOptions& options_;
+    std::size_t line_;
+    DrawnMesh drawn_;
     std::size_t first_vertex_ = 0;
     std::string_view last_item_;
 };
 
-/// Moves to the start of the next `NAME[] = { COL_INIT`, and returns the name; nothing at the end of the file.
+bool starts_collision(const CToken& token) {
+    return token.text == commands[0].macro || token.text == commands[0].word;
+}
+
+std::string taken_as_undefined(const CSource& source) {
+    return fmt::format("conditions test {:.200}, taken here as not defined; add a #define if your build has one",
+                       fmt::format("{}", fmt::join(source.open_names(), ", ")));
+}
+
 /// A bare list of macros is an array with an empty name.
-std::optional<std::string_view> next_array(CTokens& tokens) {
-    std::string_view name;
-    while (!tokens.peek().empty() && tokens.peek() != "COL_INIT") {
-        const std::string_view word = tokens.take();
-        name = tokens.peek() == "[" ? word : name;
-    }
-    return tokens.peek().empty() ? std::nullopt : std::optional(name);
-}
-
-void skip_array(CTokens& tokens) {
-    while (!tokens.peek().empty() && tokens.take() != "COL_END") {
-    }
-}
-
-std::vector<std::string_view> array_names(const std::filesystem::path& path, std::string_view text) {
+std::vector<CArray> collision_arrays(const CSource& source) {
     constexpr std::size_t most_arrays = 4096;
-    std::vector<std::string_view> names;
-    CTokens tokens(path, text);
-    while (const auto name = next_array(tokens)) {
-        if (names.empty() || !name->empty()) {  // The game stops at an array's first COL_END.
-            names.push_back(*name);
-        }
-        if (names.size() > most_arrays) {
-            tokens.fail(fmt::format("past the limit of {} arrays", most_arrays));
-        }
-        skip_array(tokens);
-    }
-    return names;
-}
-
-struct Area {
-    std::string collision;
-    Terrain terrain = Terrain::grass;
-};
-
-/// The areas of levels/NAME/script.c, for levels/NAME/areas/N/collision.inc.c.
-std::vector<Area> areas_beside(const std::filesystem::path& path) {
-    const auto folder = std::filesystem::weakly_canonical(std::filesystem::absolute(path)).parent_path();
-    const auto script = folder.parent_path().parent_path() / "script.c";
-    if (!std::filesystem::is_regular_file(script)) {
-        return {};
-    }
-    // Its conditionals concern objects, and may test anything.
-    std::string text = read_file(script);
-    std::erase(text, '#');
-    std::vector<Area> areas;
-    for (CTokens tokens(script, text); !tokens.peek().empty();) {
-        const std::string_view word = tokens.take();
-        const auto* terrain = std::ranges::find(terrain_names, word);
-        if (word == "AREA") {
-            areas.emplace_back();
-        } else if (!areas.empty() && word == "TERRAIN" && tokens.take_if("(")) {
-            areas.back().collision = tokens.take();
-        } else if (!areas.empty() && terrain != terrain_names.end()) {
-            areas.back().terrain = static_cast<Terrain>(terrain - terrain_names.begin());
-        }
-    }
-    return areas;
-}
-
-std::string_view choose_array(const std::filesystem::path& path, const std::vector<std::string_view>& names,
-                              std::string_view wanted, const std::vector<Area>& areas) {
-    if (names.empty()) {
-        throw Error(fmt::format("{}: no collision data outside comments and conditionals", path.string()));
-    }
-    if (!wanted.empty() && std::ranges::find(names, wanted) != names.end()) {
-        return wanted;
-    }
-    if (const std::string_view nearest = nearest_name(wanted, names); names.size() > 1 && !nearest.empty()) {
-        throw Error(fmt::format("{}: {}", path.string(), unknown_name("array", wanted, names)));
-    }
-    std::vector<std::string_view> of_areas;
-    std::ranges::copy_if(names, std::back_inserter(of_areas), [&](std::string_view name) {
-        return std::ranges::find(areas, name, &Area::collision) != areas.end();
+    std::vector<CArray> arrays = source.arrays();
+    const CTokens all = source.tokens();
+    const auto first = std::ranges::find_if(all, starts_collision);
+    const bool is_bare = arrays.empty() && first != all.end();
+    std::erase_if(arrays, [](const CArray& array) {
+        return array.body.empty() || (array.type != "Collision" && std::ranges::none_of(array.body, starts_collision));
     });
-    if (names.size() > 1 && of_areas.size() != 1) {
+    if (is_bare) {
+        if (std::ranges::any_of(all.begin(), first,
+                                [](const CToken& token) { return token.text != CSource::include_mark; })) {
+            source.fail(first->line, "expected an array of C, as in `const Collision NAME[] = {`; only C is read");
+        }
+        arrays.push_back({.body = {first, all.end()}});
+    }
+    if (arrays.empty()) {
+        throw Error(fmt::format("{}: no collision data outside comments and conditionals{}", source.path().string(),
+                                source.open_names().empty() ? "" : "; " + taken_as_undefined(source)));
+    }
+    if (arrays.size() > most_arrays) {
+        source.fail(arrays[most_arrays].body.front().line, fmt::format("past the limit of {} arrays", most_arrays));
+    }
+    return arrays;
+}
+
+std::size_t choose_array(const std::filesystem::path& path, const std::vector<std::string_view>& names,
+                         std::string_view wanted, const LevelScripts& scripts) {
+    std::vector<std::size_t> fitting;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (wanted.empty() ? names.size() == 1 || scripts.has_area_with(names[i]) : names[i] == wanted) {
+            fitting.push_back(i);
+        }
+    }
+    if (fitting.size() == 1) {
+        return fitting.front();
+    }
+    if (wanted.empty()) {
         throw Error(fmt::format("{}: holds {} arrays; choose one with --level: {}", path.string(), names.size(),
                                 fmt::join(names, ", ")));
     }
-    return of_areas.empty() ? names.front() : of_areas.front();
+    throw Error(fmt::format("{}: {}", path.string(),
+                            !fitting.empty()        ? "more than one array is named " + in_quotes(wanted)
+                            : names.front().empty() ? "--level names an array, and this file is a bare list of macros"
+                                                    : unknown_name("array", wanted, names)));
 }
 
 }  // namespace
 
-ImportedMesh read_collision_source(const std::filesystem::path& path, std::string_view text, std::string_view array) {
-    const std::vector<Area> areas = areas_beside(path);
-    const std::string_view name = choose_array(path, array_names(path, text), array, areas);
-    CTokens tokens(path, text);
-    while (next_array(tokens) != name) {
-        skip_array(tokens);
+DrawnMesh read_collision_source(const std::filesystem::path& path, std::string_view text, const MeshOptions& options) {
+    const CSource source(path, text);
+    const std::vector<CArray> arrays = collision_arrays(source);
+    const std::vector<std::string_view> names = names_of(arrays);
+    const LevelScripts scripts(path, text, names);
+    const CArray& array = arrays[choose_array(path, names, options.level, scripts)];
+
+    DrawnMesh drawn = ArrayReader(source, array.body, options).read();
+    drawn.in_game_units = options.scale.value_or(1) == 1;
+    drawn.about = array.name.empty() ? path.filename().string() : std::string(array.name);
+    if (options.level.empty()) {
+        drawn.losses.add("the area's array is imported; --level chooses one of the others", "array", arrays.size() - 1);
     }
-    ImportedMesh imported{ArrayReader(tokens).read(), name.empty() ? path.filename().string() : std::string(name)};
-    if (const auto area = std::ranges::find(areas, name, &Area::collision); area != areas.end()) {
-        imported.mesh.terrain = area->terrain;
-    } else {
-        imported.about += "; no level script gave its terrain type, so it is grass";
+    if (!source.open_names().empty()) {
+        drawn.warnings.push_back(taken_as_undefined(source));
     }
-    return imported;
+    const auto [terrain, doubt] = scripts.terrain_of(array.name);
+    drawn.mesh.terrain = terrain.value_or(port::Terrain::grass);
+    if (!terrain) {
+        drawn.about += "; no level script gave its terrain type, so it is grass";
+    }
+    if (!doubt.empty()) {
+        drawn.warnings.push_back(fmt::format(R"(the terrain type is {}: {}. To change it, set "terrain" in the world)",
+                                             terrain ? "ambiguous" : "not known, and is taken as grass", doubt));
+    }
+    return drawn;
 }
 
 }  // namespace lockstep::games::sm64

@@ -1,50 +1,20 @@
 #include "mesh_import.hpp"
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
+#include "drawn_mesh.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
-const std::map<std::string, int, std::less<>>& surface_types() {
-    static const auto types = [] {
-        // clang-format off
-        const std::initializer_list<std::pair<std::string_view, int>> singles{
-            {"DEFAULT", 0x00}, {"BURNING", 0x01}, {"0004", 0x04}, {"HANGABLE", 0x05}, {"SLOW", 0x09},
-            {"DEATH_PLANE", 0x0A}, {"CLOSE_CAMERA", 0x0B}, {"WATER", 0x0D}, {"FLOWING_WATER", 0x0E},
-            {"INTANGIBLE", 0x12}, {"VERY_SLIPPERY", 0x13}, {"SLIPPERY", 0x14}, {"NOT_SLIPPERY", 0x15},
-            {"TTM_VINES", 0x16}, {"MGR_MUSIC", 0x1A}, {"INSTANT_WARP_1B", 0x1B}, {"INSTANT_WARP_1C", 0x1C},
-            {"INSTANT_WARP_1D", 0x1D}, {"INSTANT_WARP_1E", 0x1E}, {"SHALLOW_QUICKSAND", 0x21},
-            {"DEEP_QUICKSAND", 0x22}, {"INSTANT_QUICKSAND", 0x23}, {"DEEP_MOVING_QUICKSAND", 0x24},
-            {"SHALLOW_MOVING_QUICKSAND", 0x25}, {"QUICKSAND", 0x26}, {"MOVING_QUICKSAND", 0x27}, {"WALL_MISC", 0x28},
-            {"NOISE_DEFAULT", 0x29}, {"NOISE_SLIPPERY", 0x2A}, {"HORIZONTAL_WIND", 0x2C},
-            {"INSTANT_MOVING_QUICKSAND", 0x2D}, {"ICE", 0x2E}, {"LOOK_UP_WARP", 0x2F}, {"HARD", 0x30}, {"WARP", 0x32},
-            {"TIMER_START", 0x33}, {"TIMER_END", 0x34}, {"HARD_SLIPPERY", 0x35}, {"HARD_VERY_SLIPPERY", 0x36},
-            {"HARD_NOT_SLIPPERY", 0x37}, {"VERTICAL_WIND", 0x38}, {"BOSS_FIGHT_CAMERA", 0x65},
-            {"CAMERA_FREE_ROAM", 0x66}, {"THI3_WALLKICK", 0x68}, {"CAMERA_8_DIR", 0x69}, {"CAMERA_MIDDLE", 0x6E},
-            {"CAMERA_ROTATE_RIGHT", 0x6F}, {"CAMERA_ROTATE_LEFT", 0x70}, {"CAMERA_BOUNDARY", 0x72},
-            {"NOISE_VERY_SLIPPERY_73", 0x73}, {"NOISE_VERY_SLIPPERY_74", 0x74}, {"NOISE_VERY_SLIPPERY", 0x75},
-            {"NO_CAM_COLLISION", 0x76}, {"NO_CAM_COLLISION_77", 0x77}, {"NO_CAM_COL_VERY_SLIPPERY", 0x78},
-            {"NO_CAM_COL_SLIPPERY", 0x79}, {"SWITCH", 0x7A}, {"VANISH_CAP_WALLS", 0x7B}, {"TTC_PAINTING_1", 0xF4},
-            {"TTC_PAINTING_2", 0xF5}, {"TTC_PAINTING_3", 0xF6}, {"WOBBLING_WARP", 0xFD}, {"TRAPDOOR", 0xFF},
-        };
-        // clang-format on
-        std::map<std::string, int, std::less<>> all;
-        for (const auto& [name, type] : singles) {
-            all.emplace(fmt::format("SURFACE_{}", name), type);
-        }
-        for (int type = 0xA6; type <= 0xFC; ++type) {
-            all.emplace(fmt::format("SURFACE_PAINTING_{}_{:X}", type < 0xD3 ? "WOBBLE" : "WARP", type), type);
-        }
-        return all;
-    }();
-    return types;
-}
+constexpr double mario_height = 160;
+constexpr double mario_width = 100;
+constexpr std::string_view scale_advice = "Give the scale with --scale: a mesh from Blender usually needs 100";
 
 bool has_line_starting(std::string_view text, std::string_view word) {
     for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
@@ -55,54 +25,165 @@ bool has_line_starting(std::string_view text, std::string_view word) {
     return false;
 }
 
-}  // namespace
-
-port::SurfaceType surface_type_named(std::string_view name) {
-    const auto found = surface_types().find(name);
-    if (found != surface_types().end()) {
-        return static_cast<port::SurfaceType>(found->second);
-    }
-    std::vector<std::string_view> known;
-    for (const auto& [each, type] : surface_types()) {
-        known.emplace_back(each);
-    }
-    const std::string_view nearest = nearest_name(name, known);
-    throw Error(fmt::format("unknown surface type {}{}", in_quotes(name),
-                            nearest.empty() ? "" : fmt::format("; did you mean {}?", in_quotes(nearest))));
+bool is_one_of(const std::filesystem::path& extension, std::initializer_list<std::string_view> known) {
+    return std::ranges::find(known, extension.string()) != known.end();
 }
 
-std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
-                                      const MeshOptions& options) {
+std::optional<DrawnMesh> read(const std::filesystem::path& path, std::string_view text, const MeshOptions& options) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
-    const bool is_text = text.find('\0') == std::string_view::npos;
-    ImportedMesh imported;
-    if (is_text && text.find("COL_INIT") != std::string_view::npos) {
-        imported = read_collision_source(path, text, options.level);
-    } else if (is_text &&
-               (has_line_starting(text, "v ") || has_line_starting(text, "v\t") || path.extension() == ".obj")) {
-        if (!options.level.empty()) {
-            throw Error(path.string() + ": --level does not apply to an .obj file, which is one mesh");
-        }
-        imported = read_wavefront(path, text);
-    } else {
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+    if (text.find('\0') != std::string_view::npos) {
         return std::nullopt;
     }
-
-    try {
-        port::World terrain(std::move(imported.mesh));
-        const auto has_area = [](const auto& surface) { return surface.kind != port::SurfaceKind::dropped; };
-        if (std::ranges::none_of(terrain.surfaces(), has_area)) {
-            throw std::invalid_argument("no triangle has any area at whole coordinates; Mario is 160 units tall");
+    const bool is_obj = is_one_of(path.extension(), {".obj", ".OBJ"});
+    if (!is_obj && (has("COL_INIT") || has("TERRAIN_LOAD_VERTICES") || has("const Collision "))) {
+        if (is_one_of(path.extension(), {".js", ".mjs", ".ts"})) {
+            throw Error(path.string() + ": collision source is read only as C, and not as JavaScript or TypeScript");
         }
-        World world = World::of(std::move(terrain));
-        world.about = std::move(imported.about);
-        return MeshImport{std::move(world)};
+        return read_collision_source(path, text, options);
+    }
+    if (!is_obj && !has_line_starting(text, "v ") && !has_line_starting(text, "v\t")) {
+        return std::nullopt;
+    }
+    if (!options.level.empty()) {
+        throw Error(path.string() + ": --level does not apply to an .obj file, which is one mesh");
+    }
+    return read_wavefront(path, text, options);
+}
+
+/// What rounding does to the triangles that were drawn with an area.
+struct Rounding {
+    std::size_t drawn = 0;
+    std::size_t lost = 0;    ///< Flattened, or turned over.
+    std::size_t coarse = 0;  ///< Moved by much of their own size.
+    bool moves = false;
+    double extent = 0;  ///< Along the longest axis.
+};
+
+/// Gives the mesh its vertices, and takes out the triangles that rounding ruins.
+Rounding round_mesh(DrawnMesh& drawn) {
+    constexpr double negligible = 1e-6;
+    constexpr double coarse_share = 0.02;
+    for (const Point& point : drawn.points) {
+        const auto [x, y, z] = rounded(point);
+        drawn.mesh.vertices.push_back({static_cast<i16>(x), static_cast<i16>(y), static_cast<i16>(z)});
+    }
+    Rounding rounding;
+    Point low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    Point high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    std::vector<port::Triangle> kept;
+    for (const port::Triangle& triangle : drawn.mesh.triangles) {
+        const Point& a = drawn.points[triangle.vertices[0]];
+        const Point& b = drawn.points[triangle.vertices[1]];
+        const Point& c = drawn.points[triangle.vertices[2]];
+        const Point normal = normal_of(a, b, c);
+        const Point whole_normal = normal_of(rounded(a), rounded(b), rounded(c));
+        if (length_of(normal) < negligible * negligible) {
+            drawn.losses.add("some triangles are drawn without area, and are not solid", "triangle");
+            if (whole_normal == Point{}) {  // The game drops it, and the later ones keep their numbers.
+                kept.push_back(triangle);
+            }
+            continue;
+        }
+        double moved = 0;
+        for (const Point& corner : {a, b, c}) {
+            moved = std::max(moved, length_of(from_to(corner, rounded(corner))));
+            std::ranges::transform(low, corner, low.begin(), std::ranges::min);
+            std::ranges::transform(high, corner, high.begin(), std::ranges::max);
+        }
+        ++rounding.drawn;
+        rounding.moves = rounding.moves || moved > negligible;
+        if (moved > coarse_share * std::max(length_of(from_to(a, b)), length_of(from_to(a, c)))) {
+            ++rounding.coarse;
+        }
+        if (dot(normal, whole_normal) > 0) {
+            kept.push_back(triangle);
+        } else {
+            ++rounding.lost;
+        }
+    }
+    drawn.mesh.triangles = std::move(kept);
+    rounding.extent = std::ranges::max(from_to(low, high));
+    return rounding;
+}
+
+/// Throws std::invalid_argument for a mesh that cannot be at the game's scale, and warns of one that may not be.
+void judge_scale(const Rounding& rounding, const MeshOptions& options, DrawnMesh& drawn) {
+    if (rounding.drawn == 0) {
+        throw std::invalid_argument("no solid triangle has any area");
+    }
+    const bool is_vouched_for = drawn.in_game_units || (options.scale == 1 && !rounding.moves);
+    if (rounding.extent < mario_height && !is_vouched_for) {
+        const std::string cause =
+            fmt::format("the mesh is only {:g} unit{} across, and Mario is {} units tall. {}", rounding.extent,
+                        rounding.extent == 1 ? "" : "s", mario_height, scale_advice);
+        if (rounding.moves || rounding.extent < mario_width) {
+            throw std::invalid_argument(cause);
+        }
+        drawn.warnings.push_back(cause);
+    }
+    const auto ruins = [&](std::string_view verb, std::size_t count) {
+        return fmt::format("rounding to whole units {} {} of the {} triangles", verb, count, rounding.drawn);
+    };
+    if (2 * rounding.lost > rounding.drawn) {
+        throw std::invalid_argument(fmt::format("{}. {}", ruins("collapses", rounding.lost), scale_advice));
+    }
+    if (rounding.lost > 0) {
+        drawn.warnings.push_back(ruins("collapses", rounding.lost) +
+                                 "; with no area left, or turned over, they are lost. Check the --scale");
+    }
+    if (2 * rounding.coarse > rounding.drawn) {
+        drawn.warnings.push_back(fmt::format("{}. {}", ruins("distorts", rounding.coarse), scale_advice));
+    }
+}
+
+}  // namespace
+
+std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
+                                      const MeshOptions& options) {
+    std::optional<DrawnMesh> drawn = read(path, text, options);
+    if (!drawn) {
+        return std::nullopt;
+    }
+    try {
+        judge_scale(round_mesh(*drawn), options, *drawn);
+        drawn->points = std::vector<Point>();  // The world needs the room.
+        MeshImport imported{World::of(port::World(std::move(drawn->mesh)))};
+        imported.world.about = std::move(drawn->about);
+        for (const auto& warnings : {drawn->warnings, drawn->losses.lines()}) {
+            for (const std::string& warning : warnings) {
+                imported.warnings.push_back(fmt::format("{}: {}", path.string(), warning));
+            }
+        }
+        return imported;
     } catch (const std::invalid_argument& error) {
         throw Error(fmt::format("{}: {}", path.string(), error.what()));
     }
+}
+
+std::vector<std::string> out_of_bounds(const World& world) {
+    constexpr int boundary = port::World::boundary;
+    const auto surfaces = world.as<port::World>().surfaces();
+    std::size_t beyond = 0;
+    std::size_t wholly = 0;
+    for (const port::Surface& surface : surfaces) {
+        const auto& [a, b, c] = surface.vertices;
+        const auto [west, east] = std::minmax<int>({a.x, b.x, c.x});
+        const auto [north, south] = std::minmax<int>({a.z, b.z, c.z});
+        if (std::max({-west, east, -north, south}) > boundary) {
+            ++beyond;
+            wholly += std::max({west, -east, north, -south}) >= boundary ? 1U : 0U;
+        }
+    }
+    if (beyond == 0) {
+        return {};
+    }
+    return {fmt::format("{} of the {} triangles reach beyond {} in x or z, where the released game finds no surface{}",
+                        beyond, surfaces.size(), boundary,
+                        wholly == 0 ? "" : fmt::format("; {} of them lie wholly outside", wholly))};
 }
 
 }  // namespace lockstep::games::sm64

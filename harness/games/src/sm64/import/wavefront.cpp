@@ -1,22 +1,29 @@
 // Wavefront .obj meshes.
 #include <algorithm>
+#include <cctype>
 #include <cmath>
-#include <sstream>
 
 #include <fmt/core.h>
-#include <tiny_obj_loader.h>
 
+#include "drawn_mesh.hpp"
 #include "formats/number.hpp"
-#include "mesh_import.hpp"
 #include "model/error.hpp"
+#include "sm64/machine/terrain_layout.hpp"
+#include "surface_names.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
 using port::SurfaceType;
 
-constexpr std::size_t most_corners = 255;  // tinyobjloader counts them in a byte.
-constexpr i64 most_vertices = 3 * port::World::max_triangles;
+constexpr std::size_t most_corners = 255;
+constexpr std::size_t most_materials = 10'000;
+constexpr std::size_t most_vertices = 3 * port::World::max_triangles;
+
+/// Statements that only choose looks, or name a part.
+constexpr std::array<std::string_view, 17> without_shape{
+    "",    "vt",     "vn",     "vp",    "o",        "g",        "s",          "mg",       "mtllib",
+    "lod", "maplib", "usemap", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
 
 std::string_view take_word(std::string_view& line) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
@@ -30,91 +37,145 @@ std::optional<Number> number_in(std::string_view word) {
     return parse_all<Number>(word.substr(word.starts_with('+') ? 1 : 0));
 }
 
-/// tinyobjloader reads what is no number as 0, drops bad faces, and knows a material only from a library file.
-/// So each line is checked first, and it gets only vertices, faces and materials that are numbered by surface type.
-class CheckedLines {
+/// `Surface burning.001` is `SURFACE_BURNING`. Editors number the copies of a material, and Fast64 adds `_f3d`.
+std::string as_c_name(std::string_view material) {
+    std::string name;
+    for (const char each : material.substr(0, material.find('.'))) {
+        const auto letter = static_cast<unsigned char>(each);
+        name += std::isalnum(letter) != 0 ? static_cast<char>(std::toupper(letter)) : '_';
+    }
+    for (std::size_t cut = name.rfind('_'); cut != std::string::npos && !surface_type_named(name);
+         cut = name.rfind('_')) {
+        const std::string_view suffix = std::string_view(name).substr(cut + 1);
+        if (suffix != "F3D" && suffix.find_first_not_of("0123456789") != std::string_view::npos) {
+            break;
+        }
+        name.resize(cut);
+    }
+    return name;
+}
+
+struct Material {
+    std::optional<SurfaceType> type = SurfaceType::plain;  ///< Nothing if it is not solid.
+    std::string loss;
+};
+
+Material material_named(std::string_view given) {
+    const std::string name = as_c_name(given);
+    const std::string subject = "the material " + in_quotes(given);
+    if (is_water_surface(name)) {
+        return {std::nullopt, subject + " is left out: it is not solid, and the model has only water boxes"};
+    }
+    if (const auto type = surface_type_named(name)) {
+        return {type, !is_retail(*type)      ? subject + " is no type of the released game, so it acts as plain"
+                      : carries_force(*type) ? subject + " needs a force, which an .obj cannot give, so that is 0"
+                                             : ""};
+    }
+    if (given.starts_with(surface_prefix) || (name.starts_with(surface_prefix) && is_misspelt_surface(name))) {
+        throw Error(unknown_surface(name.starts_with(surface_prefix) ? name : given));
+    }
+    if (name.find(surface_prefix) != std::string::npos) {
+        return {.loss = subject + " is no surface type, and is taken as plain"};
+    }
+    const std::string meant = std::string(surface_prefix) + name;
+    if (surface_type_named(meant).value_or(SurfaceType::plain) != SurfaceType::plain) {
+        return {.loss = fmt::format("{} is taken as plain; name it {} to give it that type", subject, meant)};
+    }
+    return {};
+}
+
+class Statements {
 public:
+    explicit Statements(const MeshOptions& options) : options_(options) {}
+
     void add(std::string_view line) {
         const std::string_view keyword = take_word(line);
         if (keyword == "v") {
             add_vertex(line);
-        } else if (keyword == "f") {
+        } else if (keyword == "f" || keyword == "fo") {
             add_face(line);
         } else if (keyword == "usemtl") {
-            use_material(take_word(line));
+            use_material(line);
+        } else if (std::ranges::find(without_shape, keyword) == without_shape.end()) {
+            drawn.losses.add(fmt::format("only faces are solid, so {} is left out", in_quotes(keyword)), "line");
         }
     }
 
-    std::string mesh_text() const { return "mtllib types\n" + text_; }
-    const std::vector<SurfaceType>& types() const { return types_; }
-
-    std::string material_text() const {
-        std::string text;
-        for (const SurfaceType type : types_) {
-            text += fmt::format("newmtl {}\n", static_cast<int>(type));
-        }
-        return text;
-    }
+    DrawnMesh drawn;
 
 private:
     void add_vertex(std::string_view line) {
-        text_ += 'v';
-        for (int axis = 0; axis < 3; ++axis) {
-            const std::string_view word = take_word(line);
-            const double whole = std::round(number_in<double>(word).value_or(NAN));
-            if (std::isnan(whole) || whole < -32768 || whole > 32767) {
-                throw Error(fmt::format("expected a coordinate from -32768 to 32767, found {}", in_quotes(word)));
-            }
-            text_ += fmt::format(" {}", static_cast<int>(whole));
-        }
-        text_ += '\n';
-        if (++vertices_ > most_vertices) {
+        if (drawn.points.size() == most_vertices) {
             throw Error(fmt::format("past the limit of {} vertices", most_vertices));
         }
+        for (double& coordinate : drawn.points.emplace_back()) {
+            const std::string_view word = take_word(line);
+            const double value = number_in<double>(word).value_or(NAN);
+            if (!std::isfinite(value)) {
+                throw Error("expected a coordinate, found " + in_quotes(word));
+            }
+            coordinate = scaled(value, options_);
+        }
+    }
+
+    u32 vertex_in(std::string_view word) const {
+        const i64 known = std::ssize(drawn.points);
+        const i64 index = number_in<i64>(word.substr(0, word.find('/'))).value_or(0);
+        if (index == 0 || index > known || index < -known) {
+            throw Error(fmt::format("expected one of the {} vertices so far, counted from 1, found {}", known,
+                                    in_quotes(word)));
+        }
+        return static_cast<u32>(index < 0 ? known + index : index - 1);
     }
 
     void add_face(std::string_view line) {
-        text_ += 'f';
-        std::size_t corners = 0;
-        for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++corners) {
-            if (corners == most_corners) {
+        std::vector<u32> vertices;
+        std::vector<Point> face;
+        for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
+            if (face.size() == most_corners) {
                 throw Error(fmt::format("past the limit of {} corners a face", most_corners));
             }
-            const i64 index = number_in<i64>(word.substr(0, word.find('/'))).value_or(0);
-            if (index == 0 || index > vertices_ || index < -vertices_) {
-                throw Error(fmt::format("expected one of the {} vertices so far, counted from 1, found {}", vertices_,
-                                        in_quotes(word)));
-            }
-            text_ += fmt::format(" {}", index);
+            face.push_back(drawn.points[vertices.emplace_back(vertex_in(word))]);
         }
-        text_ += '\n';
-        if (corners < 3) {
-            throw Error(fmt::format("a face has from 3 to {} corners, and this has {}", most_corners, corners));
+        if (face.size() < 3) {
+            throw Error(fmt::format("a face has from 3 to {} corners, and this has {}", most_corners, face.size()));
         }
-        triangles_ += corners - 2;
-        if (triangles_ > port::World::max_triangles) {
+        if ((triangles_ += face.size() - 2) > port::World::max_triangles) {
             throw Error(fmt::format("past the limit of {} triangles", port::World::max_triangles));
         }
-    }
-
-    /// Blender tells copies of a material apart by a suffix such as ".001".
-    void use_material(std::string_view name) {
-        const SurfaceType type =
-            name.starts_with("SURFACE_") ? surface_type_named(name.substr(0, name.find('.'))) : SurfaceType::plain;
-        if (std::ranges::find(types_, type) == types_.end()) {
-            types_.push_back(type);
+        if (!material_.loss.empty()) {
+            drawn.losses.add(material_.loss, "face");
         }
-        text_ += fmt::format("usemtl {}\n", static_cast<int>(type));
+        if (const auto type = material_.type) {
+            for (const auto& [a, b, c] : triangulate(face)) {
+                drawn.mesh.triangles.push_back({{vertices[a], vertices[b], vertices[c]}, *type});
+            }
+        }
     }
 
-    std::string text_ = "usemtl 0\n";
-    std::vector<SurfaceType> types_{SurfaceType::plain};
-    i64 vertices_ = 0;
+    void use_material(std::string_view line) {
+        line.remove_prefix(std::min(line.find_first_not_of(" \t\""), line.size()));
+        const std::string_view name = line.substr(0, line.find_last_not_of(" \t\"") + 1);
+        auto found = materials_.find(name);
+        if (found == materials_.end()) {
+            if (materials_.size() == most_materials) {
+                throw Error(fmt::format("past the limit of {} materials", most_materials));
+            }
+            found = materials_.emplace(name, material_named(name)).first;
+        }
+        material_ = found->second;
+    }
+
+    const MeshOptions& options_;
+    std::map<std::string, Material, std::less<>> materials_;
+    Material material_;
     std::size_t triangles_ = 0;
 };
 
-CheckedLines check(const std::filesystem::path& path, std::string_view text) {
-    CheckedLines lines;
+}  // namespace
+
+DrawnMesh read_wavefront(const std::filesystem::path& path, std::string_view text, const MeshOptions& options) {
+    Statements statements(options);
     std::string statement;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -126,42 +187,17 @@ CheckedLines check(const std::filesystem::path& path, std::string_view text) {
             continue;
         }
         try {
-            lines.add(statement);
+            statements.add(statement);
         } catch (const Error& error) {
             throw Error(fmt::format("{}: line {}: {}", path.string(), number, error.what()));
         }
         statement.clear();
     }
-    return lines;
-}
-
-}  // namespace
-
-ImportedMesh read_wavefront(const std::filesystem::path& path, std::string_view text) {
-    const CheckedLines lines = check(path, text);
-    tinyobj::ObjReader reader;
-    if (!reader.ParseFromString(lines.mesh_text(), lines.material_text())) {
-        throw Error(fmt::format("{}: {}", path.string(), reader.Error()));
-    }
-
-    ImportedMesh imported{.about = path.filename().string()};
-    const auto& coordinates = reader.GetAttrib().vertices;
-    const auto whole = [&](std::size_t at) { return static_cast<i16>(std::lround(coordinates[at])); };
-    for (std::size_t at = 0; at < coordinates.size(); at += 3) {
-        imported.mesh.vertices.push_back({whole(at), whole(at + 1), whole(at + 2)});
-    }
-    for (const tinyobj::shape_t& shape : reader.GetShapes()) {
-        const auto corner = [&](std::size_t at) { return static_cast<u32>(shape.mesh.indices[at].vertex_index); };
-        for (std::size_t face = 0; face < shape.mesh.material_ids.size(); ++face) {
-            imported.mesh.triangles.push_back(
-                {{corner(3 * face), corner(3 * face + 1), corner(3 * face + 2)},
-                 lines.types().at(static_cast<std::size_t>(shape.mesh.material_ids[face]))});
-        }
-    }
-    if (imported.mesh.triangles.empty()) {
+    if (statements.drawn.mesh.triangles.empty()) {
         throw Error(fmt::format("{}: a Wavefront mesh without faces", path.string()));
     }
-    return imported;
+    statements.drawn.about = path.filename().string();
+    return std::move(statements.drawn);
 }
 
 }  // namespace lockstep::games::sm64
