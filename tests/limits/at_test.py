@@ -72,7 +72,7 @@ class Meshes(LargeTest):
         self.refuses('255 corners', 'inspect', self.write('t.obj', filled('v 0 0 0\nf', ' 1', '')))
 
     def test_collision_source(self) -> None:
-        lists = repeated('COL_TRI_INIT(0, 1000),' + 'COL_TRI(0,1,2),' * 1000, 550)
+        lists = repeated('COL_TRI_INIT(0, 1000),' + 'COL_TRI(0,1,2),' * 1000, 279)
         source = self.write('t.c', '#if 1\n' * 64, COLLISION, lists, 'COL_END()\n', '#endif\n' * 64)
         self.ends(0, 'import', source, '-o', 'world.json')
 

@@ -130,7 +130,7 @@ class Meshes(CappedTest):
                      self.write('t.obj', repeated('v 0 0 0\n', 3 * MOST_TRIANGLES + 1)))
 
     def test_the_size_of_collision_source(self) -> None:
-        self.refuses('limit of 8 MiB', 'inspect', self.write('t.c', COLLISION, repeated(' ', 8 * MIB)))
+        self.refuses('limit of 4 MiB', 'inspect', self.write('t.c', COLLISION, repeated(' ', 4 * MIB)))
 
     def test_the_macros_of_collision_source(self) -> None:
         self.refuses('MiB in all', 'inspect',

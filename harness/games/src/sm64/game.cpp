@@ -11,6 +11,7 @@
 #include "fields.hpp"
 #include "import/mesh_import.hpp"
 #include "machine_code.hpp"
+#include "reach.hpp"
 #include "routines.hpp"
 #include "starts.hpp"
 #include "terrain_generator.hpp"
@@ -49,6 +50,14 @@ bool has_unmodelled_action(StateView row) {
     return !port::is_modelled(port::Action{wrap<u32>(row["action"])});
 }
 
+std::vector<std::string> world_warnings(const World& world) {
+    std::vector<std::string> warnings = out_of_bounds(world);
+    for (std::string& warning : reach_warnings(world)) {
+        warnings.push_back(std::move(warning));
+    }
+    return warnings;
+}
+
 }  // namespace
 
 Game describe() {
@@ -66,7 +75,7 @@ Game describe() {
         .place = place_on_floor,
         .constrain = constrain_start,
         .import_world = import_mesh,
-        .world_warnings = out_of_bounds,
+        .world_warnings = world_warnings,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
         .artist = sm64_artist(),

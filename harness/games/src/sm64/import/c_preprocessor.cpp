@@ -211,6 +211,15 @@ CSource::CSource(std::filesystem::path path, std::string_view text, const std::s
     wave::context<std::string::const_iterator, Lexer, NoFiles, Hooks> context(whole.begin(), whole.end(), "<Unknown>",
                                                                               hooks);
     try {
+        // The largest files are generated and have no directive, and the lexer alone is much faster.
+        if (whole.find('#') == std::string::npos) {
+            for (Lexer at(whole.begin(), whole.end(), Token::position_type(), language), end; at != end; ++at) {
+                if (!is_blank(*at)) {
+                    hooks.emit(text_of(*at), at->get_position().get_line());
+                }
+            }
+            return;
+        }
         check_conditions(*this, whole);
         try {
             context.set_language(language);

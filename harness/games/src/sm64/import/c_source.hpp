@@ -38,7 +38,7 @@ struct CArray {
 /// A file as the US release compiles it. No other file is opened: an #include becomes the token `include_mark`.
 class CSource {
 public:
-    static constexpr std::uintmax_t largest = 8 * mebibyte;
+    static constexpr std::uintmax_t largest = 4 * mebibyte;
     static constexpr std::string_view include_mark = "#include";
 
     /// Each of `defined` is 1. Throws an Error that names the file and the line.
