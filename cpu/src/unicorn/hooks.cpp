@@ -200,13 +200,10 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
         --budget_;
     } else if ((mark & stale) != 0 && (slot || flags_unknown)) {
         abandon(refusal(address, rewrite_ahead));
-    } else if (slot && (mark & (nested | is_exit)) == nested) {
-        abandon(refusal(address, "a branch in a delay slot"));
     } else if (budget_ <= 0 && flags_unknown) {
         abandon({.stop = Stop::budget, .at = address});
-    } else if (slot && (mark & (on_host | is_exit)) == on_host) {
-        Address pc = address;
-        abandon(run_on_host(pc, false).value_or(refusal(address, "this instruction in a delay slot")));
+    } else if (slot && (mark & (on_host | nested)) != 0 && (mark & is_exit) == 0) {
+        abandon(end_in_slot(address, mark));
     } else if ((mark & (on_host | is_exit | stale)) != 0 || (budget_ <= 0 && !slot) ||
                ((mark & either) != 0 && hands_over(address))) {
         pause(address);
@@ -221,6 +218,14 @@ void UnicornMachine::attend(Address address, std::uint16_t mark) {
             alert_ = needs_attention;
         }
     }
+}
+
+Result UnicornMachine::end_in_slot(Address address, std::uint16_t mark) {
+    if ((mark & nested) != 0) {
+        return refusal(address, "a branch in a delay slot");
+    }
+    Address pc = address;
+    return run_on_host(pc, false).value_or(refusal(address, "this instruction in a delay slot"));
 }
 
 bool UnicornMachine::hands_over(Address address) {

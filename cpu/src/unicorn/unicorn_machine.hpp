@@ -144,6 +144,7 @@ private:
     void on_block(Address address);
     void on_instruction(Address address);
     void attend(Address address, std::uint16_t mark);
+    Result end_in_slot(Address address, std::uint16_t mark);
     bool hands_over(Address address);
     void count(Address address, std::uint16_t mark);
     Address accessed(Use use, Address reported);

@@ -30,10 +30,10 @@ bool Caches::access(Address address, std::uint32_t size, bool writes) {
             written_.push_back(address);
         }
         line.listed = true;
-        line.new_code |= words;
+        line.new_code = (line.new_code | words) & 0xFU;
         line.bypassed = !is_cached(address);
         if (is_cached(address)) {
-            line.dirty |= words;
+            line.dirty = (line.dirty | words) & 0xFU;
         }
     }
     return true;

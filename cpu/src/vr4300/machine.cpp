@@ -130,8 +130,8 @@ private:
         if (decoded.shown) {
             disguise(address, decoded.shown->bits);
         }
-        const bool guarded = decoded.support == Support::guarded || caches_.may_hide_code(address);
-        return {decoded.flow, guarded ? Runner::guarded : Runner::unicorn};
+        const bool needs_guard = decoded.support == Support::guarded || caches_.may_hide_code(address);
+        return {decoded.flow, needs_guard ? Runner::guarded : Runner::unicorn};
     }
 
     std::uint32_t stub_word(Address /*offset*/) const override { return wait; }
