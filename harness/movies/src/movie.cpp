@@ -35,6 +35,19 @@ std::optional<Format> format_of(const std::string& name, std::string_view conten
     return bk2::is_movie(name, contents) ? std::optional(Format::bk2) : std::nullopt;
 }
 
+std::optional<Movie> read_unpacked(const std::string& name, std::string_view contents) {
+    const std::optional<Format> format = format_of(name, contents);
+    if (!format) {
+        return std::nullopt;
+    }
+    switch (*format) {
+        case Format::m64: return m64::read(name, contents);
+        case Format::bk2: return bk2::read(name, contents);
+        case Format::gmv: break;
+    }
+    return gmv::read(name, contents);
+}
+
 /// Nothing if the contents are a movie themselves.
 std::optional<PackedFile> movie_inside(const std::string& name, std::string_view contents) {
     const auto is_movie = [](const PackedFile& file) { return format_of(file.name, file.contents).has_value(); };
@@ -67,19 +80,8 @@ bool Movie::is_of(const Game& game) const {
 }
 
 std::optional<Movie> read_movie(const std::string& name, std::string_view contents) {
-    if (const auto inside = movie_inside(name, contents)) {
-        return read_movie(inside->name, inside->contents);
-    }
-    const std::optional<Format> format = format_of(name, contents);
-    if (!format) {
-        return std::nullopt;
-    }
-    switch (*format) {
-        case Format::m64: return m64::read(name, contents);
-        case Format::bk2: return bk2::read(name, contents);
-        case Format::gmv: break;
-    }
-    return gmv::read(name, contents);
+    const auto inside = movie_inside(name, contents);
+    return inside ? read_unpacked(inside->name, inside->contents) : read_unpacked(name, contents);
 }
 
 std::string blank_movie(Format format, const Game& game) {
@@ -87,12 +89,10 @@ std::string blank_movie(Format format, const Game& game) {
 }
 
 std::string spliced(const std::string& name, std::string_view contents, const Splice& splice) {
-    if (const auto inside = movie_inside(name, contents)) {
-        return spliced(inside->name, inside->contents, splice);
-    }
     require_within_limit(name, splice.at + splice.pads.size());
-    return contents.starts_with(m64::magic) ? m64::spliced(name, contents, splice)
-                                            : bk2::spliced(name, contents, splice);
+    const auto inside = movie_inside(name, contents);
+    const std::string_view movie = inside ? inside->contents : contents;
+    return movie.starts_with(m64::magic) ? m64::spliced(name, movie, splice) : bk2::spliced(name, movie, splice);
 }
 
 void note_origin(Movie& movie, Origin origin) {

@@ -87,7 +87,8 @@ public:
     core::Placed placed(cpu::Address record) const {
         core::Placed place = place_of(word(record + 1));
         place.attribute = byte(record);
-        place.page_shift.pixels = pages_between(pixel_address(cell_at(place.x, place.y)), 256U * byte(record + 3));
+        place.page_shift.pixels =
+            pages_between(pixel_address(cell_at(place.x, place.y)), std::size_t{256} * byte(record + 3));
         return place;
     }
 

@@ -84,10 +84,9 @@ u8 line(const JsonNode& node) {
 }
 
 /// Only mods need the keys that these read.
-template <class T>
-T or_zero(const JsonNode& node, std::string_view key) {
+u8 or_zero(const JsonNode& node, std::string_view key) {
     const auto given = node.find(key);
-    return given ? given->integer<T>() : 0;
+    return given ? given->integer<u8>() : u8{0};
 }
 
 std::optional<u8> other_row(const JsonNode& node, std::string_view key, int last = core::rows - 1) {
@@ -96,7 +95,11 @@ std::optional<u8> other_row(const JsonNode& node, std::string_view key, int last
 }
 
 core::PageShift read_page_shift(const JsonNode& node) {
-    return {or_zero<i8>(node, "attribute_page_shift"), or_zero<i8>(node, "pixel_page_shift")};
+    const auto shift = [&](std::string_view key) {
+        const auto given = node.find(key);
+        return given ? given->integer<i8>(-128, 127) : i8{0};
+    };
+    return {shift("attribute_page_shift"), shift("pixel_page_shift")};
 }
 
 core::Conveyor read_conveyor(const JsonNode& node) {
@@ -119,8 +122,8 @@ core::WillyStart read_willy(const JsonNode& node) {
             static_cast<core::Facing>(node["facing"].integer(0, 1)),
             other_row(node, "cell_y", core::last_row_in_scope),
             moving && moving->integer(0, 1) == 1,
-            or_zero<u8>(node, "airborne"),
-            or_zero<u8>(node, "jump_counter")};
+            or_zero(node, "airborne"),
+            or_zero(node, "jump_counter")};
 }
 
 // In the game's lists a first byte of 0 is an empty slot and 255 is the end, so nothing can have those attributes.
@@ -267,8 +270,8 @@ World read_cavern(const JsonNode& root) {
     if (const auto clock = root.find("clock")) {
         cavern.clock = clock->integer<u8>();
     }
-    cavern.special_state = or_zero<u8>(root, "special_state");
-    cavern.special_y = or_zero<u8>(root, "special_y");
+    cavern.special_state = or_zero(root, "special_state");
+    cavern.special_y = or_zero(root, "special_y");
 
     cavern.terrain_only = std::ranges::none_of(beyond_terrain, [&](auto key) { return root.find(key).has_value(); });
     read_slots(root.find("horizontal_guardians"), cavern.horizontal_guardians, read_horizontal);

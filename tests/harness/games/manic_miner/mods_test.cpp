@@ -97,22 +97,24 @@ TEST(ManicMinerMod, WhatCannotBeModelledIsRefusedByName) {
 
 /// Mostly a value near the old one, since a wild address is refused or ends the play at once.
 void change_at_random(Memory& memory, u8 number, Random& random) {
-    const auto record = [&](cpu::Address first, std::uint32_t size) { return first + size * random.between(0U, 3U); };
-    const cpu::Address variable = random.pick<cpu::Address>({
-        at::tiles + 9 * random.between(0U, 7U),
-        at::doubled_y + random.between(0U, 6U),
-        at::conveyor + random.between(0U, 3U),
-        record(at::items, item_size) + random.between(0U, 3U),
-        at::portal_cell + random.between(0U, 3U),
-        record(at::horizontal_guardians, guardian_size) + random.between(0U, 6U),
-        record(at::vertical_guardians, guardian_size) + random.between(0U, 6U),
+    const auto record = [&](cpu::Address first, std::uint32_t size) {
+        return first + size * random.between<u32>(0, 3);
+    };
+    const auto variable = random.pick<cpu::Address>({
+        at::tiles + 9 * random.between<u32>(0, 7),
+        at::doubled_y + random.between<u32>(0, 6),
+        at::conveyor + random.between<u32>(0, 3),
+        record(at::items, item_size) + random.between<u32>(0, 3),
+        at::portal_cell + random.between<u32>(0, 3),
+        record(at::horizontal_guardians, guardian_size) + random.between<u32>(0, 6),
+        record(at::vertical_guardians, guardian_size) + random.between<u32>(0, 6),
         random.pick({at::air, at::clock, at::special_state, at::special_y, at::portal_attribute}),
-        at::variables + random.between(0U, variables_size - 1),
+        at::variables + random.between<u32>(0, variables_size - 1),
     });
     u8& byte = stored(memory, number, variable);
     byte = wrap<u8>(
         random.pick({byte + random.between(-4, 4), byte + random.between(-32, 32), random.between(0, 9),
-                     random.between(0, 255), int{stored(memory, number, at::tiles + 9 * random.between(0U, 7U))}}));
+                     random.between(0, 255), int{stored(memory, number, at::tiles + 9 * random.between<u32>(0, 7))}}));
     if (random.one_in(4)) {
         memory[cavern_address(number) + random.below(core::cell_count)] = random.between<u8>(0, 255);
     }
@@ -185,7 +187,7 @@ TEST(ManicMinerMod, RandomModsPlayAsOnTheRealCode) {
         }
         Input input;
         for (int frame = 0; frame < 60 && state.outcome == core::Outcome::alive && !HasFailure(); ++frame, ++played) {
-            input.buttons = random.one_in(6) ? random.between(0U, 7U) : input.buttons;
+            input.buttons = random.one_in(6) ? random.between<u32>(0, 7) : input.buttons;
             if (core::step(state, cavern, buttons_of(input)) != core::Status::ok) {
                 break;
             }
