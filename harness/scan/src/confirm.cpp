@@ -77,15 +77,15 @@ public:
         return {call.real("x"), pos.y, call.real("z")};
     }
 
-    bool lands_in_place(const Vec3& pos, const Vec3& intended) const {
-        Call call(prepared("air_quarter_step", pos, intended), pos);
+    bool lands_in_place(const Vec3& mario, const Vec3& intended) const {
+        Call call(prepared("air_quarter_step", mario, intended), mario);
         call.set("intended_", intended);
         call.state()["action"] = static_cast<Value>(sm64::Action::freefall);
         // Far below, so that the floor he came from cannot be what he lands on.
         call.state().set_real("floor_height", sm64::no_floor_height);
         call.run();
         return call.result("step_result") == static_cast<Value>(sm64::AirStep::landed) &&
-               Vec3{call.real("x"), call.real("y"), call.real("z")} == pos;
+               Vec3{call.real("x"), call.real("y"), call.real("z")} == mario;
     }
 
 private:

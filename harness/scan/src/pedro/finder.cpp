@@ -33,7 +33,8 @@ struct Region {
     std::vector<Piece> ceilings;
 };
 
-void scan_region(const Queries& queries, const Region& whole, const Method& method, Spots& spots) {
+/// Returns false, having done nothing, if its halves should be scanned instead.
+bool scan_region(const Queries& queries, const Region& whole, const Method& method, Spots& spots) {
     constexpr int smallest_side = 64;
     const auto& [area, floors, ceilings] = whole;
     if (const auto pairs = few_pairs(queries, area, floors, ceilings)) {
@@ -47,15 +48,13 @@ void scan_region(const Queries& queries, const Region& whole, const Method& meth
             }
         }
     } else if (area.longer_side() > smallest_side && is_worth_halving(area, floors.size() + ceilings.size())) {
-        for (const Area& half : area.halves()) {
-            queries.add_work(floors.size() + ceilings.size());
-            scan_region(queries, {half, pieces_in(floors, half), pieces_in(ceilings, half)}, method, spots);
-        }
+        return false;
     } else if (can_scan_stack(floors)) {
         scan_stack(queries, area, floors, ceilings, method, spots);
     } else {
         ask_every_column(queries, area, method, spots);
     }
+    return true;
 }
 
 }  // namespace
@@ -72,7 +71,19 @@ std::vector<PedroSpot> find_pedro_spots(const sm64::World& world, const Method& 
         }
         const std::vector<Facet> floors = facets_in(world, SurfaceKind::floor, cell);
         const std::vector<Facet> ceilings = facets_in(world, SurfaceKind::ceiling, cell);
-        scan_region(queries, {area, pieces_in(floors, area), pieces_in(ceilings, area)}, method, spots);
+        std::vector<Region> waiting{{area, pieces_in(floors, area), pieces_in(ceilings, area)}};
+        while (!waiting.empty()) {
+            const Region region = std::move(waiting.back());
+            waiting.pop_back();
+            if (!scan_region(queries, region, method, spots)) {
+                // The earlier half is taken first, since its witnesses spare the later one's.
+                const auto [earlier, later] = region.area.halves();
+                for (const Area& half : {later, earlier}) {
+                    queries.add_work(region.floors.size() + region.ceilings.size());
+                    waiting.push_back({half, pieces_in(region.floors, half), pieces_in(region.ceilings, half)});
+                }
+            }
+        }
     });
 }
 
