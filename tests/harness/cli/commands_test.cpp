@@ -120,7 +120,7 @@ TEST_F(Command, AMisspeltNameGetsTheNearest) {
 }
 
 TEST_F(Command, BadValuesAreRefusedWithTheirPlace) {
-    expect_refusal({"run", scenario(R"("start": {"angle": 256})")}, {"start.angle", "from 0 to 255, found 256"});
+    expect_refusal({"run", scenario(R"("start": {"angle": 256})")}, {"start.angle", "from -128 to 255, found 256"});
     expect_refusal({"run", scenario(R"("start": {"x": 1.5})")}, {"start.x", "found 1.5"});
     expect_refusal({"run", scenario(R"("start": {"x": 1e39})", "sm64")}, {"start.x", "32-bit float"});
     expect_refusal({"run", scenario(R"("start": {"x": 1, "x": 2})")}, {"start: the key \"x\" is given twice"});
