@@ -303,7 +303,7 @@ private:
 
     void add_compare() {
         const auto [app, command] =
-            add_command<CompareCommand>("compare", "Find where two CSV traces first differ",
+            add_command<CompareCommand>("compare", "Find where two logs, in CSV or JSON, first differ",
                                         {"original.csv port.csv --game sonic1 --report compare.html"});
         app.add_option("original", command.original)->required()->type_name("FILE");
         app.add_option("port", command.port)->required()->type_name("FILE");

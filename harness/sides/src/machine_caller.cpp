@@ -50,6 +50,12 @@ MachineCaller::MachineCaller(const Game& game, const Binding& binding, const Rou
     }
     call_ = {bound_.entry, exits_, !bound_.skipped_return.empty(), budget};
     allow_changes();
+    if (described_.in_binding_file && binding.cpu == cpu::Kind::z80) {
+        machine_->connect_ports([this](std::uint16_t port) {
+            port_read_ = port;
+            return binding_.port_input.value_or(0xFF);
+        });
+    }
 }
 
 void MachineCaller::allow_changes() {

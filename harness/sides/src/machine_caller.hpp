@@ -100,6 +100,7 @@ private:
     /// Bytes that code reads in passing: padding on its own stack, and the rest of an unaligned load's word.
     std::unordered_set<cpu::Address> incidental_;
     std::vector<LooseByte> loose_;
+    std::optional<std::uint16_t> port_read_;
     Values start_;
 };
 

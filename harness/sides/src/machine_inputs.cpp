@@ -46,7 +46,14 @@ std::string extent_text(const Extent& extent, const Binding& binding, const cpu:
 
 Outcome MachineCaller::call_with_inputs_checked(std::span<Value> state) {
     start_.assign(state.begin(), state.end());
+    port_read_.reset();
     Outcome outcome = run(state);
+    if (port_read_ && !binding_.port_input) {
+        refuse(start_, fmt::format("the code reads port 0x{:04X}", *port_read_),
+               fmt::format("begin the routine after that; or, to fix what every port gives, put this line at the top "
+                           "of {}:\n    in = 0xFF",
+                           game_.binding_file.filename().string()));
+    }
     if (const std::optional<MissedInput> missed = missed_input(start_)) {
         refuse(*missed, {});
     }

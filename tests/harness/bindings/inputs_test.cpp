@@ -53,6 +53,12 @@ TEST_F(Dump, AReadThatOneInputReachesInACalleeIsRefusedAtThatInput) {
     expect_refusal(calling(tables(), R"("x": 180)", R"("x": 180)"), {"0x9042"});
 }
 
+TEST_F(Dump, APortIsAnInputToo) {
+    code(" ld a,0x7F\n in a,(0xFE)\n ld (0x9040),a\n ret");
+    expect_refusal(calling(tables(), R"("x": 1)", R"("x": 255)"), {"port 0x7FFE", "in = 0xFF"});
+    expect_result("in = 0xBF\n" + tables(), R"("x": 1)", R"("x": 191)");
+}
+
 TEST_F(Dump, TheLineGivenHasTheWholeOfATable) {
     code(" ld a,(0x9040)\n and 0x1F\n or 0x60\n ld l,a\n ld h,0x90\n ld a,(hl)\n ret");
     expect_refusal(verifying(tables()), {"constant = [[0x9060, 32]]"});

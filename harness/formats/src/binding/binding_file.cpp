@@ -27,12 +27,18 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
     if (root.find("format") != nullptr) {
         check_version(root);
     }
-    root.allow_only({"format", "name", "cpu", "constant", "memory", "fields", "routines"});
+    root.allow_only({"format", "name", "cpu", "constant", "in", "memory", "fields", "routines"});
     check_version(root);
 
     Game game{.name = checked_name(root["name"], root["name"].text()), .binding_file = path};
     const auto binding = std::make_shared<Binding>();
     const Program program(root, path.parent_path(), *binding);
+    if (const TomlNode* input = root.find("in")) {
+        if (binding->cpu != cpu::Kind::z80) {
+            input->fail("only the Z80 has ports");
+        }
+        binding->port_input = static_cast<std::uint8_t>(input->integer(0, 0xFF));
+    }
     game.title = fmt::format("the {} program that {} binds", program.architecture().name, path.string());
     game.follows = fmt::format("its own {} code, in {}", program.architecture().name, fmt::join(program.files(), ", "));
     if (const std::vector<std::string> left_out = program.left_out(); !left_out.empty()) {

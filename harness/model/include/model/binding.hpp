@@ -107,9 +107,10 @@ struct Contents {
 struct Binding {
     cpu::Kind cpu;
     std::vector<cpu::Region> regions;
-    std::vector<Contents> contents;  ///< Loaded in order, so a later one may patch an earlier.
-    std::vector<Extent> zeroed;      ///< Writable memory that is neither here nor in `contents` holds noise.
-    std::vector<Extent> constant;    ///< Writable memory that a binding file declares to be no input.
+    std::vector<Contents> contents;          ///< Loaded in order, so a later one may patch an earlier.
+    std::vector<Extent> zeroed;              ///< Writable memory that is neither here nor in `contents` holds noise.
+    std::vector<Extent> constant;            ///< Writable memory that a binding file declares to be no input.
+    std::optional<std::uint8_t> port_input;  ///< What a binding file declares that the Z80's `in` reads.
     Placement fields;
     std::map<std::string, RoutineBinding, std::less<>> routines;
     std::optional<FrameBinding> frame;

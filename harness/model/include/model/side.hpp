@@ -36,12 +36,6 @@ public:
     using Error::Error;
 };
 
-/// Thrown when a port does not answer by its deadline.
-class TimedOut : public Error {
-public:
-    using Error::Error;
-};
-
 /// Sides that run machine code see which way each branch goes.
 class Covered {
 public:

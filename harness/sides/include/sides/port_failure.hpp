@@ -1,8 +1,14 @@
 #pragma once
 
-#include "model/side.hpp"
+#include "model/error.hpp"
 
 namespace lockstep {
+
+/// The cause of a PortFailure, when no answer came by the deadline.
+class TimedOut : public Error {
+public:
+    using Error::Error;
+};
 
 /// A port's process died, hung, or broke the protocol. Its side starts another for the next request.
 class PortFailure : public Error {
