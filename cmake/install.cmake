@@ -17,7 +17,7 @@ install(FILES core/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/core)
 if(LOCKSTEP_PROGRAM)
     install(TARGETS lockstep)
     install(DIRECTORY tests/recordings DESTINATION ${CMAKE_INSTALL_DATADIR}/lockstep)
-    install(FILES README.md LICENSE TYPE DOC)
+    install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
     install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
     # The manual's examples name the recordings as they lie in the checkout.
     file(RELATIVE_PATH from_manual ${CMAKE_INSTALL_FULL_DOCDIR}/tests ${CMAKE_INSTALL_FULL_DATADIR}/lockstep/recordings)

@@ -88,6 +88,17 @@ if reply.get('exit') == 'out_of_scope': reply = {'state': state, 'exit': 'return
         self.assertEqual(self.exits(f'rom:{self.folder}/mutant.bin', 'reference')[0], 'exit')
 
 
+class GeneratedWorlds(port_case.PortTest):
+    def test_a_port_need_not_know_how_far_objects_reach(self):
+        always_solid = self.port(f"""
+import json
+if op == 'world':
+    for object in json.load(open(request['path'])).get('objects', []):
+        print(object['collision_distance'], file=open({str(self.folder / 'seen')!r}, 'a'))""")
+        self.output(0, 'verify', 'sm64/frame', '--cases', 80, '--threads', 1, '--port', always_solid)
+        self.assertGreater(min(map(float, (self.folder / 'seen').read_text().split())), 2**32)
+
+
 class HiddenFields(port_case.PortTest):
     WRONG = "if frame >= 3 and 'state' in reply: reply['state']['attributes'][7] ^= 1"
 

@@ -32,12 +32,16 @@ std::uint64_t seed_for(std::uint64_t seed, const Game& game, const Routine& rout
     return seed;
 }
 
-World world_for(const Game& game, const VerifyOptions& options, std::uint64_t seed) {
+World world_for(const Plan& plan, const VerifyOptions& options, std::uint64_t seed) {
+    const Game& game = plan.game;
     if (options.world || !game.has_world()) {
         return options.world.value_or(World());
     }
     Random random(~seed);
-    return game.generate_world(random);
+    const World world = game.generate_world(random);
+    const auto is_a_port = [](const Side& side) { return !side.is_reference() && side.architecture() == nullptr; };
+    return game.world_for_ports && (is_a_port(plan.original) || is_a_port(plan.port)) ? game.world_for_ports(world)
+                                                                                      : world;
 }
 
 /// What the machine code compares with is as likely to trip a port when no machine code runs.
@@ -232,7 +236,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
                 options.part.job(nth < rechecked ? nth * shards_before / rechecked : shards_before + nth - rechecked);
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
-            Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(game, options, own_seed)};
+            Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(plan, options, own_seed)};
             Tally tally = run_or_skip(*runner, shard);
             // Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
             if (unknown_code && index % fewest_shards == 1 && !tally.is_over()) {

@@ -91,19 +91,6 @@ std::string world_text(const Game& game, const World& world) {
     return text + game.write_world(world) + "\n}\n";
 }
 
-std::string place_world(const Game& game, const World& world, const std::filesystem::path& beside) {
-    namespace fs = std::filesystem;
-    if (!world.path.empty()) {
-        return fs::proximate(fs::absolute(world.path), fs::absolute(beside).parent_path()).generic_string();
-    }
-    if (!world.data) {
-        return {};
-    }
-    const fs::path file = fs::path(beside).replace_extension(".world.json");
-    write_file(file, world_text(game, world));
-    return file.filename().string();
-}
-
 std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,
                                           std::span<const Game> games, const MeshOptions& options) {
     for (const Game& game : games) {

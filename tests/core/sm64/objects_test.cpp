@@ -91,11 +91,12 @@ TEST(Sm64Objects, AGapOf150SquishesAndOneOf151IsAPedroSpot) {
 }
 
 TEST(Sm64Objects, AreSolidAtLessThanTheirDistanceInThreeDimensions) {
-    const Object object{.pose = {.position = {100, 200, 300}}};
+    const Object object{.pose = {.position = {100, 200, 300}}, .collision_distance = default_collision_distance};
     EXPECT_FALSE(object.is_solid_for({100 + 360, 200 + 480, 300 + 800}));
     EXPECT_TRUE(object.is_solid_for({100 + 360, 200 + 479, 300 + 800}));
     // The exact distance is less than 1000, but the game's rounds to it.
-    EXPECT_FALSE(Object{}.is_solid_for({std::nextafter(360.0F, 0.0F), 480, 800}));
+    EXPECT_FALSE(Object{.collision_distance = 1000}.is_solid_for({std::nextafter(360.0F, 0.0F), 480, 800}));
+    EXPECT_TRUE(Object{}.is_solid_for({2e9F, 0, -2e9F}));
 }
 
 TEST(Sm64Objects, OneThatIsTooFarHidesNothingAndMovesNoIndex) {

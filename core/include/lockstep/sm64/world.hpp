@@ -97,7 +97,8 @@ struct Pose {
     bool operator==(const Pose&) const = default;
 };
 
-inline constexpr float default_collision_distance = 1000;
+inline constexpr float default_collision_distance = 1000;  ///< The game's, which a world file has too.
+inline constexpr float any_distance = 1e30F;
 
 /// It stands still, and is solid while Mario is near.
 struct Object {
@@ -105,7 +106,7 @@ struct Object {
     Pose pose;
     std::vector<Vertex> vertices;  ///< Before the pose is applied.
     std::vector<Triangle> triangles;
-    Float collision_distance = default_collision_distance;
+    Float collision_distance = any_distance;  ///< So a mesh that is already in place needs no position.
 
     /// Whether he is less than that distance from its position. Follows dist_between_objects.
     bool is_solid_for(const Vec3& mario) const {

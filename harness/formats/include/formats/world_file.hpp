@@ -25,10 +25,6 @@ World read_world(const Game& game, const std::filesystem::path& path);
 World read_world(const Game& game, const JsonNode& root);
 std::string world_text(const Game& game, const World& world);
 
-/// What a scenario or saved call at `beside` calls its world; empty for none. A world that is in no file is first
-/// written there, as STEM.world.json.
-std::string place_world(const Game& game, const World& world, const std::filesystem::path& beside);
-
 struct ImportedWorld {
     const Game* game;
     World world;

@@ -70,6 +70,7 @@ Game describe() {
         .read_world = read_mesh,
         .write_world = write_mesh,
         .generate_world = [](Random& random) { return World::of(port::World(generate_mesh(random))); },
+        .world_for_ports = with_objects_always_solid,
         .complete_start = complete_start,
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,

@@ -12,6 +12,8 @@ namespace lockstep::games::sm64 {
 /// Those with a corner at which they are not solid.
 std::vector<const lockstep::sm64::Object*> objects_beyond_reach(const lockstep::sm64::World& world);
 
+World with_objects_always_solid(const World& world);
+
 /// Names those whose distance is the default, which may be an oversight.
 std::vector<std::string> reach_warnings(const World& world);
 

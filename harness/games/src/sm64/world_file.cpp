@@ -76,7 +76,7 @@ port::Vec3 read_vector(const JsonNode& node) {
 
 port::Object read_object(const JsonNode& node) {
     node.allow_only({"name", "position", "angles", "scale", "collision_distance", "vertices", "triangles"});
-    port::Object object{.name = read_name(node["name"])};
+    port::Object object{.name = read_name(node["name"]), .collision_distance = port::default_collision_distance};
     if (const auto position = node.find("position")) {
         object.pose.position = read_vector(*position);
     }

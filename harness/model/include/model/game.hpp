@@ -90,6 +90,8 @@ struct Game {
     std::function<World(const JsonNode& root)> read_world;
     std::function<std::string(const World&)> write_world;
     std::function<World(Random&)> generate_world;
+    /// Takes out of a generated world what is the job of the game around the player, and so not of a port.
+    std::function<World(const World&)> world_for_ports;
 
     /// Fills in defaults that depend on the world or on other fields, and refuses values that do not fit them.
     std::function<void(const World&, const Start&)> complete_start;
