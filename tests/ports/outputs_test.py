@@ -127,12 +127,27 @@ class Updating(OutputTest):
 
     def test_a_recording_is_replaced_only_by_force(self):
         port = self.port(OWN_RULES)
-        self.refused('recorded from the real game', 'test', self.copy(JUMP), '--update', '--on', port)
-        case = self.golden()
-        origin = self.write('case.origin', b'My emulator')
+        case = self.copy(JUMP)
+        self.write('case.csv', case.with_suffix('.csv').read_bytes().replace(b'\n', b'\r\n'))
         self.refused('recorded from the real game', 'test', case, '--update', '--on', port)
+        self.refused('a recorded run', 'search', JUMP, '--goal', 'x > 256', '--steps', 2000, '-o', case)
+        case = self.golden()
+        origin = self.write('case.origin', b'Recorded from a ROM\n')
+        (self.folder / 'links').mkdir()
+        shutil.copy(case, self.folder / 'links')
+        (self.folder / 'links/case.csv').symlink_to('../case.csv')
+        for path in case, self.folder / 'links':
+            self.refused('recorded from the real game', 'test', path, '--update', '--on', port)
         self.output(0, 'test', case, '--update', '--on', port, '--force')
         self.assertFalse(origin.exists())
+        origin.write_text('My notes')
+        self.output(0, 'test', case, '--update', '--force')
+        self.assertEqual(origin.read_text(), 'My notes')
+
+    def test_no_trace_is_begun_that_the_side_cannot_finish(self):
+        self.golden().with_suffix('.csv').unlink()
+        self.refused('cut short', 'test', self.folder, '--update', '--on',
+                     self.port("if frame == 3: reply = {'exit': 'trap'}"))
 
     @unittest.skipUnless(os.environ.get('LOCKSTEP_SONIC1_ROM'), 'LOCKSTEP_SONIC1_ROM is not set')
     def test_a_trace_from_the_rom_is_replaced_only_from_the_rom(self):

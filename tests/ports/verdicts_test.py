@@ -137,6 +137,13 @@ if op == 'start' and starts > 1: reply = {'skip': 'one is enough'}""")
         skipped = checks[2]['skipped']['one is enough']
         self.assertTrue(self.output(0, *command, '--allow-skips').endswith(f' {skipped} skipped\n'))
 
+    def test_a_start_that_is_skipped_counts_for_the_frames_that_it_had(self):
+        skipper = self.port("""
+starts = globals().get('starts', 0) + (op == 'start')
+if op == 'start' and starts % 5: reply = {'skip': 'one in five is enough'}""")
+        [check] = self.report(2, 'verify', 'tonypa/frame', '--cases', 1000, '--threads', 1, '--port', skipper)['checks']
+        self.assertEqual(check['cases'] + sum(check['skipped'].values()), 1000)
+
     def test_exhaustive_means_that_every_input_was_compared(self):
         for most, status in (1, 2), (255, 0):
             traps = self.port(f"if op == 'call' and request['state']['angle'] >= {most}: reply = {{'exit': 'trap'}}")
@@ -200,6 +207,14 @@ if op == '{op}' and 'state' in reply:
             [check] = self.report(1, 'verify', f'sonic1/{routine}', '--cases', 8, '--threads', 1, '--world', OPEN_SKY,
                                   '--port', port)['checks']
             self.assertEqual(check['difference']['fields'][0]['name'], 'y_speed')
+
+    def test_a_difference_that_does_not_come_again_is_kept(self):
+        once = self.port("""
+calls = globals().get('calls', 0) + (op in ('call', 'step'))
+if calls == 3 and 'state' in reply: reply['state']['y_speed'] += 1""")
+        for routine in 'object_fall', 'frame':
+            [check] = self.report(1, 'verify', f'sonic1/{routine}', '--threads', 1, '--port', once)['checks']
+            self.assertIn('keeps state', check['difference']['hints'][-1])
 
     def test_a_crash_alone_is_no_verdict_and_is_saved(self):
         port = self.port('if frame == 2: exit(3)')

@@ -179,9 +179,7 @@ private:
 
     void require_repeatable(const Values& start) {
         if (run_both(start) != Verdict::differ) {
-            throw Error(
-                fmt::format("{}/{}: a case differed once and then agreed, so a side keeps state between calls: {}",
-                            plan_.game.name, routine_.name, state_json(routine_.fields, start)));
+            throw Unrepeatable("the same case then agreed, so a side keeps state between calls");
         }
     }
 
@@ -221,6 +219,8 @@ private:
                 std::back_inserter(failure.difference.hints));
         } catch (const PortFailure& crash) {
             failure.difference.hints.push_back(unshrunk_hint(crash));
+        } catch (const Unrepeatable& error) {
+            failure.difference.hints.push_back(unshrunk_hint(error));
         }
         return failure;
     }

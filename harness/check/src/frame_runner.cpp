@@ -40,16 +40,17 @@ public:
         for (std::uint64_t left = shard.cases; left > 0 && !failing && !tally.is_over();) {
             // What a start is aimed at happens at once, so aimed plays are many and short.
             const bool aimed = plan_.routine.aim && !random.one_in(8);
-            const auto frames =
-                aimed ? random.pick<std::uint64_t>({1, 1, 2, 4, 16}) : random.pick<std::uint64_t>({4, 16, 64, 256});
+            const auto frames = std::min(left, aimed ? random.pick<std::uint64_t>({1, 1, 2, 4, 16})
+                                                     : random.pick<std::uint64_t>({4, 16, 64, 256}));
             Play play{next_start(aimed, random)};
             try {
-                const bool differs = play_at_random(play, std::min(left, frames), random, tally);
+                const bool differs = play_at_random(play, frames, random, tally);
                 left -= play.inputs.size();
                 failing = differs ? std::optional(std::move(play)) : std::nullopt;
             } catch (const Skipped& skipped) {
-                ++tally.skipped[skipped.what()];
-                --left;
+                const std::uint64_t unplayed = frames - (play.inputs.empty() ? 0 : play.inputs.size() - 1);
+                tally.skipped[skipped.what()] += unplayed;
+                left -= frames;
             } catch (const PortFailure& crash) {
                 tally.count(crash, [&] { return record(play, {}); });
                 left -= std::clamp<std::uint64_t>(play.inputs.size(), 1, left);
@@ -255,6 +256,8 @@ private:
             explain(failure.difference, play);
         } catch (const PortFailure& crash) {
             failure.difference.hints.push_back(unshrunk_hint(crash));
+        } catch (const Unrepeatable& error) {
+            failure.difference.hints.push_back(unshrunk_hint(error));
         } catch (const Skipped& skipped) {
             failure.difference.hints.push_back(unshrunk_hint(skipped));
         }
@@ -275,7 +278,7 @@ private:
         };
         shrink_state(game_.fields, play.start, plain, still_fails, most_shrink_tries / (play.inputs.size() + 1));
         if (!fails(play)) {
-            throw Error(game_.name + "/frame: the same play differed once and then agreed; a side is not repeatable");
+            throw Unrepeatable("the same play then agreed, so a side keeps state from before a start");
         }
     }
 

@@ -15,7 +15,13 @@ using StillFails = std::function<bool(Values&)>;
 void shrink_state(const Fields& fields, Values& state, const Values& plain, const StillFails& still_fails,
                   std::size_t tries);
 
-/// For a difference that stays as it was found, since a port then failed or declined.
+/// A case that differed agrees when it is run again.
+class Unrepeatable : public Error {
+public:
+    using Error::Error;
+};
+
+/// For a difference that stays as it was found, since a port then failed, declined or agreed.
 std::string unshrunk_hint(const Error& error);
 
 }  // namespace lockstep

@@ -118,6 +118,10 @@ std::optional<Update> update_trace(const Scenario& scenario, const fs::path& pat
     std::ranges::copy(departure.hidden_slots, std::back_inserter(columns));
     Update update{path, {file, FileKind::trace, Claim::implied, record_trace(scenario, side, columns)}};
     update.real_code = side.real_code();
+    if (!old && departure.unplayable_frame) {
+        throw Error(fmt::format("{}: {} cannot play frame {}, so its trace would be cut short", path.string(),
+                                side.name(), *departure.unplayable_frame));
+    }
     if (!old) {
         return update;
     }
@@ -184,9 +188,8 @@ Update update_call(SavedCall call, const fs::path& path, const JsonNode& root, c
 void apply_updates(std::vector<Update>& updates, Outputs& outputs) {
     std::vector<Output> files;
     for (Update& update : updates) {
-        if (!update.real_code.empty()) {
+        if (!update.real_code.empty() && !exists(origin_beside(update.case_file))) {
             files.push_back(origin_output(update.case_file, update.real_code));
-            files.back().claim = Claim::updated;
         }
         Output& output = update.output;
         files.push_back({output.path, output.kind, output.claim, std::move(output.contents), output.loss});
@@ -194,8 +197,8 @@ void apply_updates(std::vector<Update>& updates, Outputs& outputs) {
     const Uninterrupted whole;
     outputs.write(std::move(files));
     for (const Update& update : updates) {
-        if (std::error_code absent; update.real_code.empty()) {
-            fs::remove(origin_beside(update.case_file), absent);
+        if (update.real_code.empty()) {
+            remove_origin(update.case_file);
         }
     }
 }

@@ -94,8 +94,8 @@ public:
         // Known before the parse, so that a mistake in the command line gets the same status.
         bisecting_ = std::ranges::count(arguments, "--bisect") != 0;
         try {
-            remove_stale_results(arguments);
             require_known_command(arguments);
+            remove_stale_results(arguments);
             std::ranges::reverse(arguments);
             app_.parse(arguments);
         } catch (const CLI::Success& success) {
@@ -132,13 +132,14 @@ private:
     /// Before the parse, since a mistake in the command line must not leave an earlier run's verdict either.
     void remove_stale_results(const std::vector<std::string>& arguments) const {
         const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-        if (std::ranges::any_of(arguments, is_help)) {
+        if (arguments.empty() || arguments[0].starts_with('-') || std::ranges::any_of(arguments, is_help)) {
             return;
         }
+        const CLI::App* command = app_.get_subcommand(arguments[0]);
         for (std::size_t i = 0; i < arguments.size(); ++i) {
             const std::size_t sign = arguments[i].find('=');
             const std::string option = arguments[i].substr(0, sign);
-            if ((option == "--junit" || option == "--report") &&
+            if ((option == "--junit" || option == "--report") && command->get_option_no_throw(option) != nullptr &&
                 (sign != std::string::npos || i + 1 < arguments.size())) {
                 outputs_.remove_stale(sign != std::string::npos ? arguments[i].substr(sign + 1) : arguments[i + 1],
                                       option == "--junit" ? FileKind::junit : FileKind::page);

@@ -45,10 +45,15 @@ std::vector<fs::path> with_included_recordings(const std::vector<std::string>& p
 }
 
 bool is_included_recording(const fs::path& trace) {
-    const std::uintmax_t size = fs::file_size(trace);
+    constexpr std::uintmax_t larger_than_any = 16 * mebibyte;
+    if (fs::file_size(trace) > larger_than_any) {
+        return false;
+    }
+    std::string text = peek_file(trace);
+    std::erase(text, '\r');  // As git may add on Windows.
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(recordings_folder(), absent)) {
-        if (entry.is_regular_file() && entry.file_size() == size && peek_file(entry) == peek_file(trace)) {
+        if (entry.is_regular_file() && entry.file_size() == text.size() && peek_file(entry) == text) {
             return true;
         }
     }

@@ -6,6 +6,7 @@
 #include "formats/console_image.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
+#include "included_recordings.hpp"
 #include "movies/movie.hpp"
 #include "search/search.hpp"
 #include "sides/sides.hpp"
@@ -56,8 +57,10 @@ Occupant identify_json(const fs::path& path, std::string_view text) {
     }
     const auto about = root.find("about");
     const bool is_real = is_from_real_code(path, about ? about->text() : "");
-    return kind == JsonKind::saved_call ? Occupant{FileKind::saved_call, is_real}
-                                        : Occupant{FileKind::scenario, is_real && exists(trace_beside(path))};
+    const fs::path trace = trace_beside(path);
+    return kind == JsonKind::saved_call
+               ? Occupant{FileKind::saved_call, is_real}
+               : Occupant{FileKind::scenario, is_regular_file(trace) && (is_real || is_included_recording(trace))};
 }
 
 }  // namespace

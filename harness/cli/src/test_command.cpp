@@ -12,6 +12,9 @@ namespace {
 
 /// False if none was made, since not all could be.
 bool update_all(TestRun& run, std::vector<std::string> obstacles, const Context& context) {
+    for (const FailedCase& failed : run.failures) {
+        obstacles.push_back(failed.path.string() + ": no update would make it pass; `test` without --update shows why");
+    }
     try {
         if (obstacles.empty()) {
             apply_updates(run.updated, context.outputs);

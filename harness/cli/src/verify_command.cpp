@@ -114,8 +114,11 @@ bool is_mostly_skipped(const report::Verification& run, const Leniency& leniency
 
 Status conclude(const report::Verification& run, const Context& context) {
     const std::vector<std::string> obstacles = run.obstacles();
-    if (std::ranges::any_of(run.checks, [](const Check& check) { return check.compared != 0; })) {
-        context.out << (context.json ? report::verify_json(run) : report::verify_text(run));
+    if (!run.checks.empty()) {
+        const bool compared = std::ranges::any_of(run.checks, [](const Check& check) { return check.compared != 0; });
+        if (context.json || compared) {
+            context.out << (context.json ? report::verify_json(run) : report::verify_text(run));
+        }
         context.write_report([&] { return report::verify_page(run, context.leniency); });
     } else if (obstacles.empty()) {
         const SkippedRoutine& last = run.skipped.back();

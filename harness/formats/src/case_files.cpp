@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view origin_words = "Recorded from ";
+
 bool has_extension(const fs::path& path, const char* extension) {
     return strcasecmp(path.extension().c_str(), extension) == 0;
 }
@@ -75,12 +77,25 @@ fs::path origin_beside(const fs::path& case_file) {
 }
 
 Output origin_output(const fs::path& case_file, const std::string& real_code) {
-    return {origin_beside(case_file), FileKind::origin, Claim::implied, "Recorded from " + real_code + '\n'};
+    return {origin_beside(case_file), FileKind::origin, Claim::implied, fmt::format("{}{}\n", origin_words, real_code)};
+}
+
+void remove_origin(const fs::path& case_file) {
+    const fs::path file = origin_beside(case_file);
+    if (std::error_code absent; fs::is_regular_file(file, absent)) {
+        if (const std::string text = peek_file(file);
+            text.starts_with(origin_words) && std::ranges::count(text, '\n') == 1) {
+            fs::remove(file, absent);
+        }
+    }
 }
 
 bool is_from_real_code(const fs::path& case_file, std::string_view about) {
     std::error_code absent;
-    return about.starts_with(openggf_about) || fs::exists(origin_beside(case_file), absent);
+    const auto is_marked = [&](const fs::path& file) { return fs::exists(origin_beside(file), absent); };
+    // A link's target is marked in its own folder.
+    return about.starts_with(openggf_about) || is_marked(case_file) || is_marked(resolved(case_file)) ||
+           is_marked(scenario_of(resolved(trace_beside(case_file))));
 }
 
 Output world_output(const Game& game, World& world, const fs::path& case_file) {

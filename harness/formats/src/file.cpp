@@ -94,11 +94,15 @@ public:
         }
     }
 
-    /// False if it must be new, and is not. A link is the one way to refuse a taken name that NFS has too.
+    /// False if it must be new, and is not. Unlike a rename, a link refuses a name that is taken.
     bool publish() const {
         if (file_.must_be_new) {
-            if (const bool linked = link(scratch_.c_str(), target_.c_str()) == 0; linked || errno == EEXIST) {
-                return linked;
+            if (link(scratch_.c_str(), target_.c_str()) == 0) {
+                return true;
+            }
+            // Some disks have no links.
+            if (!File(std::fopen(target_.c_str(), "wbxe"), &std::fclose) && errno == EEXIST) {
+                return false;
             }
         }
         if (std::rename(scratch_.c_str(), target_.c_str()) != 0) {

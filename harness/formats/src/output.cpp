@@ -128,7 +128,7 @@ fs::path Outputs::write_numbered(const std::function<std::vector<Output>(int)>& 
 
 void Outputs::remove_stale(const fs::path& path, FileKind kind) const {
     std::error_code error;
-    if (!fs::is_regular_file(path, error) || identify_(path).kind != kind) {
+    if (!fs::is_regular_file(path, error) || identify_(path).kind != kind || is_read_only(path)) {
         return;
     }
     // A link stays, so that the new result goes where the old one was.

@@ -207,8 +207,10 @@ std::string summary_of(const Verification& run) {
         skipped += check.skipped_cases();
         ++verdicts[status_of(check)];
     }
-    for (const SkippedRoutine& routine : run.skipped) {
-        skipped += routine.cases;
+    for (const auto* routines : {&run.skipped, &run.errors}) {
+        for (const SkippedRoutine& routine : *routines) {
+            skipped += routine.cases;
+        }
     }
     verdicts["ERROR"] = run.errors.size();
     std::string text =

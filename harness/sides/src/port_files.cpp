@@ -26,8 +26,18 @@ void exercise(const std::string& side_name, const Game& game, const Routine& rou
 }
 
 FileCrcs watch_once(const std::string& side_name, const Game& game, const Routine& routine) {
+    std::set<std::filesystem::path> files = files_read_by([&] { exercise(side_name, game, routine); });
+    // A script may load those beside it only for rare inputs.
+    for (const std::filesystem::path& script : files_named_by(side_name)) {
+        std::error_code unreadable;
+        for (const auto& entry : std::filesystem::directory_iterator(resolved(script).parent_path(), unreadable)) {
+            if (script.has_extension() && entry.path().extension() == script.extension() && entry.is_regular_file()) {
+                files.insert(entry);
+            }
+        }
+    }
     FileCrcs crcs;
-    for (const std::filesystem::path& file : files_read_by([&] { exercise(side_name, game, routine); })) {
+    for (const std::filesystem::path& file : files) {
         // The loader's index changes with every package that is installed. What it leads to is listed anyway.
         if (std::error_code gone; file.filename() == "ld.so.cache" || std::filesystem::is_empty(file, gone)) {
             continue;

@@ -114,9 +114,9 @@ std::unique_ptr<Side> SideChoice::make(const Game& game) {
         return library_side(game, name_.substr(lib_prefix.size()), deadline_);
     }
     if (rom_) {
-        return rom_->game == &game
-                   ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_, rom_->rom.title})
-                   : nullptr;
+        return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_,
+                                                         notes_on(rom_->rom).front()})
+                                   : nullptr;
     }
     if (!game.binding_file.empty() && (name_ == "stub" || name_ == "reference")) {
         return machine_side(game, {game.binding_file.filename().string(),

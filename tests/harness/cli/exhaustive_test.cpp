@@ -21,6 +21,7 @@ protected:
         folder.write("add.bin", "\x78\x81\xD8\xC9");  // ld a,b; add a,c; ret c; ret
         folder.write("adder.py", "def add(b, c): return b + c + int(open(__file__[:-2] + 'txt').read())\n");
         folder.write("adder.txt", "0");
+        folder.write("rare.py", "pass");
         folder.write("my port.py", R"(
 import json, os, pathlib, sys
 import adder
@@ -143,7 +144,7 @@ TEST_F(Exhaustive, ACheckpointOfAnotherRunIsRefusedAndKept) {
     ASSERT_EQ(run_lockstep(walking("dies at 3 200")).status, 2);
     const std::string kept = read_file(checkpoint);
     EXPECT_THAT(run_lockstep({"inspect", checkpoint, "--json"}).out, HasSubstr(R"("kind": "checkpoint")"));
-    for (const char* name : {"add.bin", "add.toml", "my port.py", "adder.py", "adder.txt"}) {
+    for (const char* name : {"add.bin", "add.toml", "my port.py", "adder.py", "adder.txt", "rare.py"}) {
         const std::string before = read_file(folder / name);
         folder.write(name, before + '\n');
         expect_refusal(walking("none"), {"progress.json", "files have changed"});

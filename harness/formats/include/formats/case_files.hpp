@@ -21,6 +21,8 @@ std::filesystem::path trace_beside(const std::filesystem::path& scenario);
 /// Its presence marks a case's values as the real game's, and its text says whose.
 std::filesystem::path origin_beside(const std::filesystem::path& case_file);
 Output origin_output(const std::filesystem::path& case_file, const std::string& real_code);
+/// Only if lockstep wrote it. The user's notes stay.
+void remove_origin(const std::filesystem::path& case_file);
 /// What an OpenGGF import's `about` begins with, which marks it too.
 inline constexpr std::string_view openggf_about = "An OpenGGF trace";
 /// Whether a scenario's trace, or what a saved call expects, is marked in either way.
