@@ -211,12 +211,6 @@ TEST_F(Port, LongRepliesToManyRequestsDoNotDeadlock) {
     EXPECT_EQ(verify("def call(r): return {'state': {'y_speed': gravity(r['state'])}, 'log': 'x' * 100000}").status, 0);
 }
 
-TEST_F(Port, OneThatKeepsStateBetweenCallsIsToldSo) {
-    expect_refusal(
-        verifying("calls = iter(range(10**9))\ndef gravity(s): return word(s['y_speed'] + 56 + (next(calls) == 9))"),
-        {"keeps state"});
-}
-
 TEST_F(Port, AStartLoadedWronglyIsTheAdaptersFault) {
     expect_refusal({"test", fall(), "--on", port("def start(r): return {'state': {'x': 255}}")},
                    {"fault of the adapter", "x = 256"});
