@@ -19,7 +19,9 @@ Value value_in(const Row& row, std::string_view field) {
 }
 
 bool has_speed(const Row& row) {
-    return value_in(row, "x_speed") != 0 || value_in(row, "y_speed") != 0 || value_in(row, "ground_speed") != 0;
+    // In the air, as on a pole, the ground speed is stale.
+    return value_in(row, "x_speed") != 0 || value_in(row, "y_speed") != 0 ||
+           (value_in(row, "ground_speed") != 0 && value_in(row, "in_air") == 0);
 }
 
 /// Keeps the reference in step with the recording, row by row.

@@ -37,7 +37,8 @@ report::FileDescription describe_openggf(const std::filesystem::path& folder) {
 
 bool is_log(const std::filesystem::path& path, std::string_view contents) try {
     const auto has_key = [&](std::string_view key) { return contents.find(key) != std::string_view::npos; };
-    if (!std::filesystem::is_regular_file(path) || (has_key("\"format\"") && has_key("\"game\""))) {
+    if (!std::filesystem::is_regular_file(path) ||
+        (has_key("\"format\"") && (has_key("\"game\"") || has_key("\"binding\"")))) {
         return false;
     }
     const CsvReader table(path);

@@ -53,6 +53,18 @@ TEST_F(Dump, AReadThatOneInputReachesInACalleeIsRefusedAtThatInput) {
     expect_refusal(calling(tables(), R"("x": 180)", R"("x": 180)"), {"0x9042"});
 }
 
+TEST_F(Dump, AFileThatHoldsAFieldIsRamUnlessItsTableSaysOtherwise) {
+    code(" ld a,(0x9041)\n ret");
+    const auto only_read = [](const std::string& writable) {
+        return "memory = [{ at = 0x9000, file = 'code.bin'" + writable +
+               " }, { at = 0xF000, size = 512 }]\n"
+               "[fields]\nx = { type = 'u8', at = 0x9040 }\nsum = { type = 'u8', register = 'a' }\n"
+               "[routines.f]\nentry = 0x9000\nregisters = { sp = 0xF200 }\nreads = ['x']\nwrites = ['sum']";
+    };
+    expect_refusal(calling(only_read(""), R"("x": 1)", R"("sum": 0)"), {"writable memory at 0x9041"});
+    expect_result(only_read(", writable = false"), R"("x": 1)", R"("sum": 0)");
+}
+
 TEST_F(Dump, APortIsAnInputToo) {
     code(" ld a,0x7F\n in a,(0xFE)\n ld (0x9040),a\n ret");
     expect_refusal(calling(tables(), R"("x": 1)", R"("x": 255)"), {"port 0x7FFE", "in = 0xFF"});

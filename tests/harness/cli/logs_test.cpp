@@ -85,6 +85,31 @@ TEST_F(Logs, AnUnknownColumnChangesNothingAboutTheOthers) {
                 HasSubstr("the port is read"));
 }
 
+TEST_F(Logs, RowsThatBeginWithAWordAreNoTitleEither) {
+    const std::string log = "idle,1\nwalk,2\naction,x\nidle,1\n";
+    EXPECT_THAT(compare(log, log), HasSubstr("a row of data above"));
+}
+
+TEST_F(Logs, AnotherGamesNamesInOneLogDoNotChooseTheGame) {
+    EXPECT_THAT(compare("x,forward_vel,x_speed,y_speed,in_air\n13.118602752686,8.9139537811279,4,4,0\n",
+                        "x,forward_vel\n13.1186028,8.91395378\n"),
+                agrees());
+}
+
+TEST_F(Logs, JsonMayHaveVectorsAndDescribeItself) {
+    EXPECT_THAT(compare("frame,x,z,vel_y\n0,1,3,5\n", R"({"frame": 0, "pos": [1, 2, 4], "mario": {"vel": [0, 5, 0]}})"),
+                AllOf(differs_on(0), HasSubstr(R"("name": "z")"), leaves_out(R"("vel_x", "vel_z", "y")")));
+    for (const char* log :
+         {R"({"game": "sonic1", "frame": [0, 1], "y": [492, 497]})",
+          R"({"type": "header"} {"type": "row", "frame": 0, "y": 492} {"type": "row", "frame": 1, "y": 497})"}) {
+        EXPECT_THAT(compare(jump, log), agrees()) << log;
+    }
+}
+
+TEST_F(Logs, AStartInMidJumpMayHaveTheBitsOfItsSounds) {
+    EXPECT_EQ(trace("sm64", R"("flags": "0x00030111")"), trace("sm64", R"("flags": 273)"));
+}
+
 TEST_F(Logs, AnUnknownColumnThatBothHaveIsStillCompared) {
     EXPECT_THAT(row("vel_y,rng", "1,5", "1,6"), differs_on(0));
     EXPECT_THAT(row("vel_y,rng", "1,5", "1,5.0"), agrees());

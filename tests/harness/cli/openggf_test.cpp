@@ -97,11 +97,13 @@ TEST_F(OpenGgf, LagIsDroppedInEveryLayoutButStandingStillIsKept) {
 }
 
 TEST_F(OpenGgf, RestIsNoLagWhereAnObjectOrALockHoldsHim) {
-    for (const int status : {8, 0}) {
+    constexpr int in_air = 2;
+    for (const int status : {8, 0, in_air}) {
         std::vector<Row> rows = play();
         rows.resize(12);
         for (Row& row : rows) {
             row = rows[0];
+            row["ground_speed"] = status == in_air ? 0x300 : 0;
             row["y"] = 236;
             row["status"] = status;
         }

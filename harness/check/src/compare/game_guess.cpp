@@ -19,8 +19,10 @@ struct Fit {
     std::vector<std::string_view> columns;
     std::size_t telling = 0;
     std::size_t shared = 0;
+    std::size_t shared_and_telling = 0;
 
-    std::array<std::size_t, 3> merit() const { return {telling, shared, columns.size()}; }
+    /// The columns that are compared count first.
+    std::array<std::size_t, 4> merit() const { return {shared_and_telling, shared, telling, columns.size()}; }
 };
 
 Fit fit_of(const Game& game, std::span<const SeenColumn> columns) {
@@ -29,7 +31,9 @@ Fit fit_of(const Game& game, std::span<const SeenColumn> columns) {
         const Field* field = field_for(&game, column.name);
         if (field != nullptr && (field->type == Type::f32 || !column.fractional)) {
             fit.columns.push_back(column.name);
-            fit.telling += std::ranges::count(everyday_names, field->name) == 0 ? 1 : 0;
+            const bool telling = std::ranges::count(everyday_names, field->name) == 0;
+            fit.telling += telling ? 1 : 0;
+            fit.shared_and_telling += telling && column.shared ? 1 : 0;
             fit.shared += column.shared ? 1 : 0;
         }
     }

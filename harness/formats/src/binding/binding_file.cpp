@@ -32,7 +32,7 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
 
     Game game{.name = checked_name(root["name"], root["name"].text()), .binding_file = path};
     const auto binding = std::make_shared<Binding>();
-    const Program program(root, path.parent_path(), *binding);
+    Program program(root, path.parent_path(), *binding);
     if (const TomlNode* input = root.find("in")) {
         if (binding->cpu != cpu::Kind::z80) {
             input->fail("only the Z80 has ports");
@@ -54,6 +54,11 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
         binding->labels.emplace(read.binding.entry, read.routine.name);
         binding->routines.emplace(read.routine.name, std::move(read.binding));
         game.routines.push_back(std::move(read.routine));
+    }
+    for (const DeclaredField& field : fields) {
+        if (field.location.kind == Location::Kind::memory) {
+            program.note_variable(field.location.at);
+        }
     }
     if (game.routines.empty()) {
         root["routines"].fail("there is none; each is a table such as [routines.fall]");

@@ -148,8 +148,18 @@ void Program::read_image(const TomlNode& table, std::span<const std::uint8_t> by
         is_writable(table, false)};
     add_region(table, region, "it");
     add_fill(table, region);
+    if (table.find("writable") == nullptr) {
+        taken_for_rom_.push_back(region.at);
+    }
     bytes = bytes.first(std::min<std::size_t>(bytes.size(), region.size));
     binding_.contents.push_back({region.at, {bytes.begin(), bytes.end()}});
+}
+
+void Program::note_variable(cpu::Address at) {
+    const cpu::Region* holder = find_region(at, 1);
+    for (cpu::Region& region : binding_.regions) {
+        region.writable = region.writable || (&region == holder && std::ranges::count(taken_for_rom_, region.at) != 0);
+    }
 }
 
 void Program::read_program(const TomlNode& table, std::span<const std::uint8_t> bytes) {

@@ -32,6 +32,9 @@ public:
     const cpu::Region* find_region(cpu::Address at, std::uint32_t size) const;
     bool is_loaded(cpu::Address at) const;
 
+    /// A raw file that holds a variable is a dump of RAM, unless its table says otherwise.
+    void note_variable(cpu::Address at);
+
     /// In either letter case.
     cpu::RegisterPart named_register(const TomlNode& blamed, const std::string& name) const;
     cpu::RegisterPart named_flag(const TomlNode& name) const;
@@ -53,6 +56,7 @@ private:
     std::filesystem::path folder_;
     Binding& binding_;
     std::vector<std::size_t> region_lines_;
+    std::vector<cpu::Address> taken_for_rom_;  ///< Where the raw files begin whose tables do not say.
     std::vector<std::string> files_;
     std::uint64_t bytes_read_ = 0;
     Symbols symbols_;

@@ -278,6 +278,13 @@ private:
         });
     }
 
+    /// It has numbers, in just the cells where the other line has them.
+    bool has_the_shape_of(std::size_t index, std::size_t other) const {
+        const Cells cells = split(ahead_[index].text, delimiter);
+        return other < ahead_.size() && cells.size() > 1 && std::ranges::any_of(cells, is_number) &&
+               std::ranges::equal(cells, split(ahead_[other].text, delimiter), {}, is_number, is_number);
+    }
+
     void take_header(const Candidate& found) {
         const std::size_t line = ahead_[found.index].number;
         if (found.names.size() > most_columns) {
@@ -286,7 +293,7 @@ private:
         delimiter = found.delimiter;
         std::ranges::transform(found.names, std::back_inserter(header), column_name);
         for (std::size_t index = 0; index < found.index; ++index) {
-            if (is_row_of_data(index)) {
+            if (is_row_of_data(index) || has_the_shape_of(index, found.index + 1)) {
                 fail_at(ahead_[index].number,
                         fmt::format("a row of data above the header on line {}; a log has one header, before its rows",
                                     line));

@@ -21,9 +21,16 @@ using Cells = std::vector<std::string>;
 constexpr auto gatherers =
     std::to_array<std::string_view>({"state.", "player.", "mario.", "sonic.", "willy.", "pos.", "position."});
 
-/// `state.vel.x` gives `vel_x`.
+/// `state.vel.x` gives `vel_x`, and so does `vel[0]`.
 std::string name_of_path(std::string_view path) {
     std::string name = column_name(path);
+    const std::string_view array = std::string_view(name).substr(0, name.find('['));
+    const std::string_view last_key = array.substr(array.rfind('.') + 1);
+    if (const std::string_view index = std::string_view(name).substr(array.size());
+        (last_key == "pos" || last_key == "position" || last_key == "vel") &&
+        (index == "[0]" || index == "[1]" || index == "[2]")) {
+        name = fmt::format("{}.{}", array, "xyz"[index[1] - '0']);
+    }
     for (const std::string_view gatherer : gatherers) {
         name.erase(0, name.starts_with(gatherer) ? gatherer.size() : 0);
     }
@@ -138,10 +145,14 @@ private:
             return;
         }
         const Record& whole = ahead_.front();
+        const bool has_frames = std::ranges::count(whole.leaves, "frame[0]", &JsonLeaf::path) != 0;
         std::deque<Record> rows;
         std::map<std::string, std::size_t> lengths;
         for (const JsonLeaf& leaf : whole.leaves) {
             const std::size_t bracket = leaf.path.find('[');
+            if (bracket == std::string::npos && has_frames) {
+                continue;  // It describes the log.
+            }
             if (bracket == std::string::npos || leaf.path.find(']') != leaf.path.size() - 1) {
                 return;
             }
@@ -155,18 +166,24 @@ private:
         }
     }
 
-    /// `{"game": "sonic1", "seed": 5}`: a first object that shares no key with the rows, if it names something.
+    /// `{"game": "sonic1", "seed": 5}`: a first object that names something, if it shares no number's key with the
+    /// rows.
     void pass_title() {
         std::set<std::string_view> keys;
         bool has_words = false;
+        const bool rows_have_frames =
+            ahead_.size() > 1 && std::ranges::count(ahead_[1].leaves, frame_column, &JsonLeaf::path) != 0;
         for (const JsonLeaf& leaf : ahead_.front().leaves) {
-            keys.insert(leaf.path);
+            if (is_number(leaf.text) || !rows_have_frames) {
+                keys.insert(leaf.path);
+            }
             has_words = has_words || !is_number(leaf.text);
         }
         const auto shares_key = [&](const Record& record) {
             return std::ranges::any_of(record.leaves, [&](const JsonLeaf& leaf) { return keys.contains(leaf.path); });
         };
-        if (has_words && !keys.contains(frame_column) && ahead_.size() > 1 && ahead_[1].damage.empty() &&
+        if (has_words && std::ranges::count(ahead_.front().leaves, frame_column, &JsonLeaf::path) == 0 &&
+            ahead_.size() > 1 && ahead_[1].damage.empty() &&
             std::none_of(ahead_.begin() + 1, ahead_.end(), shares_key)) {
             ahead_.pop_front();
         }

@@ -1,6 +1,7 @@
 // Loads one program from a tape that may hold others.
 #include <algorithm>
 #include <bitset>
+#include <cstdlib>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -43,9 +44,13 @@ struct Loader {
 
 Loader read_loader(Bytes lines) {
     constexpr u8 number_mark = 14;  // A number's digits are followed by this, and five bytes of its value.
+    constexpr u8 val = 0xB0;
     constexpr u8 rem = 0xEA;
     constexpr u8 load = 0xEF;
     constexpr u8 poke = 0xF4;
+    const auto number_at = [](Bytes digits) {
+        return std::strtod(std::string(digits.begin(), digits.end()).c_str(), nullptr);
+    };
     Loader loader;
     while (lines.size() > 4) {
         const Bytes line = lines.subspan(4, std::min(word_in(lines, 2), lines.size() - 4));
@@ -59,6 +64,9 @@ Loader read_loader(Bytes lines) {
                 loader.pokes_the_program |= awaits_address && word_in(line, i + 3) >= at::program;
                 awaits_address = false;
                 i += 5;
+            } else if (awaits_address && line[i] == val) {  // `VAL "35136"`, which saves memory.
+                loader.pokes_the_program |= number_at(line.subspan(std::min(i + 2, line.size()))) >= at::program;
+                awaits_address = false;
             } else {
                 loader.loads += line[i] == load ? 1U : 0U;
                 awaits_address = awaits_address || line[i] == poke;

@@ -155,6 +155,8 @@ void complete_start(const World& world, const Start& start) {
                                      terrain.surfaces().size(), start.state[field]));
         }
     }
+    constexpr Value sounds_played = 0x70000;  // They only keep a sound from playing twice.
+    start.state["flags"] &= ~sounds_played;
     if (const Value flags = start.state["flags"]; (flags & ~modelled_flags) != 0) {
         start.refuse("flags", fmt::format("only the bits 0x{:08X} are modelled; without the others this is {}",
                                           modelled_flags, flags & modelled_flags));

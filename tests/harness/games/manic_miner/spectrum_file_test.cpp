@@ -110,6 +110,8 @@ TEST(SpectrumTape, AnotherVersionAndPokesAreNamed) {
         return read(join({loader(1, join({{0xF4, '1', 14, 0, 0}, word(address), {0}})), code(origin, program())}));
     };
     EXPECT_THAT(poking(35136).warnings, ElementsAre(HasSubstr("POKEs")));
+    const auto with_val = loader(1, {0xF4, 0xB0, '"', '3', '5', '1', '3', '6', '"'});
+    EXPECT_THAT(read(join({with_val, code(origin, program())})).warnings, ElementsAre(HasSubstr("POKEs")));
     EXPECT_THAT(poking(23739).warnings, IsEmpty());
 }
 

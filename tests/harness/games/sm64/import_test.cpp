@@ -324,6 +324,9 @@ TEST_F(Sm64Import, AMeshThatIsTooSmallOrCollapsesIsRefused) {
     expect_refused(replaced(small, "20", "150.5"), {"--scale"});
     expect_refused(std::string(source), {"--scale"}, {"--scale", "1/100"});
     expect_refused("v 0 0 0\nv 0 0 900\nv 0.4 0 0\nf 1 2 3\n", {"collapses 1 of the 1", "--scale"});
+    const std::string with_death_plane =
+        replaced(small, "20", "5.5") + "f 1 2 3\nv -82 0 -82\nv 82 0 82\nv 82 0 -82\nf 4 5 6\n";
+    expect_refused(with_death_plane, {"2 of the 3 triangles", "--scale"});
     EXPECT_EQ(mesh_of(small, {.scale = 1}).triangles.size(), 1U);
     EXPECT_EQ(said, "");
 }
@@ -349,11 +352,12 @@ TEST_F(Sm64Import, MaterialsAreNamedInAnyCase) {
         EXPECT_EQ(said, "");
     }
     EXPECT_EQ(type_of("surface_ttc_painting_2"), SurfaceType{0xF5});
-    for (const char* name : {"Burning", "surface_marble", "my_SURFACE_BURNING"}) {
+    for (const char* name :
+         {"Burning", "surface_marble", "my_SURFACE_BURNING", "level.SURFACE_BURNING", "Surface_Snow"}) {
         EXPECT_EQ(type_of(name), SurfaceType::plain);
         EXPECT_THAT(said, ::testing::AllOf(HasSubstr(name), HasSubstr("taken as plain")));
     }
-    expect_refused(replaced(wavefront, "SURFACE_BURNING", "surface_burnng"), {"line 12", "SURFACE_BURNING"});
+    expect_refused(replaced(wavefront, "SURFACE_BURNING", "SURFACE_BURNNG"), {"line 12", "SURFACE_BURNING"});
 }
 
 TEST_F(Sm64Import, ImportAndScanCountWhatLiesBeyondTheGrid) {

@@ -86,7 +86,7 @@ TEST_F(Sm64Scenario, ABadStartIsRefusedWithItsField) {
     expect_refusal({"run", scenario(R"("action": "jmup")")}, {"case.json", "action", "\"jump\""});
     expect_refusal({"run", scenario(R"("floor": 4)")}, {"floor", "4 triangles"});
     expect_refusal({"run", scenario(R"("wall": 2)")}, {"wall", "area"});
-    expect_refusal({"run", scenario(R"("flags": 65553)")}, {"flags", "this is 17"});
+    expect_refusal({"run", scenario(R"("flags": 145)")}, {"flags", "this is 17"});
     expect_refusal({"run", scenario(R"("anim_loaded": 209)")}, {"anim_loaded", "208"});
     expect_refusal({"run", scenario("", R"({"frames": 1, "stick": [128, 0]})")}, {"stick[0]", "127"});
 }

@@ -59,6 +59,7 @@ struct Rounding {
     std::size_t drawn = 0;
     std::size_t lost = 0;    ///< Flattened, or turned over.
     std::size_t coarse = 0;  ///< Moved by much of their own size.
+    std::size_t small = 0;   ///< Narrower than half of Mario.
     bool moves = false;
     double extent = 0;  ///< Along the longest axis.
 };
@@ -96,9 +97,9 @@ Rounding round_mesh(DrawnMesh& drawn) {
         }
         ++rounding.drawn;
         rounding.moves = rounding.moves || moved > negligible;
-        if (moved > coarse_share * std::max(length_of(from_to(a, b)), length_of(from_to(a, c)))) {
-            ++rounding.coarse;
-        }
+        const double size = std::max(length_of(from_to(a, b)), length_of(from_to(a, c)));
+        rounding.coarse += moved > coarse_share * size ? 1 : 0;
+        rounding.small += size < mario_width / 2 ? 1 : 0;
         if (dot(normal, whole_normal) > 0) {
             kept.push_back(triangle);
         } else {
@@ -124,6 +125,12 @@ void judge_scale(const Rounding& rounding, const MeshOptions& options, DrawnMesh
             throw std::invalid_argument(cause);
         }
         drawn.warnings.push_back(cause);
+    }
+    // One large face, such as a death plane, says nothing of the rest.
+    if (!options.scale && !drawn.in_game_units && rounding.moves && 2 * rounding.small > rounding.drawn) {
+        throw std::invalid_argument(
+            fmt::format("{} of the {} triangles are far smaller than Mario, who is {} units tall. {}", rounding.small,
+                        rounding.drawn, mario_height, scale_advice));
     }
     const auto ruins = [&](std::string_view verb, std::size_t count) {
         return fmt::format("rounding to whole units {} {} of the {} triangles", verb, count, rounding.drawn);

@@ -40,7 +40,7 @@ std::optional<Number> number_in(std::string_view word) {
 /// `Surface burning.001` is `SURFACE_BURNING`. Editors number the copies of a material, and Fast64 adds `_f3d`.
 std::string as_c_name(std::string_view material) {
     std::string name;
-    for (const char each : material.substr(0, material.find('.'))) {
+    for (const char each : material) {
         const auto letter = static_cast<unsigned char>(each);
         name += std::isalnum(letter) != 0 ? static_cast<char>(std::toupper(letter)) : '_';
     }
@@ -61,7 +61,8 @@ struct Material {
 };
 
 Material material_named(std::string_view given) {
-    const std::string name = as_c_name(given);
+    const std::string stem = as_c_name(given.substr(0, given.find('.')));
+    const std::string name = stem.starts_with(surface_prefix) ? stem : as_c_name(given);
     const std::string subject = "the material " + in_quotes(given);
     if (is_water_surface(name)) {
         return {std::nullopt, subject + " is left out: it is not solid, and the model has only water boxes"};
@@ -71,7 +72,7 @@ Material material_named(std::string_view given) {
                       : carries_force(*type) ? subject + " needs a force, which an .obj cannot give, so that is 0"
                                              : ""};
     }
-    if (given.starts_with(surface_prefix) || (name.starts_with(surface_prefix) && is_misspelt_surface(name))) {
+    if (given.starts_with(surface_prefix)) {
         throw Error(unknown_surface(name.starts_with(surface_prefix) ? name : given));
     }
     if (name.find(surface_prefix) != std::string::npos) {
