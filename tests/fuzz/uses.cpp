@@ -117,6 +117,9 @@ void replay_on(const std::string& name, const TestOptions& options) {
     report::test_text(run);
     report::test_junit(run);
     expect_json(report::test_json(run));
+    if (!run.errors.empty()) {
+        throw Error(run.errors.front().message);
+    }
 }
 
 void compare(const fs::path& original, const fs::path& port, const CompareOptions& options) {

@@ -19,7 +19,8 @@ class Files(CappedTest):
         for command in (['inspect', big], ['run', big], ['test', big], ['run', play], ['cpu-test', big],
                         ['import', big, '-o', 'w.json'], ['scan', 'pedro', big], ['verify', '--original', f'rom:{big}'],
                         ['verify', '--deviations', big],
-                        ['search', PIT, '--goal=y>0', '-o', 'r.json', '--memory=16M', '--checkpoint', big]):
+                        ['search', PIT, '--goal=y>0', '-o', 'r.json', '--memory=16M', '--force',
+                         '--checkpoint', big]):
             self.refuses('limit of 256 MiB', *command, memory=128 * MIB)
 
     def test_a_file_without_end(self) -> None:

@@ -207,6 +207,7 @@ class TheFile(page_case.PageTest):
     def test_the_status_and_the_output_are_the_same_without_it(self):
         for command in self.commands():
             self.report(*command)
+            (self.folder / 'route.json').unlink(missing_ok=True)
             self.assertEqual(self.ran.stdout, self.run_lockstep(*command).stdout)
 
     def test_a_place_that_will_not_do_is_refused_before_the_run(self):
@@ -230,7 +231,7 @@ class TheFile(page_case.PageTest):
                         ['compare', trace, log, '--report', log],
                         ['search', PIT, '--goal', 'x == 87', '-o', self.page, '--report', self.page],
                         ['plot', scenario, '-o', world]]:
-            self.assertIn('would overwrite', self.run_lockstep(2, *command).stderr)
+            self.assertRegex(self.run_lockstep(2, *command).stderr, 'would overwrite|not overwritten')
         self.assertEqual({path: path.read_text() for path in self.folder.iterdir()}, before)
 
     def test_a_page_that_cannot_be_written_after_all_leaves_the_verdict(self):

@@ -210,8 +210,8 @@ if op == '{op}' and 'state' in reply:
 
     def test_a_difference_that_does_not_come_again_is_kept(self):
         once = self.port("""
-calls = globals().get('calls', 0) + (op in ('call', 'step'))
-if calls == 3 and 'state' in reply: reply['state']['y_speed'] += 1""")
+calls = globals().get('calls', 0) + (op in ('call', 'step') and 'state' in reply)
+if calls == 3 and op in ('call', 'step') and 'state' in reply: reply['state']['y_speed'] += 1""")
         for routine in 'object_fall', 'frame':
             [check] = self.report(1, 'verify', f'sonic1/{routine}', '--threads', 1, '--port', once)['checks']
             self.assertIn('keeps state', check['difference']['hints'][-1])

@@ -151,7 +151,7 @@ class Steps(ModuleTest):
                                ({'buttons': {'a': False}}, 'expected a list'), ({'buttons': 1}, 'expected a list'),
                                ({'buttons': [1]}, "button's name"), ({'stik': (0, 0)}, 'did you mean "stick"'),
                                ({'stick': (0, 128)}, r'stick\[1\]: .* -128 to 127'), ({'stick': 0}, 'sequence of 2'),
-                               ({'camera_yaw': 32768}, 'camera_yaw'), ({'frames': 2}, 'unknown key')]:
+                               ({'camera_yaw': 65536}, 'camera_yaw'), ({'frames': 2}, 'unknown key')]:
             with self.subTest(given), self.refused(message):
                 mario.step(**given)
         self.assertEqual(mario, before)

@@ -74,7 +74,8 @@ public:
             return edges;
         }
         const Difference difference = difference_between(fields_, start_, failing_.original, failing_.port);
-        if (!lone_values.empty() && difference.hints.empty()) {
+        // More than two are fields that must fit one another, as a height and a jump's counter do.
+        if (!lone_values.empty() && lone_values.size() <= 2 && difference.hints.empty()) {
             return {only_at(fmt::to_string(fmt::join(lone_values, " and ")), "what is done in that one case")};
         }
         for (std::size_t slot = 0; slot < start_.size() && !exits_differ(failing_); ++slot) {

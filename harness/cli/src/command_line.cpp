@@ -286,7 +286,7 @@ private:
     void add_test() {
         const auto [app, command] = add_command<TestCommand>(
             "test", "Replay scenarios against their traces, and saved calls",
-            {R"(sonic1 --on "exec:node adapter.js")", "physics --update", "physics --junit results.xml"});
+            {R"(sonic1 --on "exec:node adapter.js" --allow-skips)", "physics --update", "physics --junit results.xml"});
         app.add_option("paths", command.paths,
                        "Files, folders to search, or a game for the recordings that come with lockstep")
             ->required()

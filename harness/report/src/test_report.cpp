@@ -115,10 +115,12 @@ std::vector<std::string> obstacles_of(const TestRun& run) {
     std::vector<std::string> messages;
     std::ranges::transform(run.errors, std::back_inserter(messages), &BrokenCase::message);
     if (run.undecided) {
-        messages.push_back(fmt::format("{} and {} were compared, but {} and {} were skipped or outside the model; {}",
-                                       counted(run.cases() - run.stopped_at_once, "case"), counted(run.frames, "frame"),
-                                       counted(run.skipped_cases() + run.stopped_at_once, "case"),
-                                       counted(run.outside + run.rows_skipped, "frame"), too_little_compared));
+        const std::size_t cases = run.skipped_cases() + run.stopped_at_once;
+        const bool by_cases = cases > run.cases() - run.stopped_at_once;
+        messages.push_back(
+            fmt::format("{} compared, and {} skipped or outside the model; {}",
+                        by_cases ? counted(run.cases() - run.stopped_at_once, "case") : counted(run.frames, "frame"),
+                        grouped(by_cases ? cases : run.outside + run.rows_skipped), too_little_compared));
     }
     return messages;
 }

@@ -218,9 +218,10 @@ std::string summary_of(const Verification& run) {
     for (const char* status : {"close", "undecided", "differ", "crash", "ERROR"}) {
         text += verdicts[status] == 0 ? "" : fmt::format(", {} {}", verdicts[status], shown_status(status));
     }
-    return fmt::format("{}{}. {} compared, {} set apart, {} skipped", text,
-                       run.skipped.empty() ? "" : fmt::format("; {} more not run", run.skipped.size()),
-                       counted(compared, "case"), grouped(apart), grouped(skipped));
+    return fmt::format(
+        "{}. {} compared, {} set apart, {} skipped{}", text, counted(compared, "case"), grouped(apart),
+        grouped(skipped),
+        run.skipped.empty() ? "" : fmt::format("; {} not run", counted(run.skipped.size(), "other routine")));
 }
 
 bool Verification::differs() const {

@@ -270,7 +270,7 @@ TEST_F(Sm64RealCode, TheReferenceAgreesOnEveryRoutineAndOnFrames) {
     const Ran ran = run_lockstep({"verify", "sm64", "--original", rom, "--cases", "8000"});
     EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
     EXPECT_THAT(ran.out, HasSubstr("sound"));
-    EXPECT_THAT(ran.out, Not(HasSubstr("skipped")));
+    EXPECT_THAT(ran.out, ::testing::EndsWith(", 0 skipped\n"));
 }
 
 TEST_F(Sm64RealCode, TheStubIsEquivalent) {
