@@ -17,14 +17,15 @@ lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries
     lockstep_batch)
+lockstep_compile_by_folder(harness_tests)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
-set_source_files_properties(harness/cli/ports_test.cpp harness/sides/library_test.cpp harness/search/command_test.cpp
-    harness/scan/command_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
+target_compile_definitions(harness_tests PRIVATE LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
 
 find_package(ZLIB REQUIRED)
 lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZLIB::ZLIB)
+lockstep_compile_by_folder(fuzz_tests)
 target_include_directories(fuzz_tests PRIVATE ../harness/check/src ../harness/games/src ../harness/search/src)
 
 # Whole ports in other languages, against the built program.

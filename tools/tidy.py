@@ -29,10 +29,18 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def sources_of(compiled: str) -> list[Path]:
+    """The file itself, or those of a folder that the build compiles as one."""
+    file = Path(compiled)
+    return list(map(Path, re.findall('#include "(.*)"', file.read_text()))) if file.parent.name == 'Unity' else [file]
+
+
 def compile_flags() -> dict[Path, Flags]:
     entries = json.loads((BUILD / 'compile_commands.json').read_text())
-    commands = {Path(entry['file']): shlex.split(entry['command']) for entry in entries}
-    return {source: tuple(command[:command.index('-o')]) for source, command in commands.items()}
+    commands = {source: shlex.split(entry['command']) for entry in entries for source in sources_of(entry['file'])}
+    # The build of a whole folder adds this option, which a result does not depend on.
+    return {source: tuple(word for word in command[:command.index('-o')] if word != '-Wno-shadow')
+            for source, command in commands.items()}
 
 
 def settings_for(source: Path) -> list[Path]:
@@ -68,7 +76,7 @@ def check_together(sources: list[Path], flags: Flags, stamps: dict[Path, Path]) 
         if subprocess.run([*flags, '-w', '-fsyntax-only', unit], capture_output=True).returncode != 0:
             half = len(sources) // 2
             return all([check_together(part, flags, stamps) for part in (sources[:half], sources[half:])])
-    # One file's local name may shadow another's private one. The build checks each file for that.
+    # One file's local name may shadow another's private one.
     command = ['clang-tidy', '--quiet', unit, '--', *flags[1:], '-Wno-shadow', *ANALYSER]
     if unit.endswith('.c'):
         command.insert(1, r'--header-filter=.*\.h$')  # A C header is held to C's rules, not to those of C++.

@@ -8,3 +8,4 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 lockstep_layer(formats PUBLIC lockstep_model
     PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus
         PkgConfig::zip)
+lockstep_compile_by_folder(lockstep_formats)

@@ -1,6 +1,7 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS thread wave)
 
 lockstep_layer(games PUBLIC lockstep_model PRIVATE lockstep_core lockstep_formats lockstep_sides lockstep_stubs)
+lockstep_compile_by_folder(lockstep_games)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(spectrum REQUIRED IMPORTED_TARGET libspectrum)

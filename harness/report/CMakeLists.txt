@@ -1,4 +1,5 @@
 lockstep_layer(report PUBLIC lockstep_art lockstep_check lockstep_scan lockstep_search)
+lockstep_compile_by_folder(lockstep_report)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*.css assets/*.html assets/*.js)
 set(embed ${CMAKE_CURRENT_SOURCE_DIR}/assets/embed.py)

@@ -113,7 +113,8 @@ class Updating(OutputTest):
     def test_a_trace_of_ones_own_is_rewritten_and_the_change_is_said(self):
         case = self.golden()
         case.with_suffix('.csv').chmod(0o640)
-        self.assertIn('case.csv from frame 20 on', self.output(0, 'test', case, '--update', '--on', self.port(OWN_RULES)))
+        said = self.output(0, 'test', case, '--update', '--on', self.port(OWN_RULES))
+        self.assertIn('case.csv from frame 20 on', said)
         self.output(0, 'test', case, '--on', self.port(OWN_RULES))
         self.assertEqual(case.with_suffix('.csv').stat().st_mode & 0o777, 0o640)
 

@@ -6,7 +6,8 @@ import port_case
 from port_case import MEND_DRAG, OPEN_SKY, ROOT, SONIC_JS
 
 WALK_THROUGH = (ROOT / 'README.md').read_text().split('### Check a port')[1].split('\n### ')[0]
-COMMANDS = [shlex.split(line) for line in re.findall(r'^ +build/lockstep (.*adapter.js"(?: --allow-skips)?)', WALK_THROUGH, re.MULTILINE)]
+COMMANDS = [shlex.split(line)
+            for line in re.findall(r'^ +build/lockstep (.*adapter.js"(?: --allow-skips)?)', WALK_THROUGH, re.MULTILINE)]
 
 
 class WalkThrough(port_case.PortTest):

@@ -176,7 +176,7 @@ if op == 'start' and starts % 5: reply = {'skip': 'one in five is enough'}""")
 
 
 class Crashes(port_case.PortTest):
-    WRONG_SINE = "if request.get('routine') == 'calc_sine' and request['state']['angle'] == 9: reply['state']['sine'] = 0\n"
+    WRONG_SINE = "if 'sine' in reply.get('state', {}) and request['state']['angle'] == 9: reply['state']['sine'] = 0\n"
 
     def test_a_crash_in_one_routine_costs_no_other(self):
         port = self.port(self.WRONG_SINE + "if request.get('routine') == 'object_fall': raise SystemExit(3)")

@@ -11,7 +11,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::size_t most_shrink_tries = 1500;
+constexpr std::size_t most_shrink_frames = 1500;
 
 /// A start, and the input of each frame.
 struct Play {
@@ -276,7 +276,7 @@ private:
             Play candidate{start, play.inputs};
             return fails(candidate) && std::ranges::includes(symptom, differing_slots());
         };
-        shrink_state(game_.fields, play.start, plain, still_fails, most_shrink_tries / (play.inputs.size() + 1));
+        shrink_state(game_.fields, play.start, plain, still_fails, most_shrink_frames / (play.inputs.size() + 1));
         if (!fails(play)) {
             throw Unrepeatable("the same play then agreed, so a side keeps state from before a start");
         }

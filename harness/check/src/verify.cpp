@@ -112,6 +112,42 @@ Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
     }
 }
 
+/// Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
+void try_again_in_zeros(ShardRunner& runner, Shard shard, Tally& tally) {
+    if (tally.is_over()) {
+        return;
+    }
+    shard.flat_noise = all_zeros;
+    Tally second = run_or_skip(runner, shard);
+    tally.failure = std::move(second.failure);
+    tally.allowances.add(second.allowances);
+    tally.crashes.add(std::move(second.crashes));
+}
+
+/// A port may have changed in a way that its files do not show, so the first jobs repeat some of a checkpoint's shards.
+std::size_t shard_of_job(std::size_t job, std::size_t shards_before) {
+    const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
+    return job < rechecked ? job * shards_before / rechecked : shards_before + job - rechecked;
+}
+
+/// Of a Tally or a Check.
+bool only_agreed(const auto& cases) {
+    return !cases.failure && cases.crashes.count == 0 && cases.skipped.empty();
+}
+
+void weigh_what_was_compared(Check& check, bool walked_all, const Leniency& leniency) {
+    if (check.failure || check.crashes.count != 0) {
+        return;
+    }
+    const std::uint64_t others = check.cases() - check.compared + check.skipped_cases();
+    if (check.compared == 0 && check.skipped.empty() && others != 0) {
+        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                check.game->name, check.routine->name, others));
+    }
+    check.undecided = leniency.is_too_little(check.compared, others);
+    check.exhaustive = walked_all && others == 0;
+}
+
 Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set<cpu::BranchOutcome>& reached) {
     Branches branches{.side = side.name()};
     for (const cpu::Address branch : survey.branches) {
@@ -226,25 +262,18 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         throw Error("the checkpoint counts more cases than this part has");
     }
     const std::uint64_t seed = seed_for(options.seed, game, routine);
-    // A port may have changed in a way that its files do not show, so some of what a checkpoint covers runs again.
     const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
     const std::size_t jobs = rechecked + shards - shards_before;
     Runners runners(plan, std::min<std::size_t>(options.threads, jobs));
     const auto make_worker = [&] {
         return [&, runner = runners.take()](std::size_t nth) {
-            const std::size_t index =
-                options.part.job(nth < rechecked ? nth * shards_before / rechecked : shards_before + nth - rechecked);
+            const std::size_t index = options.part.job(shard_of_job(nth, shards_before));
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
-            Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(plan, options, own_seed)};
+            const Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(plan, options, own_seed)};
             Tally tally = run_or_skip(*runner, shard);
-            // Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
-            if (unknown_code && index % fewest_shards == 1 && !tally.is_over()) {
-                shard.flat_noise = all_zeros;
-                Tally second = run_or_skip(*runner, shard);
-                tally.failure = std::move(second.failure);
-                tally.allowances.add(second.allowances);
-                tally.crashes.add(std::move(second.crashes));
+            if (unknown_code && index % fewest_shards == 1) {
+                try_again_in_zeros(*runner, shard, tally);
             }
             return tally;
         };
@@ -256,7 +285,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     run_in_order(jobs, options.threads, make_worker, [&](Tally tally) {
         if (left_to_recheck != 0) {
             --left_to_recheck;
-            if (!tally.failure && tally.crashes.count == 0 && tally.skipped.empty()) {
+            if (only_agreed(tally)) {
                 return true;
             }
             check = {{}, &game, &routine, &original, &port, options.seed};
@@ -264,20 +293,12 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
             return false;
         }
         add(check, std::move(tally));
-        if (++done < shards && options.on_progress && !check.failure && check.skipped.empty() &&
-            check.crashes.count == 0) {
+        if (++done < shards && options.on_progress && only_agreed(check)) {
             options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
         }
         return !check.failure && !check.crashes.are_enough();
     });
-    const bool has_finding = check.failure || check.crashes.count != 0;
-    const std::uint64_t others = check.cases() - check.compared + check.skipped_cases();
-    if (!has_finding && check.compared == 0 && check.skipped.empty() && others != 0) {
-        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
-                                game.name, routine.name, others));
-    }
-    check.undecided = !has_finding && options.leniency.is_too_little(check.compared, others);
-    check.exhaustive = exhaustive && options.part.is_whole() && !has_finding && others == 0;
+    weigh_what_was_compared(check, exhaustive && options.part.is_whole(), options.leniency);
     check.architecture = machine.architecture();
     if (check.architecture != nullptr) {
         check.branches = branches_of(machine, survey, check.reached);

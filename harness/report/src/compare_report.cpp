@@ -13,7 +13,7 @@
 namespace lockstep::report {
 namespace {
 
-constexpr std::size_t most_fields_shown = 24;
+constexpr std::size_t most_columns_shown = 24;
 constexpr std::size_t most_columns_over_time = 3;
 
 std::string_view status_of(const TraceComparison& comparison) {
@@ -140,7 +140,7 @@ std::string number_text(const Number& number, const Field* field) {
 Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference) {
     Rows rows{{"field", "before", "original", "port"}};
     for (const std::size_t index : difference.columns) {
-        if (rows.size() > most_fields_shown) {
+        if (rows.size() > most_columns_shown) {
             rows.push_back({fmt::format("({} in all)", difference.columns.size())});
             break;
         }

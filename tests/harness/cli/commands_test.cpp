@@ -7,6 +7,7 @@
 #include "formats/json.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::testing {
 namespace {
@@ -15,13 +16,6 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
 
 class Command : public ::testing::Test {
 protected:

@@ -10,6 +10,7 @@
 #include "formats/json.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::testing {
 namespace {
@@ -19,13 +20,6 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 using Words = std::vector<std::string>;
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
 
 /// One column, `n`, on frames from `first`.
 std::string trace_of(const std::vector<int>& values, int first = 0) {

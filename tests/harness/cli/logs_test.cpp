@@ -20,7 +20,7 @@ auto agrees() {
     return StartsWith(R"({"status": "agree")");
 }
 
-auto differs_on(int frame) {
+auto parts_on(int frame) {
     return HasSubstr(fmt::format(R"("difference": {{"frame": {},)", frame));
 }
 
@@ -78,7 +78,7 @@ TEST_F(Logs, AnUnknownColumnChangesNothingAboutTheOthers) {
     for (const char* extra : {"rng", "speed", "angle", "score"}) {
         const std::string original = fmt::format("x,z,{}\n13.118602752686,-891.6494140625,7\n", extra);
         EXPECT_THAT(compare(original, port), AllOf(agrees(), leaves_out(fmt::format("\"{}\"", extra))));
-        EXPECT_THAT(compare(original, "x,z\n13.1186028,-891.649475\n"), differs_on(0));
+        EXPECT_THAT(compare(original, "x,z\n13.1186028,-891.649475\n"), parts_on(0));
     }
     EXPECT_THAT(compare("vel_y;version\n1,625;1.2\n", "vel_y\n1.625\n"), agrees());
     EXPECT_THAT(compare("y_speed,rng\n16,00FF\n", "y_speed,rng\n0010,00FF\n", {"--hex"}),
@@ -98,7 +98,7 @@ TEST_F(Logs, AnotherGamesNamesInOneLogDoNotChooseTheGame) {
 
 TEST_F(Logs, JsonMayHaveVectorsAndDescribeItself) {
     EXPECT_THAT(compare("frame,x,z,vel_y\n0,1,3,5\n", R"({"frame": 0, "pos": [1, 2, 4], "mario": {"vel": [0, 5, 0]}})"),
-                AllOf(differs_on(0), HasSubstr(R"("name": "z")"), leaves_out(R"("vel_x", "vel_z", "y")")));
+                AllOf(parts_on(0), HasSubstr(R"("name": "z")"), leaves_out(R"("vel_x", "vel_z", "y")")));
     for (const char* log :
          {R"({"game": "sonic1", "frame": [0, 1], "y": [492, 497]})",
           R"({"type": "header"} {"type": "row", "frame": 0, "y": 492} {"type": "row", "frame": 1, "y": 497})"}) {
@@ -111,7 +111,7 @@ TEST_F(Logs, AStartInMidJumpMayHaveTheBitsOfItsSounds) {
 }
 
 TEST_F(Logs, AnUnknownColumnThatBothHaveIsStillCompared) {
-    EXPECT_THAT(row("vel_y,rng", "1,5", "1,6"), differs_on(0));
+    EXPECT_THAT(row("vel_y,rng", "1,5", "1,6"), parts_on(0));
     EXPECT_THAT(row("vel_y,rng", "1,5", "1,5.0"), agrees());
     EXPECT_THAT(row("vel_y,note,rng", "1,,00FF", "1,,00FF"), agrees());
     EXPECT_THAT(row("vel_y,note", "1,run", "1,walk", {"--tolerance", "note=1"}),
@@ -120,10 +120,10 @@ TEST_F(Logs, AnUnknownColumnThatBothHaveIsStillCompared) {
 
 TEST_F(Logs, EverydayNamesHideNoDifferenceInAnotherGamesLog) {
     EXPECT_THAT(row("x,y,z,ammo", "0.30000000000000004,0,0,1", "0.3,0,0,1"),
-                AllOf(differs_on(0), HasSubstr("--game sm64")));
-    EXPECT_THAT(row("x,y,z,ammo", "16777216,0,0,1", "16777217,0,0,1"), differs_on(0));
-    EXPECT_THAT(row("x,y,ammo", "0.1,0,1", "0.100000001,0,1"), differs_on(0));
-    EXPECT_THAT(row("x,y,flags,ammo", "1,2,1,3", "1,2,33,3"), AllOf(differs_on(0), HasSubstr("--game sm64")));
+                AllOf(parts_on(0), HasSubstr("--game sm64")));
+    EXPECT_THAT(row("x,y,z,ammo", "16777216,0,0,1", "16777217,0,0,1"), parts_on(0));
+    EXPECT_THAT(row("x,y,ammo", "0.1,0,1", "0.100000001,0,1"), parts_on(0));
+    EXPECT_THAT(row("x,y,flags,ammo", "1,2,1,3", "1,2,33,3"), AllOf(parts_on(0), HasSubstr("--game sm64")));
     EXPECT_THAT(row("x,y,z,ammo", "0.30000000000000004,0,0,1", "0.3,0,0,1", {"--game=sm64"}), agrees());
 }
 
@@ -132,19 +132,19 @@ TEST_F(Logs, AnAngleIsTheSameSignedOrUnsignedAndNothingElseIs) {
     EXPECT_THAT(row("floor_yaw", "-32768", "32768"), agrees());
     EXPECT_THAT(row("in_air,angle", "0,252", "0,-4"), agrees());
     EXPECT_THAT(row("in_air,angle", "0,252", "0,0xFFFFFFFC"), agrees());
-    EXPECT_THAT(row("face_yaw", "63686", "-1851"), differs_on(0));
-    EXPECT_THAT(row("face_yaw", "10", "65546"), differs_on(0));
-    EXPECT_THAT(row("face_yaw,health", "0,-2", "0,65534"), differs_on(0));
+    EXPECT_THAT(row("face_yaw", "63686", "-1851"), parts_on(0));
+    EXPECT_THAT(row("face_yaw", "10", "65546"), parts_on(0));
+    EXPECT_THAT(row("face_yaw,health", "0,-2", "0,65534"), parts_on(0));
     EXPECT_THAT(row("face_yaw", "32767", "32769", {"--tolerance", "face_yaw=2"}), StartsWith(R"({"status": "close")"));
-    EXPECT_THAT(row("x,y,angle", "1,2,252", "1,2,-4"), AllOf(differs_on(0), HasSubstr("--game says")));
+    EXPECT_THAT(row("x,y,angle", "1,2,252", "1,2,-4"), AllOf(parts_on(0), HasSubstr("--game says")));
 }
 
 TEST_F(Logs, BitsOutsideTheModelAreLeftOutAndNamed) {
     EXPECT_THAT(row("y,flags", "0,196881", "0,273"), AllOf(agrees(), leaves_out(R"("flags bits 0x30000")")));
     EXPECT_THAT(row("y,flags", "0,17", "0,-2147483631"), AllOf(agrees(), leaves_out(R"("flags bits 0x80000000")")));
     EXPECT_THAT(row("face_yaw,held", "0,0x8010", "0,0x8000"), AllOf(agrees(), leaves_out(R"("held bits 0x10")")));
-    EXPECT_THAT(row("y,flags", "0,196881", "0,17"), differs_on(0));
-    EXPECT_THAT(row("y,flags", "0,17", "0,0x100000011"), differs_on(0));
+    EXPECT_THAT(row("y,flags", "0,196881", "0,17"), parts_on(0));
+    EXPECT_THAT(row("y,flags", "0,17", "0,0x100000011"), parts_on(0));
     EXPECT_THAT(row("y,flags", "0,17", "0,17"), leaves_out(""));
 }
 
@@ -198,8 +198,8 @@ TEST_F(Logs, EveryFormGivesTheSameRows) {
 }
 
 TEST_F(Logs, JsonNumbersAreReadExactly) {
-    EXPECT_THAT(compare("vel_y\n0\n", R"({"vel_y": -0})"), differs_on(0));
-    EXPECT_THAT(compare("n\n0.1\n", R"({"n": 0.10000000000000000001})"), differs_on(0));
+    EXPECT_THAT(compare("vel_y\n0\n", R"({"vel_y": -0})"), parts_on(0));
+    EXPECT_THAT(compare("n\n0.1\n", R"({"n": 0.10000000000000000001})"), parts_on(0));
     EXPECT_THAT(compare("n\n18446744073709551617\n", R"({"n": 18446744073709551617})"), agrees());
     EXPECT_THAT(compare("vel_y\n0x3F800001\n", R"({"vel_y": 1.00000005960464478})", {"--game=sm64"}), agrees());
 }

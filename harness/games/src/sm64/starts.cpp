@@ -40,7 +40,7 @@ const port::Surface* any_surface(const port::World& world, Random& random, Surfa
 }
 
 /// In integers, so that a seed gives the same point on every host.
-port::Vertex point_on(const port::Surface& surface, Random& random) {
+port::Vertex vertex_on(const port::Surface& surface, Random& random) {
     const std::array weights{random.between(1, 64), random.between(1, 64), random.between(1, 64)};
     const auto mean = [&](i16 port::Vertex::*axis) {
         const auto& [a, b, c] = surface.vertices;
@@ -66,7 +66,7 @@ port::Vec3 as_position(port::Vertex point, int rise = 0) {
 
 /// In front of a wall and facing it, or hanging from a ceiling.
 void move_beside(const port::Surface& surface, Random& random, StateView state) {
-    port::Vec3 pos = as_position(point_on(surface, random), surface.kind == SurfaceKind::wall ? -60 : -160);
+    port::Vec3 pos = as_position(vertex_on(surface, random), surface.kind == SurfaceKind::wall ? -60 : -160);
     const port::Float distance = port::Float::from_integer(random.between(0, 90));
     pos.x += surface.normal.x * distance;
     pos.z += surface.normal.z * distance;
@@ -80,7 +80,7 @@ void move_to_edge_of_reach(const port::World& world, Random& random, StateView s
     for (int tries = 0; tries < 32 && level < world.surfaces().size(); ++tries) {
         const auto id = static_cast<port::SurfaceId>(level + random.below(world.surfaces().size() - level));
         const port::Object& object = *world.object_of(id);
-        port::Vec3 pos = as_position(point_on(world.surface(id), random));
+        port::Vec3 pos = as_position(vertex_on(world.surface(id), random));
         pos.x += random.real(-1, 1);
         pos.z += random.real(-1, 1);
         port::Vec3 outside = pos;
@@ -114,7 +114,7 @@ float any_quarter(Random& random, int low, int high) {
     return static_cast<float>(random.between(i64{low} * 4, i64{high} * 4)) / 4;
 }
 
-void aim_action(Random& random, StateView state) {
+void aim_start_action(Random& random, StateView state) {
     state["action"] = any_modelled_action(random);
     state["prev_action"] = any_modelled_action(random);
     state["action_state"] = now_and_then(random, 3);
@@ -180,7 +180,7 @@ void constrain_start(const World& world, StateView state) {
 void place_on_floor(const World& world, Random& random, StateView state) {
     const auto& terrain = world.as<port::World>();
     if (const port::Surface* floor = any_surface(terrain, random, SurfaceKind::floor)) {
-        port::Vec3 pos = as_position(point_on(*floor, random));
+        port::Vec3 pos = as_position(vertex_on(*floor, random));
         if (const port::SurfaceHit hit = terrain.find_floor(pos); hit.surface != port::no_surface) {
             pos.y = hit.height;
         }
@@ -205,7 +205,7 @@ void aim_frame(const World& world, Random& random, StateView state) {
         state.set_real(speed, random.one_in(16) ? any_quarter(random, -400, 400) : any_quarter(random, -20, 50));
     }
     state.set_real("vel_y", any_quarter(random, -75, 70));
-    aim_action(random, state);
+    aim_start_action(random, state);
     aim_condition(random, state);
 }
 

@@ -14,7 +14,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-const Game& miner() {
+const Game& miner_game() {
     return find_game(all_games(), "manic-miner");
 }
 
@@ -27,7 +27,7 @@ std::string edited(std::string text, std::string_view from, std::string_view to)
 }
 
 World read(const std::string& text) {
-    return read_world(miner(), JsonDocument(text, "cavern.json").root());
+    return read_world(miner_game(), JsonDocument(text, "cavern.json").root());
 }
 
 TEST(ManicMinerWorld, AFaultIsRefusedWithItsPlace) {
@@ -60,36 +60,36 @@ TEST(ManicMinerWorld, AFaultIsRefusedWithItsPlace) {
 TEST(ManicMinerWorld, RowsMayBeDrawnInAnyCharacters) {
     const std::string plain = world_file("winding-house");
     const std::string fancy = edited(edited(plain, "#.......===", "█.......==="), R"("~": 6)", R"("~": 6, "█": 41)");
-    EXPECT_EQ(world_text(miner(), read(fancy)), world_text(miner(), read(plain)));
+    EXPECT_EQ(world_text(miner_game(), read(fancy)), world_text(miner_game(), read(plain)));
 }
 
 TEST(ManicMinerWorld, OnlyAWorldWithGuardiansShowsTheirColumns) {
-    EXPECT_EQ(miner().columns(read(world_file("flat"))).size(), 13);
-    EXPECT_EQ(miner().columns(read(world_file("winding-house"))).size(), 43);
+    EXPECT_EQ(miner_game().columns(read(world_file("flat"))).size(), 13);
+    EXPECT_EQ(miner_game().columns(read(world_file("winding-house"))).size(), 43);
 }
 
 Values completed(const std::string& world, const std::map<std::string, Value, std::less<>>& given) {
-    Values values = miner().fields.initial_values();
-    const StateView state(miner().fields, values);
+    Values values = miner_game().fields.initial_values();
+    const StateView state(miner_game().fields, values);
     for (const auto& [name, value] : given) {
         state[name] = value;
     }
-    miner().complete_start(read(world_file(world)), {state, [&](std::string_view name) { return given.contains(name); },
-                                                     [](std::string_view name, const std::string& /*cause*/) {
-                                                         throw Error(std::string(name));
-                                                     }});
+    miner_game().complete_start(
+        read(world_file(world)),
+        {state, [&](std::string_view name) { return given.contains(name); },
+         [](std::string_view name, const std::string& /*cause*/) { throw Error(std::string(name)); }});
     return values;
 }
 
 TEST(ManicMinerStart, HiddenFieldsFollowTheColumnsThatAreGiven) {
     Values values = completed("winding-house", {{"y", 43}, {"items_mask", 5}});
-    const StateView state(miner().fields, values);
+    const StateView state(miner_game().fields, values);
     EXPECT_EQ(state["cell_y"], 5);
     EXPECT_EQ(state["h1_y"], 5);
     EXPECT_THAT(state.array("item_attributes"), ::testing::ElementsAre(3, 0, 5, 0, 0));
 
     values = completed("two-levers", {{"switches", 1}});
-    EXPECT_EQ(StateView(miner().fields, values).array("pixels")[2 * 6 + 1], 0x18'08'06'06);
+    EXPECT_EQ(StateView(miner_game().fields, values).array("pixels")[2 * 6 + 1], 0x18'08'06'06);
 }
 
 TEST(ManicMinerStart, WhatTheWorldLacksIsRefused) {

@@ -15,7 +15,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-const Game& sonic() {
+const Game& sonic_game() {
     return find_game(all_games(), "sonic1");
 }
 
@@ -31,7 +31,7 @@ std::string sixteen(const std::string& item) {
 class SonicWorldFile : public ::testing::Test {
 protected:
     void replace(const std::string& from, const std::string& to) { text.replace(text.find(from), from.size(), to); }
-    World read() const { return read_world(sonic(), JsonDocument(text, "level.json").root()); }
+    World read() const { return read_world(sonic_game(), JsonDocument(text, "level.json").root()); }
 
     void expect_refusal(const std::string& place, const std::string& cause) const {
         EXPECT_THAT([this] { read(); },
@@ -39,8 +39,8 @@ protected:
     }
 
     void expect_console_to_refuse(const std::string& cause) const {
-        const auto stub = machine_side(sonic(), {"stub", sonic().stub()});
-        EXPECT_THAT([&] { stub->caller(sonic().routine("find_floor"))->prepare(read(), 1); },
+        const auto stub = machine_side(sonic_game(), {"stub", sonic_game().stub()});
+        EXPECT_THAT([&] { stub->caller(sonic_game().routine("find_floor"))->prepare(read(), 1); },
                     ThrowsMessage<Error>(HasSubstr(cause)));
     }
 
