@@ -19,8 +19,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using Words = std::vector<std::string>;
 
-constexpr const char* shaft = "tests/harness/search/shaft.json";
-constexpr const char* bottom = "y > 225 and airborne == 0";
+constexpr const char* shaft_world = "tests/harness/search/shaft.json";
+constexpr const char* at_the_bottom = "y > 225 and airborne == 0";
 constexpr const char* dawdle = R"({"frames": 9}, {"frames": 40, "buttons": ["right"]})";
 
 class SearchRoutes : public ::testing::Test {
@@ -31,7 +31,7 @@ protected:
     std::string beside = folder / "out.1.json";
 
     static std::string text(const std::string& runs, const std::string& start = "", const std::string& game = "tonypa",
-                            const std::string& world = shaft) {
+                            const std::string& world = shaft_world) {
         return fmt::format(R"({{"format": 1, "game": "{}", "world": {}, "start": {{{}}}, "inputs": [{}]}})", game,
                            json_string(fs::absolute(world).string()), start, runs);
     }
@@ -80,8 +80,8 @@ TEST_F(SearchRoutes, AGivenRouteThatIsNotBeatenIsTheResultThoughItsInputsAreNoMo
 
 TEST_F(SearchRoutes, AGivenRouteIsImprovedOn) {
     const std::string given = inputs.write("given.json", text(dawdle));
-    EXPECT_THAT(search(given, {"--from=0", "--goal", bottom}), HasSubstr("This one is 16 frames shorter"));
-    EXPECT_THAT(search(given, {"--from=4", "--goal", bottom}), HasSubstr("This one is 12 frames shorter"));
+    EXPECT_THAT(search(given, {"--from=0", "--goal", at_the_bottom}), HasSubstr("This one is 16 frames shorter"));
+    EXPECT_THAT(search(given, {"--from=4", "--goal", at_the_bottom}), HasSubstr("This one is 12 frames shorter"));
     EXPECT_EQ(frames(out), 18U);
     EXPECT_EQ(frames(beside), 22U);
 }
@@ -109,9 +109,11 @@ TEST_F(SearchRoutes, NothingIsCalledProvedThatARouteAtHandBeats) {
     const Words bounded{"--from=0", "--maximize=y", "--frames=3"};
     EXPECT_THAT(search(given, bounded), HasSubstr("longer than --frames allows.\nProved only this much"));
 
-    search(shaft, {"--goal", bottom});
-    EXPECT_THAT(search(shaft, {"--goal", bottom, "--moves=left"}, 1), HasSubstr("only this much: with these moves"));
-    EXPECT_THAT(search(shaft, {"--goal", bottom, "--moves=left", "--json"}, 1), HasSubstr(R"("proved": false)"));
+    search(shaft_world, {"--goal", at_the_bottom});
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom, "--moves=left"}, 1),
+                HasSubstr("only this much: with these moves"));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom, "--moves=left", "--json"}, 1),
+                HasSubstr(R"("proved": false)"));
 }
 
 TEST_F(SearchRoutes, ACheckpointHoldsTheInputsOfAGivenRoute) {
@@ -124,28 +126,29 @@ TEST_F(SearchRoutes, ACheckpointHoldsTheInputsOfAGivenRoute) {
 }
 
 TEST_F(SearchRoutes, ABetterRouteStaysAndTheNewOneGoesBesideItOnce) {
-    search(shaft, {"--maximize=y"});
+    search(shaft_world, {"--maximize=y"});
     const std::string best = read_file(out);
     for (int again = 0; again < 2; ++again) {
-        EXPECT_THAT(search(shaft, {"--maximize=y", "--frames=9"}), HasSubstr("Kept " + out + ", which has a better"));
+        EXPECT_THAT(search(shaft_world, {"--maximize=y", "--frames=9"}),
+                    HasSubstr("Kept " + out + ", which has a better"));
         EXPECT_EQ(read_file(out), best);
         EXPECT_THAT(files(), ElementsAre("out.1.json", "out.json"));
     }
-    search(shaft, {"--maximize=y", "--frames=9", "--force"});
+    search(shaft_world, {"--maximize=y", "--frames=9", "--force"});
     EXPECT_EQ(read_file(out), read_file(beside));
 }
 
 TEST_F(SearchRoutes, AWorseRouteOrOneToAnotherGoalIsReplaced) {
     folder.write("out.json", text(dawdle));
-    EXPECT_THAT(search(shaft, {"--goal", bottom}), HasSubstr("Replaced a route of 34 frames"));
-    EXPECT_THAT(search(shaft, {"--goal=x < 70"}), HasSubstr("does not reach this goal"));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom}), HasSubstr("Replaced a route of 34 frames"));
+    EXPECT_THAT(search(shaft_world, {"--goal=x < 70"}), HasSubstr("does not reach this goal"));
     EXPECT_THAT(files(), ElementsAre("out.json"));
 }
 
 TEST_F(SearchRoutes, ARouteFromAnotherStartIsNeitherLostNorPassedOffAsTheResult) {
     const std::string near = text(R"({"frames": 30})", R"("x": 120, "y": 200, "airborne": 1)");
     folder.write("out.json", near);
-    EXPECT_THAT(search(shaft, {"--goal", bottom}, 2), HasSubstr("from another beginning"));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom}, 2), HasSubstr("from another beginning"));
     EXPECT_EQ(read_file(out), near);
     EXPECT_EQ(frames(beside), 18U);
 }
@@ -153,7 +156,7 @@ TEST_F(SearchRoutes, ARouteFromAnotherStartIsNeitherLostNorPassedOffAsTheResult)
 TEST_F(SearchRoutes, AnotherGamesScenarioOrOneWhoseWorldIsGoneMovesAside) {
     for (const std::string& other : {read_file(mario(R"({"frames": 3})")), text("", "", "tonypa", "gone.json")}) {
         folder.write("out.json", other);
-        EXPECT_THAT(search(shaft, {"--goal", bottom}), HasSubstr("Moved the earlier"));
+        EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom}), HasSubstr("Moved the earlier"));
         EXPECT_EQ(read_file(beside), other);
         EXPECT_EQ(frames(out), 18U);
         fs::remove(beside);
@@ -163,23 +166,23 @@ TEST_F(SearchRoutes, AnotherGamesScenarioOrOneWhoseWorldIsGoneMovesAside) {
 TEST_F(SearchRoutes, ATraceStaysWithItsScenario) {
     folder.write("out.json", text(dawdle));
     folder.write("out.csv", run_lockstep({"run", out}).out);
-    EXPECT_THAT(search(shaft, {"--goal", bottom}), HasSubstr("with its trace"));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom}), HasSubstr("with its trace"));
     EXPECT_THAT(files(), ElementsAre("out.1.csv", "out.1.json", "out.json"));
 
     folder.write("out.csv", run_lockstep({"run", out}).out);
-    search(shaft, {"--goal", bottom});
+    search(shaft_world, {"--goal", at_the_bottom});
     EXPECT_THAT(files(), ElementsAre("out.1.csv", "out.1.json", "out.csv", "out.json"));
     EXPECT_EQ(run_lockstep({"test", folder.path()}).status, 0);
 }
 
 TEST_F(SearchRoutes, ARouteThatIsNotConfirmedReplacesNoneThatReachesTheGoal) {
     folder.write("out.json", text(dawdle));
-    EXPECT_THAT(search(shaft, {"--goal", bottom, "--confirm", stuck_port()}, 1), HasSubstr("Kept"));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom, "--confirm", stuck_port()}, 1), HasSubstr("Kept"));
     EXPECT_EQ(read_file(out), text(dawdle));
     EXPECT_EQ(frames(beside), 18U);
 
     fs::remove(beside);
-    EXPECT_THAT(search(shaft, {"--goal", bottom, "--confirm=reference"}), Not(HasSubstr("Kept")));
+    EXPECT_THAT(search(shaft_world, {"--goal", at_the_bottom, "--confirm=reference"}), Not(HasSubstr("Kept")));
     EXPECT_EQ(frames(out), 18U);
     EXPECT_THAT(files(), ElementsAre("out.json"));
 }
