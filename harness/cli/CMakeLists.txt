@@ -4,7 +4,7 @@ lockstep_layer(cli PRIVATE lockstep_games lockstep_movies lockstep_report CLI11:
 lockstep_compile_by_folder(lockstep_cli)
 set_source_files_properties(src/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}"
-    COMPILE_OPTIONS -O0)  # CLI11 takes long to optimise, and runs once.
+    COMPILE_OPTIONS -O1)  # CLI11 takes long to optimise. At -O0 all files would link this one's slow std::string.
 
 add_executable(lockstep main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
