@@ -58,6 +58,10 @@ cpu::Survey constants_of_stub(const Game& game, const Routine& wanted) {
     return all;
 }
 
+bool is_walked(std::uint64_t inputs, const Routine& routine, const VerifyOptions& options) {
+    return options.exhaustive || inputs <= options.cases.value_or(std::max(routine.cases, largest_default_domain));
+}
+
 std::uint64_t shard_size_for(const Routine& routine, std::uint64_t cases, bool exhaustive) {
     const bool has_world = routine.needs_world || routine.is_frame();
     return exhaustive ? exhaustive_shard_size(cases)
@@ -243,9 +247,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const cpu::Survey survey =
         unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
     const std::optional<std::uint64_t> domain = domain_size(routine);
-    const bool exhaustive =
-        domain &&
-        (options.exhaustive || *domain <= options.cases.value_or(std::max(routine.cases, largest_default_domain)));
+    const bool exhaustive = domain && is_walked(*domain, routine, options);
     const ValueSource values(machine.architecture() != nullptr ? survey : constants_of_stub(game, routine),
                              original.is_recompiled() || port.is_recompiled());
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);

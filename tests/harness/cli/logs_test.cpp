@@ -212,8 +212,8 @@ TEST_F(Logs, DamagedJsonIsNoVerdict) {
              {first + "\n1,497\n", "line 2: expected a row"},
              {"[" + first + R"(,{"frame": 1, "y": 1, "y": 2}])", "line 1, row 2: the key \"y\" is given twice"},
              {"[" + first, "ends before the array"},
-             {"[" + first + "]\n[" + first + "]", "line 2: more follows"},
-             {"{\"a\": [" + first + "], \"b\": [" + first + "]}", "a second array"},
+             {fmt::format("[{0}]\n[{0}]", first), "line 2: more follows"},
+             {fmt::format(R"({{"a": [{0}], "b": [{0}]}})", first), "a second array"},
              {"[]", "no rows"},
          }) {
         EXPECT_THAT(compare(jump, log), AllOf(StartsWith("refused"), HasSubstr(message))) << log;

@@ -86,8 +86,7 @@ public:
             sm64::Object& object = mesh.objects.emplace_back();
             fill(object, random_.between(2, 8));
             const Vertex edge = point(radius_);
-            const std::array<int, 3> away =
-                random_.pick<std::array<int, 3>>({{0, 0, 15}, {0, 60, 0}, {-200, 300, 600}});
+            const auto away = random_.pick<std::array<int, 3>>({{0, 0, 15}, {0, 60, 0}, {-200, 300, 600}});
             const Vertex origin = vertex(edge.x + away[0], edge.y + away[1], edge.z + away[2]);
             for (Vertex& corner : object.vertices) {
                 corner = {wrap<i16>(corner.x - origin.x), wrap<i16>(corner.y - origin.y),

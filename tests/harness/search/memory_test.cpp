@@ -92,7 +92,7 @@ TEST_F(OutOfMemory, LessMemoryThanACheckpointHoldsLosesNothingOfItsProof) {
         options.goal = "x > 999";
         options.frames = 8;
         Search search(scenario, *space, options, 1);
-        const Report report = search.run([](const Progress&) { return true; });
+        Report report = search.run([](const Progress&) { return true; });
         search.save();
         return report;
     };
