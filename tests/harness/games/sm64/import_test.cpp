@@ -240,6 +240,12 @@ TEST_F(Sm64Import, ArgumentsAreComputedAsCDoes) {
     }
 }
 
+TEST_F(Sm64Import, AShiftThatCDoesNotDefineIsRefused) {
+    for (const char* shift : {"1 << 64", "1 >> -1", "1 << 32 + 32"}) {
+        expect_refused(replaced(source, "0xFFFF", shift), {"shift"});
+    }
+}
+
 TEST_F(Sm64Import, OtherSpellingsOfTheSameCGiveTheSameMesh) {
     const Mesh expected = mesh_of(source);
     for (const std::string& text : {

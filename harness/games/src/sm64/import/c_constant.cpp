@@ -127,6 +127,26 @@ std::int64_t value_of(CTokens operand, CTokens expression, const CNames& names) 
     refuse(expression);
 }
 
+/// Boost.Wave shifts by whatever it is given. `next` is the operator after the count, if any.
+void require_shift_count(std::int64_t count, std::string_view next, CTokens expression) {
+    constexpr std::int64_t most = 31;
+    if (next == "+" || next == "-" || next == "*" || next == "/" || next == "%") {
+        throw Error(fmt::format("put the count of the shift in {} in brackets", in_quotes(spelling_of(expression))));
+    }
+    if (count < 0 || count > most) {
+        throw Error(
+            fmt::format("{} shifts by {}, and not by 0 to {}", in_quotes(spelling_of(expression)), count, most));
+    }
+}
+
+/// `rest` follows the operand.
+void check_operand(std::int64_t value, std::span<const Token> before, CTokens rest, CTokens expression) {
+    if (!before.empty() &&
+        (wave::token_id(before.back()) == wave::T_SHIFTLEFT || wave::token_id(before.back()) == wave::T_SHIFTRIGHT)) {
+        require_shift_count(value, rest.empty() ? std::string_view() : std::string_view(rest.front().text), expression);
+    }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(misc-no-recursion): `longest` bounds the depth.
@@ -151,7 +171,9 @@ std::int64_t c_constant(CTokens expression, const CNames& names) {
     bool may_compare = true;
     for (CTokens rest = expression; !rest.empty();) {
         const std::size_t length = operand_length(rest);
-        add_number(value_of(rest.first(length), expression, names));
+        const std::int64_t value = value_of(rest.first(length), expression, names);
+        check_operand(value, tokens, rest.subspan(length), expression);
+        add_number(value);
         if (length == rest.size()) {
             break;
         }
