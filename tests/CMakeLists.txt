@@ -15,8 +15,7 @@ endfunction()
 
 lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
-lockstep_tests(harness lockstep_cli lockstep_report lockstep_games lockstep_core lockstep_stubs port_libraries
-    lockstep_batch)
+lockstep_tests(harness lockstep_cli lockstep_report lockstep_stubs port_libraries)
 lockstep_compile_by_folder(harness_tests)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
@@ -28,14 +27,13 @@ lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZL
 lockstep_compile_by_folder(fuzz_tests)
 target_include_directories(fuzz_tests PRIVATE ../harness/check/src ../harness/games/src ../harness/search/src)
 
-# Whole ports in other languages, against the built program.
-foreach(name outputs sonic_js strength verdicts)
-    add_test(NAME ports.${name}
-        COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ports/${name}_test.py $<TARGET_FILE:lockstep>)
+# What needs the program as a process: whole ports in other languages, signals, a terminal.
+file(GLOB scripts CONFIGURE_DEPENDS harness/check/*_test.py harness/formats/*_test.py harness/search/*_test.py)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE ".*/([^/]+)/([^/]+)_test.py" "\\1.\\2" name ${script})
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} ${script} $<TARGET_FILE:lockstep>)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
 endforeach()
-
-# The manual's searches, signals, the terminal and GNU parallel, which need a process.
-add_test(NAME search.program COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/search/program_test.py $<TARGET_FILE:lockstep>)
 
 add_subdirectory(docs)
 add_subdirectory(libraries)
@@ -43,5 +41,5 @@ add_subdirectory(limits)
 add_subdirectory(benchmarks)
 add_subdirectory(other_hosts)
 add_subdirectory(package)
-add_subdirectory(python)
-add_subdirectory(pages)
+add_subdirectory(harness/python)
+add_subdirectory(harness/report)

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include <capstone/capstone.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "m68000/decode.hpp"
 #include "vr4300/decode.hpp"

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicorn/unicorn.h>
 
 #include "m68000/registers.hpp"

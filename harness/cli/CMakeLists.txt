@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-lockstep_layer(cli PRIVATE lockstep_games lockstep_movies lockstep_report CLI11::CLI11)
+lockstep_layer(cli PRIVATE lockstep_report CLI11::CLI11)
 lockstep_compile_by_folder(lockstep_cli)
 set_source_files_properties(src/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}"

@@ -1,4 +1,3 @@
-find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(elf_library elf REQUIRED)
@@ -6,6 +5,5 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 lockstep_layer(formats PUBLIC lockstep_model
-    PRIVATE nlohmann_json::nlohmann_json ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus
-        PkgConfig::zip)
+    PRIVATE ${csv_library} ${elf_library} ZLIB::ZLIB tomlplusplus::tomlplusplus PkgConfig::zip)
 lockstep_compile_by_folder(lockstep_formats)

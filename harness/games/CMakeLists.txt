@@ -1,13 +1,18 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS thread wave)
-
-lockstep_layer(games PUBLIC lockstep_model PRIVATE lockstep_core lockstep_formats lockstep_sides lockstep_stubs)
-lockstep_compile_by_folder(lockstep_games)
-
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(spectrum REQUIRED IMPORTED_TARGET libspectrum)
 pkg_check_modules(geos REQUIRED IMPORTED_TARGET geos>=3.10)
-target_link_libraries(lockstep_games PRIVATE PkgConfig::spectrum PkgConfig::geos Boost::thread Boost::wave)
-target_link_libraries(lockstep_games PUBLIC lockstep_search lockstep_movies lockstep_art)
+# Debian's CMake package of xsimd asks for xtl, which it does not need.
+pkg_check_modules(xsimd REQUIRED IMPORTED_TARGET xsimd)
+
+lockstep_layer(games PUBLIC lockstep_check lockstep_search lockstep_core
+    PRIVATE lockstep_stubs PkgConfig::spectrum PkgConfig::geos PkgConfig::xsimd Boost::thread Boost::wave)
+lockstep_compile_by_folder(lockstep_games)
+
+# Mario's vectors must round as core does.
+target_compile_options(lockstep_games PRIVATE -fno-fast-math -ffp-contract=off)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set_source_files_properties(src/sm64/batch/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 # GCC 12 loses track of the empty string that Boost.Wave shares, and thinks that it is freed.
 set_source_files_properties(src/sm64/import/c_constant.cpp src/sm64/import/c_preprocessor.cpp

@@ -1,4 +1,4 @@
-lockstep_layer(report PUBLIC lockstep_art lockstep_check lockstep_scan lockstep_search)
+lockstep_layer(report PUBLIC lockstep_games)
 lockstep_compile_by_folder(lockstep_report)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*.css assets/*.html assets/*.js)

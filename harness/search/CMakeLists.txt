@@ -1,5 +1,4 @@
-find_package(Threads REQUIRED)
-
-lockstep_layer(search PUBLIC lockstep_model lockstep_formats PRIVATE Threads::Threads)
+lockstep_layer(search PUBLIC lockstep_formats)
+lockstep_compile_by_folder(lockstep_search)
 # Costs decide between states, so they must round alike on every host.
 target_compile_options(lockstep_search PRIVATE -ffp-contract=off)

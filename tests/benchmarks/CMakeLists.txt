@@ -4,8 +4,6 @@ pkg_check_modules(unicorn REQUIRED IMPORTED_TARGET unicorn)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(benchmarks PRIVATE lockstep_batch)
 target_include_directories(benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/harness/games/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(benchmarks PRIVATE
-    lockstep_cli lockstep_check lockstep_games lockstep_core lockstep_stubs port_libraries benchmark::benchmark PkgConfig::unicorn)
-target_link_libraries(benchmarks PRIVATE lockstep_scan)
+    lockstep_cli lockstep_games lockstep_stubs port_libraries benchmark::benchmark PkgConfig::unicorn)

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <set>
 
-#include "batch/sm64.hpp"
 #include "comparison.hpp"
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "games/sm64/batch.hpp"
 #include "sm64/fields.hpp"
 
 namespace lockstep::benchmarks {

@@ -74,7 +74,7 @@ class Pages(Reader):
     def test_each_command_does_what_the_page_shows(self):
         typed = 0
         for page, text in PAGES.items():
-            if page == 'docs/search.md':  # tests/search runs those, for less long.
+            if page == 'docs/search.md':  # tests/harness/search runs those, for less long.
                 continue
             self.sit_down()
             for command in shown.commands_in(text):

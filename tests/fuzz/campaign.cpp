@@ -6,7 +6,7 @@
 #include <iostream>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>

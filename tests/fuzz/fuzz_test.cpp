@@ -2,7 +2,7 @@
 #include <csignal>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "formats/file.hpp"

@@ -2,7 +2,7 @@
 
 #include "formats/file.hpp"
 #include "fuzz/seeds.hpp"
-#include "harness/movies/samples.hpp"
+#include "harness/formats/movies/samples.hpp"
 
 namespace lockstep::fuzz {
 namespace {

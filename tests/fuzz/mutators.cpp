@@ -5,7 +5,7 @@
 #include <cctype>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "formats/file.hpp"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "basic_machine.hpp"
 #include "m68000/arithmetic.hpp"

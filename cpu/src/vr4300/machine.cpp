@@ -1,7 +1,7 @@
 // The VR4300 on Unicorn's 74Kf, a MIPS32 core. What the two do not share is guarded or refused.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "machines.hpp"
 #include "unicorn/unicorn_machine.hpp"

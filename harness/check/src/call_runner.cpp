@@ -24,8 +24,8 @@ public:
           routine_(plan.routine),
           original_(plan.original.caller(routine_)),
           port_(plan.port.caller(routine_)),
-          original_leads_(plan.original.architecture() != nullptr ||
-                          (plan.port.architecture() == nullptr && !plan.port.is_reference())),
+          original_leads_(!plan.original.cpu_name().empty() ||
+                          (plan.port.cpu_name().empty() && !plan.port.is_reference())),
           judge_(plan.judge([this](std::span<const Value> before) { return reference_exit(before); })) {}
 
     Tally run(const Shard& shard) override {
@@ -241,7 +241,7 @@ private:
 
     /// The port's path if it has one, since that is the code to mend.
     void add_path(Difference& difference, const Values& start) {
-        const bool on_port = plan_.port.architecture() != nullptr && difference.original.strays.empty();
+        const bool on_port = !plan_.port.cpu_name().empty() && difference.original.strays.empty();
         difference.set_path((on_port ? plan_.port : plan_.original).name(), (on_port ? port_ : original_)->path(start));
     }
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <memory>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cpu/machine.hpp"
 #include "formats/cpu_vectors.hpp"

@@ -26,7 +26,7 @@ public:
           game_(plan.game),
           original_(plan.original.player()),
           port_(plan.port.player()),
-          machine_(plan.original.architecture() != nullptr ? *original_ : *port_),
+          machine_(!plan.original.cpu_name().empty() ? *original_ : *port_),
           judge_(plan.judge([this](std::span<const Value> before) { return reference_exit(before); })) {}
 
     Tally run(const Shard& shard) override {
@@ -224,16 +224,12 @@ private:
 
     /// The port's path if it has one, since that is the code to mend.
     void add_path(Difference& difference, const Play& play) {
-        const bool on_port = plan_.port.architecture() != nullptr;
-        if (!on_port && plan_.original.architecture() == nullptr) {
+        const bool on_port = !plan_.port.cpu_name().empty();
+        if (!on_port && plan_.original.cpu_name().empty()) {
             return;
         }
         Player& player = on_port ? *port_ : *original_;
-        player.start(play.start);
-        for (const Input& input : std::span(play.inputs).first(play.inputs.size() - 1)) {
-            player.step(input, nullptr);
-        }
-        difference.set_path((on_port ? plan_.port : plan_.original).name(), player.path(play.inputs.back()));
+        difference.set_path((on_port ? plan_.port : plan_.original).name(), player.path(play.start, play.inputs));
     }
 
     /// The sides have just played it.
@@ -317,7 +313,7 @@ private:
     std::unique_ptr<Player> original_;
     std::unique_ptr<Player> port_;
     std::unique_ptr<Player> reference_;  ///< Made when neither side is the reference, and one of them stops.
-    const Covered& machine_;
+    const Engine& machine_;
     Judge judge_;
     World world_;
     std::vector<Values> corpus_;

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "check/in_order.hpp"
 #include "check/judge.hpp"
 #include "find_cases.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
+#include "model/in_order.hpp"
 #include "sides/forking.hpp"
 #include "slots.hpp"
 #include "trace_check.hpp"

@@ -311,9 +311,8 @@ private:
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
             Difference& difference = tally_.groups[i].example.difference;
             if (!suspects_[i].start.empty()) {
-                if (side_.architecture() != nullptr) {
-                    player_.start(suspects_[i].start);
-                    difference.set_path(side_.name(), player_.path(suspects_[i].input));
+                if (!side_.cpu_name().empty()) {
+                    difference.set_path(side_.name(), player_.path(suspects_[i].start, {&suspects_[i].input, 1}));
                 }
                 const Probe probe =
                     frame_probe(game_, scenario_.world, {*reference, player_}, suspects_[i].input, judge_);

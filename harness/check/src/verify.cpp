@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "case_source.hpp"
-#include "check/in_order.hpp"
 #include "check/observe.hpp"
+#include "model/in_order.hpp"
 #include "shard.hpp"
 #include "sides/forking.hpp"
 #include "sides/sides.hpp"
@@ -38,10 +38,7 @@ World world_for(const Plan& plan, const VerifyOptions& options, std::uint64_t se
         return options.world.value_or(World());
     }
     Random random(~seed);
-    const World world = game.generate_world(random);
-    const auto is_a_port = [](const Side& side) { return !side.is_reference() && side.architecture() == nullptr; };
-    return game.world_for_ports && (is_a_port(plan.original) || is_a_port(plan.port)) ? game.world_for_ports(world)
-                                                                                      : world;
+    return plan.port.playable(plan.original.playable(game.generate_world(random)));
 }
 
 /// What the machine code compares with is as likely to trip a port when no machine code runs.
@@ -50,7 +47,7 @@ cpu::Survey constants_of_stub(const Game& game, const Routine& wanted) {
     const auto stub = game.stub ? machine_side(game, {"stub", game.stub()}) : nullptr;
     for (const Routine& routine : game.routines) {
         if (stub && stub->has(routine) && (&routine == &wanted || wanted.is_frame())) {
-            const cpu::Survey survey = stub->survey(routine);
+            const cpu::Survey survey = stub->survey(routine).value();
             all.integers.insert(all.integers.end(), survey.integers.begin(), survey.integers.end());
             all.floats.insert(all.floats.end(), survey.floats.begin(), survey.floats.end());
         }
@@ -153,7 +150,7 @@ void weigh_what_was_compared(Check& check, bool walked_all, const Leniency& leni
 }
 
 Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set<cpu::BranchOutcome>& reached) {
-    Branches branches{.side = side.name()};
+    Branches branches{side.name(), std::string(side.cpu_name())};
     for (const cpu::Address branch : survey.branches) {
         for (const bool taken : {false, true}) {
             if (reached.contains({branch, taken})) {
@@ -241,14 +238,17 @@ std::string obstacle_to_exhaustion(const Routine& routine) {
 
 Check verify(const Game& game, const Routine& routine, const Side& original, const Side& port,
              const VerifyOptions& options) {
-    const Side& machine = original.architecture() != nullptr ? original : port;
+    std::optional<cpu::Survey> survey = original.survey(routine);
+    const Side& machine = survey ? original : port;
+    survey = survey ? survey : port.survey(routine);
     // A built-in game aims its cases by hand, and its routines are known to end.
-    const bool unknown_code = !game.binding_file.empty() && machine.architecture() != nullptr;
-    const cpu::Survey survey =
-        unknown_code ? survey_by_running(game, routine, machine, options.seed) : machine.survey(routine);
+    const bool unknown_code = !game.binding_file.empty() && survey;
+    if (unknown_code) {
+        survey = survey_by_running(game, routine, machine, options.seed);
+    }
     const std::optional<std::uint64_t> domain = domain_size(routine);
     const bool exhaustive = domain && is_walked(*domain, routine, options);
-    const ValueSource values(machine.architecture() != nullptr ? survey : constants_of_stub(game, routine),
+    const ValueSource values(survey ? *survey : constants_of_stub(game, routine),
                              original.is_recompiled() || port.is_recompiled());
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
     Plan plan{game, routine, original, port, values, exhaustive, options.leniency};
@@ -301,9 +301,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         return !check.failure && !check.crashes.are_enough();
     });
     weigh_what_was_compared(check, exhaustive && options.part.is_whole(), options.leniency);
-    check.architecture = machine.architecture();
-    if (check.architecture != nullptr) {
-        check.branches = branches_of(machine, survey, check.reached);
+    if (survey) {
+        check.branches = branches_of(machine, *survey, check.reached);
     }
     return check;
 }

@@ -15,7 +15,7 @@ void Context::complain(std::span<const std::string> messages) const {
         say(message);
     }
     if (messages.size() > most_said) {
-        say("and " + report::counted(messages.size() - most_said, "more error"));
+        say("and " + counted(messages.size() - most_said, "more error"));
     }
 }
 

@@ -17,20 +17,18 @@ report::FileDescription describe_openggf(const std::filesystem::path& folder) {
     const openggf::Recording recording = openggf::read(folder, game.fields);
     const std::vector<openggf::Row>& rows = recording.rows;
     const auto lag = std::ranges::count(rows, std::optional(true), &openggf::Row::lag);
-    report::FileDescription trace{
-        .kind = "trace",
-        .game = &game,
-        .facts = {{"source", "OpenGGF"},
-                  {"level", recording.level},
-                  {"lag", rows[0].lag ? report::counted(static_cast<std::uint64_t>(lag), "row")
-                                      : "not marked; import finds it"}},
-        .counts = {{"frames", rows.size()}},
-        .lists = {{"columns", {openggf::fields.begin(), openggf::fields.end()}}}};
+    report::FileDescription trace{.kind = "trace",
+                                  .game = &game,
+                                  .facts = {{"source", "OpenGGF"},
+                                            {"level", recording.level},
+                                            {"lag", rows[0].lag ? counted(static_cast<std::uint64_t>(lag), "row")
+                                                                : "not marked; import finds it"}},
+                                  .counts = {{"frames", rows.size()}},
+                                  .lists = {{"columns", {openggf::fields.begin(), openggf::fields.end()}}}};
     if (const auto first = std::ranges::find_if(rows, &openggf::Row::outside_model); first != rows.end()) {
         const auto count = std::ranges::count_if(rows, &openggf::Row::outside_model);
         trace.warnings.push_back(fmt::format("he stands on an object or is hurt on {}, first on row {}",
-                                             report::counted(static_cast<std::uint64_t>(count), "row"),
-                                             first - rows.begin()));
+                                             counted(static_cast<std::uint64_t>(count), "row"), first - rows.begin()));
     }
     return trace;
 }

@@ -20,9 +20,6 @@ Status execute(const DisasmCommand& command, const Context& context) {
     std::vector<report::Disassembly> routines;
     for (const Routine& routine : target.routine != nullptr ? std::span(target.routine, 1) : std::span(game.routines)) {
         const Side& side = choice->require(game, routine);
-        if (side.architecture() == nullptr) {
-            throw Error(fmt::format("{} is not machine code; use --on stub or --on rom:FILE", side.name()));
-        }
         routines.push_back({&game, &routine, &side, observe(game, routine, side, command.seed)});
     }
     context.out << (context.json ? report::disasm_json(routines) : report::disasm_text(routines));

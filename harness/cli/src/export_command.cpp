@@ -4,11 +4,11 @@
 
 #include "commands.hpp"
 #include "formats/file.hpp"
+#include "formats/movies/inputs.hpp"
+#include "formats/movies/state_log.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "movie_notes.hpp"
-#include "movies/inputs.hpp"
-#include "movies/state_log.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -47,7 +47,7 @@ Movie read_target(const std::string& name, std::string_view contents, Format for
     }
     if (command.at > movie->pads.size()) {
         throw Error(fmt::format("--at {}: {} has {}, counted from 0, so --at {} appends to it", command.at, name,
-                                report::counted(movie->pads.size(), "frame"), movie->pads.size()));
+                                counted(movie->pads.size(), "frame"), movie->pads.size()));
     }
     return std::move(*movie);
 }
@@ -169,7 +169,7 @@ void describe_camera(const Route& route, const ExportCommand& command, const Con
         context.say(
             fmt::format("warning: no stick is exact on {} of {}, first on frame {}; they have the nearest, and "
                         "the movie may not stay in step",
-                        report::grouped(route.misses.size()), report::counted(route.pads.size() / route.step, "frame"),
+                        grouped(route.misses.size()), counted(route.pads.size() / route.step, "frame"),
                         route.misses.front().frame));
     }
 }
@@ -192,8 +192,8 @@ void describe_splice(const Movie& movie, const movies::Splice& splice, const Exp
     const std::size_t length = movie.pads.size();
     context.say(fmt::format("wrote {}: {} with the scenario on frames {}..{}; {}", command.output, command.into,
                             frames.front(), frames.back(),
-                            end > length ? "it is longer by " + report::counted(end - length, "frame")
-                                         : report::counted(length - end, "later frame") + " kept in place"));
+                            end > length ? "it is longer by " + counted(end - length, "frame")
+                                         : counted(length - end, "later frame") + " kept in place"));
 }
 
 }  // namespace
@@ -227,14 +227,14 @@ Status execute(const ExportCommand& command, const Context& context) {
     check_first_press(scenario, movie, route, command.at, context);
     if (movie.has_lag()) {
         context.say(fmt::format("warning: each input takes {}, so the movie stays in step only until the game lags",
-                                report::counted(route.step, "video frame")));
+                                counted(route.step, "video frame")));
     }
     if (controller.aim) {
         describe_camera(route, command, context);
     }
     if (alone) {
         context.say(fmt::format(
-            "wrote {}, {}. It holds no start: {}", command.output, report::counted(route.pads.size(), "frame"),
+            "wrote {}, {}. It holds no start: {}", command.output, counted(route.pads.size(), "frame"),
             format == Format::m64 ? "put a savestate of the same name beside it, or splice it into a run with --into"
                                   : "paste its rows into a run, or splice it into one with --into"));
     } else {

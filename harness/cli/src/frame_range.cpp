@@ -27,10 +27,4 @@ Range parse_frame_range(std::string_view option, const std::string& text) {
     return {*first, *last};
 }
 
-std::string listed(std::span<const std::size_t> frames, std::string_view noun, std::size_t most) {
-    const auto shown = frames.first(std::min(frames.size(), most));
-    return fmt::format("{} ({}{})", report::counted(frames.size(), noun), fmt::join(shown, ", "),
-                       shown.size() < frames.size() ? ", ..." : "");
-}
-
 }  // namespace lockstep::cli

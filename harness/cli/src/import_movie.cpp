@@ -1,16 +1,16 @@
 #include "import_movie.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/case_files.hpp"
+#include "formats/movies/inputs.hpp"
+#include "formats/movies/state_log.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
 #include "movie_notes.hpp"
-#include "movies/inputs.hpp"
-#include "movies/state_log.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -41,7 +41,7 @@ Stretch choose_frames(const Movie& movie, const Game& game, const ImportCommand&
     const auto first = static_cast<std::size_t>(range.low);
     if (first >= length) {
         throw Error(fmt::format("{}: there is no frame {}: the movie has {}, counted from 0", command.file, first,
-                                report::counted(length, "frame")));
+                                counted(length, "frame")));
     }
     Stretch stretch{first, std::min(static_cast<std::size_t>(range.high), length - 1),
                     movie.has_lag() ? game.controller->video_frames : 1};
@@ -108,8 +108,7 @@ void describe_start(const movies::GivenStart& start, const Stretch& stretch, con
 void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& game, const ImportCommand& command,
                      const Context& context) {
     if (!command.lag.empty()) {
-        context.say("dropped " +
-                    report::counted(stretch.last - stretch.first + 1 - stretch.frames.size(), "lag frame"));
+        context.say("dropped " + counted(stretch.last - stretch.first + 1 - stretch.frames.size(), "lag frame"));
     } else if (stretch.step > 1) {
         context.say(
             fmt::format("warning: the movie's input does not mark lag, or which video frames the game reads, so one in "
@@ -178,7 +177,7 @@ void import_movie(const Movie& movie, const ImportCommand& command, const Contex
 
     describe_start(start, stretch, command, context);
     describe_inputs(movie, stretch, game, command, context);
-    context.say(fmt::format("wrote {}, {} of {}", command.output, report::counted(yaws.size(), "frame"), game.name));
+    context.say(fmt::format("wrote {}, {} of {}", command.output, counted(yaws.size(), "frame"), game.name));
 }
 
 }  // namespace lockstep::cli

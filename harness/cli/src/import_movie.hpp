@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "movies/movie.hpp"
+#include "formats/movies/movie.hpp"
 
 namespace lockstep::cli {
 

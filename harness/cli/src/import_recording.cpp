@@ -26,7 +26,7 @@ void describe(const ImportedPlay& play, const Context& context) {
         context.say(fmt::format(
             "warning: he stands on an object or is hurt on {}, first on frame {}; no model of terrain alone matches "
             "those, and --frames takes a stretch without them",
-            report::counted(play.frames_outside_model, "frame"), play.first_frame_outside_model));
+            counted(play.frames_outside_model, "frame"), play.first_frame_outside_model));
     }
 }
 
@@ -55,7 +55,7 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
     ImportedPlay play = import_play(recording, rows, game, world);
     if (play.scenario.frames() == 0) {
         throw Error(fmt::format("{}: no frame is left to play: it has {}, and {} of those asked for were lag",
-                                command.file, report::counted(recording.rows.size(), "row"), play.lag_rows.size()));
+                                command.file, counted(recording.rows.size(), "row"), play.lag_rows.size()));
     }
     play.scenario.about = fmt::format("{}{}{}, from its row {}, without lag", openggf_about,
                                       recording.level.empty() ? "" : " of ", recording.level, rows.low);
@@ -64,7 +64,7 @@ void import_recording(const fs::path& folder, const ImportCommand& command, cons
     describe(play, context);
     context.say(fmt::format("wrote {} and {}, {} of {}", command.output,
                             fs::path(scenario).replace_extension(".csv").string(),
-                            report::counted(play.scenario.frames(), "frame"), game.name));
+                            counted(play.scenario.frames(), "frame"), game.name));
 }
 
 }  // namespace lockstep::cli

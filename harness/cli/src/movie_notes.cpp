@@ -1,6 +1,6 @@
 #include "movie_notes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frame_range.hpp"
 #include "games/games.hpp"

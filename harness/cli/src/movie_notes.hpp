@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "movies/movie.hpp"
+#include "formats/movies/movie.hpp"
 
 namespace lockstep::cli {
 

@@ -4,10 +4,10 @@
 
 #include "formats/case_files.hpp"
 #include "formats/console_image.hpp"
+#include "formats/movies/movie.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "included_recordings.hpp"
-#include "movies/movie.hpp"
 #include "search/search.hpp"
 #include "sides/sides.hpp"
 

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "check/playback.hpp"
 #include "commands.hpp"

@@ -63,7 +63,7 @@ Status execute(const ScanCommand& command, const Context& context) try {
     report::ScanReport report(request, context.json);
     report::ProgressBar bar(context.err, request.sweep.moves_anything() ? "poses" : "columns");
     request.method.progress = [&bar](double fraction, std::uint64_t done, std::size_t found) {
-        bar.update(fraction, done, report::grouped(found) + " found");
+        bar.update(fraction, done, grouped(found) + " found");
     };
     const auto print = [&](const report::ScanReport::Output& output) {
         bar.wipe();

@@ -5,7 +5,7 @@
 #include <map>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libelf.h>
 
 #include "formats/file.hpp"

@@ -11,17 +11,6 @@
 #include "model/error.hpp"
 #include "table/json_leaves.hpp"
 
-// An error quotes all that was read since the last string or number, at eight bytes a line end and several times over.
-// That can be the whole file, so only its end is kept.
-template <>
-std::string nlohmann::detail::lexer<nlohmann::json,
-                                    nlohmann::detail::iterator_input_adapter<const char*>>::get_token_string() const {
-    std::string last(token_string.end() - std::min<std::ptrdiff_t>(std::ssize(token_string), 60), token_string.end());
-    std::ranges::replace_if(
-        last, [](unsigned char letter) { return letter < ' '; }, ' ');
-    return last;
-}
-
 namespace lockstep {
 namespace {
 

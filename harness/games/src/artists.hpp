@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "art/artist.hpp"
+#include "model/art/artist.hpp"
 
 namespace lockstep::games {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "batch/sm64.hpp"
+#include "games/sm64/batch.hpp"
 #include "state.hpp"
 
 namespace lockstep::python {

@@ -80,7 +80,7 @@ std::string routine_json(const Disassembly& one) {
     return JsonObject()
         .text("game", one.game->name)
         .text("routine", one.routine->name)
-        .text("cpu", one.side->architecture()->name)
+        .text("cpu", one.side->cpu_name())
         .text("side", one.side->name())
         .raw("code", json_array(one.seen.code, line_json))
         .raw("memory", json_array(one.seen.memory, place_json))
@@ -95,7 +95,7 @@ std::string disasm_text(std::span<const Disassembly> routines) {
     std::string text;
     for (const Disassembly& one : routines) {
         text += fmt::format("{}{}/{} on {} ({})\n\n", text.empty() ? "" : "\n", one.game->name, one.routine->name,
-                            one.side->name(), one.side->architecture()->name);
+                            one.side->name(), one.side->cpu_name());
         text += code_text(one.seen.code) + places_text(one.seen.memory, "memory", true) +
                 places_text(one.seen.registers, "register", false) + summary(one.seen);
     }

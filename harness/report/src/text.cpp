@@ -79,14 +79,6 @@ std::string xml_lines(std::string_view text) {
     return with_entities(printable(text));
 }
 
-std::string grouped(std::uint64_t number) {
-    return fmt::format("{}", fmt::group_digits(number));
-}
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
 std::string lines(const std::vector<std::string>& items, std::string_view prefix) {
     std::string text;
     for (const std::string& item : items) {

@@ -51,7 +51,7 @@ std::string remarks(const Check& check) {
 
 Row row_of(const Check& check) {
     return {name_of(check),
-            check.architecture != nullptr ? std::string(check.architecture->name) : "-",
+            check.branches ? check.branches->cpu : "-",
             grouped(check.cases()),
             check.branches ? fmt::format("{}/{}", check.branches->reached.size(), check.branches->total()) : "-",
             shown_status(status_of(check)),
@@ -144,7 +144,7 @@ std::string check_json(const Check& check) {
     return JsonObject()
         .text("game", check.game->name)
         .text("routine", check.routine->name)
-        .raw("cpu", check.architecture != nullptr ? json_string(check.architecture->name) : "null")
+        .raw("cpu", check.branches ? json_string(check.branches->cpu) : "null")
         .text("original", check.original->name())
         .text("port", check.port->name())
         .text("status", status_of(check))

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "check/compare.hpp"
+#include "games/sm64/scan/scan.hpp"
 #include "report/reports.hpp"
 #include "report/search_report.hpp"
 #include "report/text.hpp"
-#include "scan/scan.hpp"
 
 namespace lockstep::report {
 

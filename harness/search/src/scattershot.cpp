@@ -50,7 +50,7 @@ private:
     std::vector<Leader> nearest_first_;
 };
 
-struct alignas(64) Shard {
+struct alignas(64) CellShard {
     KeyIndex index;
     std::deque<Cell> cells;
     Store store;
@@ -136,7 +136,7 @@ public:
     void save(RecordWriter& record) const override {
         record.number(rounds_);
         std::vector<NodeId> nodes;
-        for (const Shard& shard : shards_) {
+        for (const CellShard& shard : shards_) {
             std::ranges::transform(shard.cells, std::back_inserter(nodes), &Cell::node);
         }
         tree().write(record, nodes, Tree::Keep::marked);
@@ -169,7 +169,7 @@ public:
 private:
     std::size_t memory() const {
         std::size_t bytes = 0;
-        for (const Shard& shard : shards_) {
+        for (const CellShard& shard : shards_) {
             bytes += shard.memory();
         }
         return bytes;
@@ -185,7 +185,7 @@ private:
 
     /// Null if its bin has a better one.
     Cell* keep(Key bin, std::uint32_t kind, const Standing& standing, Packed state) {
-        Shard& shard = shards_[bin.shard()];
+        CellShard& shard = shards_[bin.shard()];
         const auto [item, is_new] = shard.index.add(bin, KeyIndex::by_tag);
         Cell& cell = is_new ? shard.cells.emplace_back() : shard.cells[item];
         if (!is_new && !replaces(standing, cell.standing)) {
@@ -213,14 +213,14 @@ private:
 
     /// Keeps only the states on the best route.
     void start_afresh() {
-        shards_ = std::vector<Shard>(shard_count);
+        shards_ = std::vector<CellShard>(shard_count);
         clear_tree();
         begin();
         follow(commons().best.route);
     }
 
     bool is_wanted(Key bin, const Standing& standing) const {
-        const Shard& shard = shards_[bin.shard()];
+        const CellShard& shard = shards_[bin.shard()];
         const std::uint32_t item = shard.index.find(bin, KeyIndex::by_tag);
         return item == KeyIndex::none || replaces(standing, shard.cells[item].standing);
     }
@@ -228,7 +228,7 @@ private:
     /// A job's moves go into the tree's shard of the same number, and only as far as they lead to something wanted.
     void shoot(std::size_t job, Random& random, Runner& runner, Route& moves, Outbox& outbox) {
         const std::size_t longest = commons().longest();
-        const Shard& shard = random.pick(shards_);
+        const CellShard& shard = random.pick(shards_);
         const Cell* cell = shard.cells.empty() ? nullptr : &shard.pick(random);
         const bool usable = cell != nullptr && cell->standing.depth < longest;
         runner.restore(usable ? cell->state : problem().root.data());
@@ -264,7 +264,7 @@ private:
         }
     }
 
-    std::vector<Shard> shards_ = std::vector<Shard>(shard_count);
+    std::vector<CellShard> shards_ = std::vector<CellShard>(shard_count);
     std::uint64_t rounds_ = 0;
 };
 

@@ -28,7 +28,7 @@ void Outbox::post(Offer offer, Packed state) {
 }
 
 Commons::Commons(const Problem& given, unsigned threads)
-    : problem(given), crew(std::min<std::size_t>(threads, shard_count)), best{{Runner(given).cost()}} {}
+    : problem(given), pool(std::min<std::size_t>(threads, shard_count)), best{{Runner(given).cost()}} {}
 
 std::size_t Commons::longest() const {
     if (problem.objective.optimises() || !best.standing.cost.reached()) {
@@ -40,7 +40,7 @@ std::size_t Commons::longest() const {
 std::uint64_t Strategy::explore(std::size_t jobs, const std::function<void(std::size_t job, Outbox&)>& work) {
     Best& best = commons_.best;
     jobs_ = jobs;
-    commons_.crew.run(jobs, [&](std::size_t job) {
+    commons_.pool.run(jobs, [&](std::size_t job) {
         Outbox& outbox = commons_.outboxes[job];
         for (std::vector<Offer>& offers : outbox.offers) {
             offers.clear();
@@ -112,7 +112,7 @@ void Strategy::expand_some(std::span<const Member> members, std::size_t depth, K
 
 void Strategy::for_each_shard(const std::function<void(std::size_t)>& work) {
     if (jobs_ > 1) {
-        commons_.crew.run(shard_count, work);
+        commons_.pool.run(shard_count, work);
         return;
     }
     for (std::size_t shard = 0; shard < shard_count; ++shard) {

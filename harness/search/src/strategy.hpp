@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "crew.hpp"
+#include "model/thread_pool.hpp"
 #include "search/search.hpp"
 #include "tree.hpp"
 
@@ -57,7 +57,7 @@ struct Commons {
     std::size_t longest() const;
 
     const Problem& problem;
-    Crew crew;
+    ThreadPool pool;
     Best best;
     std::vector<Outbox> outboxes = std::vector<Outbox>(shard_count);
 };
@@ -116,7 +116,7 @@ protected:
     /// Plays every move from a round's worth of the first members, which are all `depth` frames from the start.
     Expansion expand(std::span<const Member> members, std::size_t depth, Keyed keyed);
 
-    /// A round of one job is not worth waking the crew for.
+    /// A round of one job is not worth waking the pool for.
     void for_each_shard(const std::function<void(std::size_t)>& work);
 
     /// Calls `take(offer, state)` for all that the last round posted to a shard.

@@ -1,7 +1,7 @@
 // Refuses a call of a binding file's routine that takes an input which the binding does not name.
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bound_machine.hpp"
 #include "call_path.hpp"

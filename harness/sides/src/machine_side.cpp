@@ -53,7 +53,11 @@ public:
         layout_.load(state);
     }
 
-    std::vector<PathStep> path(const Input& input) override {
+    std::vector<PathStep> path(std::span<const Value> from, std::span<const Input> inputs) override {
+        start(from);
+        for (const Input& input : inputs.first(inputs.size() - 1)) {
+            step(input, nullptr);
+        }
         std::vector<PathStep> steps;
         std::map<std::size_t, std::size_t> last_writer;
         TracingMachine tracing(*machine_, [&](const cpu::Path& trace) {
@@ -65,7 +69,7 @@ public:
             std::ranges::move(list_steps(trace, *machine_, binding_), std::back_inserter(steps));
         });
         Console traced{tracing, console_.world, console_.budget, console_.kept};
-        binding_.frame->play(traced, input);
+        binding_.frame->play(traced, inputs.back());
         for (const auto& [slot, step] : last_writer) {
             steps[step].last_wrote.push_back(fields_.slot_name(slot));
         }
@@ -92,7 +96,7 @@ public:
     std::vector<std::string> notes() const override { return code_.notes; }
     std::string real_code() const override { return code_.real_code; }
     bool is_recompiled() const override { return binding_.recompiled; }
-    const cpu::Architecture* architecture() const override { return &cpu::architecture(binding_.cpu); }
+    std::string_view cpu_name() const override { return cpu::architecture(binding_.cpu).name; }
 
     bool has(const Routine& routine) const override {
         return routine.is_frame() ? binding_.frame.has_value() : binding_.routines.contains(routine.name);
@@ -106,7 +110,7 @@ public:
         return std::make_unique<MachinePlayer>(binding_, game_.fields, code_.budget);
     }
 
-    cpu::Survey survey(const Routine& routine) const override {
+    std::optional<cpu::Survey> survey(const Routine& routine) const override {
         const auto machine = open_machine(binding_);
         if (routine.is_frame()) {
             return cpu::survey(*machine, binding_.frame->entries, binding_.frame->left_out);
@@ -118,7 +122,7 @@ public:
     }
 
     std::string describe(cpu::Address address) const override {
-        std::string text = address_text(address, *architecture());
+        std::string text = address_text(address, cpu::architecture(binding_.cpu));
         if (auto label = binding_.labels.upper_bound(address); label != binding_.labels.begin()) {
             --label;
             text += fmt::format(" ({}+{})", label->second, address - label->first);

@@ -13,6 +13,7 @@ Outcome BatchCaller::call(std::span<Value> state) {
 
 void PortSide::take_routines(const Game& game, std::span<const std::string> listed) {
     constexpr std::size_t most_notes = 20;
+    for_ports_ = game.world_for_ports;
     for (const std::string& offered : listed) {
         if (const auto routine = std::ranges::find(game.routines, offered, &Routine::name);
             routine != game.routines.end()) {

@@ -15,6 +15,7 @@ class BatchCaller : public Caller {
 public:
     Outcome call(std::span<Value> state) final;
     void call_all(std::span<Result> cases) override = 0;
+    std::size_t batch_size() const override { return 128; }
 };
 
 /// It has the routines that the port listed.
@@ -22,6 +23,7 @@ class PortSide : public Side {
 public:
     std::vector<std::string> notes() const final { return notes_; }
     bool has(const Routine& routine) const final { return shapes_.contains(&routine); }
+    World playable(World world) const final { return for_ports_ ? for_ports_(world) : world; }
 
 protected:
     /// Throws Skipped if none is a routine of the game.
@@ -31,6 +33,7 @@ protected:
 private:
     mutable std::map<const Routine*, ReplyShape> shapes_;  ///< Each locks itself.
     std::vector<std::string> notes_;
+    std::function<World(const World&)> for_ports_;
 };
 
 }  // namespace lockstep

@@ -5,7 +5,7 @@
 #include <ostream>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/file.hpp"
 #include "formats/packed_file.hpp"

@@ -24,10 +24,9 @@ TEST(FramePath, GoesThroughEveryCallAndMarksTheLastWriterOfEachField) {
     const auto side = machine_side(game, {"tiny", std::make_shared<const Binding>(binding)});
     const auto player = side->player();
     player->enter({});
-    player->start(Values{1, 2});
 
     std::vector<std::string> marks;
-    for (const PathStep& step : player->path({})) {
+    for (const PathStep& step : player->path(Values{1, 2}, std::array{Input{}})) {
         marks.push_back(step.last_wrote.empty() ? "" : step.last_wrote.back());
     }
     // The first call's write to y is marked only by its address.

@@ -40,6 +40,7 @@ struct VerifyOptions {
 
 struct Branches {
     std::string side;  ///< Whose code: the original's, if it has any.
+    std::string cpu;
     std::vector<cpu::BranchOutcome> reached;
     std::vector<cpu::BranchOutcome> missed;
     std::vector<std::string> missed_in_words;
@@ -83,7 +84,6 @@ struct Check : Progress {
     bool undecided = false;                        ///< Nothing differed, but most cases were skipped or set apart.
     std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
     Allowances allowances;
-    const cpu::Architecture* architecture = nullptr;
     std::optional<Branches> branches;
     std::optional<Failure> failure;
     Crashes crashes;

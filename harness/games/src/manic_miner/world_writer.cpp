@@ -2,7 +2,7 @@
 #include <map>
 #include <vector>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/json.hpp"
 #include "manic_miner/cavern.hpp"

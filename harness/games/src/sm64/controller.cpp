@@ -9,8 +9,8 @@
 #include <numbers>
 #include <tuple>
 
+#include "formats/movies/controller.hpp"
 #include "lockstep/sm64/step.hpp"
-#include "movies/controller.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {

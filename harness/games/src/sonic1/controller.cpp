@@ -1,6 +1,6 @@
 #include "sonic1/controller.hpp"
 
-#include "movies/controller.hpp"
+#include "formats/movies/controller.hpp"
 
 namespace lockstep::games::sonic1 {
 

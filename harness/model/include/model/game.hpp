@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "model/error.hpp"
 #include "model/field.hpp"
 #include "model/random.hpp"
@@ -24,6 +26,9 @@ class JsonNode;
 namespace search {
 class Space;
 }
+
+/// What is written. formats/json_output.hpp completes it.
+using Json = nlohmann::ordered_json;
 
 struct Game;
 

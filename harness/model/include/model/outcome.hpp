@@ -1,6 +1,7 @@
 // What goes into a frame, and how a frame or a call ends.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -33,6 +34,7 @@ struct Outcome {
     std::vector<std::string> strays;                    ///< Each change that it had no right to make, in words.
     const std::vector<std::size_t>* omitted = nullptr;  ///< The slots that a port does not report; the side owns it.
 
+    bool reports(std::size_t slot) const { return omitted == nullptr || !std::ranges::binary_search(*omitted, slot); }
     /// It did not end the run.
     bool goes_on() const { return exit == exits::returned || exit == exits::unstated; }
     /// Whether the fields mean anything afterwards.

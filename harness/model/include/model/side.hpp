@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,17 +37,19 @@ public:
     using Error::Error;
 };
 
-/// Sides that run machine code see which way each branch goes.
-class Covered {
+/// What callers and players share.
+class Engine {
 public:
-    virtual ~Covered() = default;
+    virtual ~Engine() = default;
 
-    /// The outcomes seen since the world was last set, in the order of discovery.
+    /// Which ways the branches of its machine code have gone since the world was last set, in the order of discovery.
     virtual std::span<const cpu::BranchOutcome> coverage() const { return {}; }
+    /// How many calls or frames it is best given at once. A distant port need not wait between them.
+    virtual std::size_t batch_size() const { return 1; }
 };
 
 /// Runs one routine, on one thread.
-class Caller : public Covered {
+class Caller : public Engine {
 public:
     /// Sets the world, and fills all that the routine should not depend on with noise.
     virtual void prepare(const World& world, std::uint64_t noise_seed) = 0;
@@ -54,7 +57,7 @@ public:
     /// Turns the routine's fields before into its fields after. No call affects the next.
     virtual Outcome call(std::span<Value> state) = 0;
 
-    /// The same for many cases, each of which holds its state before. A distant port need not wait between them.
+    /// The same for many cases, each of which holds its state before.
     virtual void call_all(std::span<Result> cases) {
         for (Result& one : cases) {
             one.outcome = call(one.state);
@@ -67,18 +70,37 @@ public:
     virtual std::string unbound_input(std::span<const Value> /*state*/, std::uint64_t /*other_seed*/) { return {}; }
 };
 
+/// A start or a frame, and what a player made of it.
+struct Turn {
+    std::optional<Input> input;  ///< Without one, it is a start from the state in `result`.
+    Scene scene;                 ///< If it changes with this frame.
+    Result result;               ///< Its state has the right size already.
+    bool played = false;
+    std::string declined;  ///< As in Skipped.
+};
+
 /// Plays frames, on one thread. States are laid out by Game::fields.
-class Player : public Covered {
+class Player : public Engine {
 public:
     virtual void enter(const World& world) = 0;
-    /// Nothing played before affects what follows.
+    /// In the world's own scene. Nothing played before affects what follows.
     virtual void start(std::span<const Value> state) = 0;
+    /// For the frames from the next one on.
+    virtual void set_scene(const Scene& scene);
     /// With `why`, a side that can explain the frame adds a line for each thing that happened.
     virtual Outcome step(const Input& input, std::vector<std::string>* why) = 0;
     virtual void read(std::span<Value> state) = 0;
 
-    /// The machine code that the next frame runs. The player then needs a new start.
-    virtual std::vector<PathStep> path(const Input& /*input*/) { return {}; }
+    /// Those of the four above that a turn needs.
+    void play(Turn& turn);
+    /// Each in order. After a turn that is declined or ends the run, none is played until the next start.
+    /// If it throws, the turns before the one that failed are complete.
+    virtual void play_all(std::span<Turn> turns);
+
+    /// The machine code that the last of these frames runs. The player then needs a new start.
+    virtual std::vector<PathStep> path(std::span<const Value> /*start*/, std::span<const Input> /*inputs*/) {
+        return {};
+    }
 };
 
 /// One game's routines. It may be shared between threads, and must outlive what it makes.
@@ -101,9 +123,13 @@ public:
     /// What a report must say of it: which ROM it is, what was stubbed out.
     virtual std::vector<std::string> notes() const { return {}; }
 
-    /// Null unless it runs machine code. The two below are for sides that do.
-    virtual const cpu::Architecture* architecture() const { return nullptr; }
-    virtual cpu::Survey survey(const Routine& /*routine*/) const { return {}; }
+    /// A generated world, less what is not this side's job.
+    virtual World playable(World world) const { return world; }
+
+    /// The CPU of its machine code; empty without any.
+    virtual std::string_view cpu_name() const { return {}; }
+    /// The branches and constants of a routine's machine code.
+    virtual std::optional<cpu::Survey> survey(const Routine& /*routine*/) const { return std::nullopt; }
     /// `0x013ABE (jump+12)`
     virtual std::string describe(cpu::Address /*address*/) const { return {}; }
 };

@@ -6,9 +6,9 @@
 
 #include "check/compare.hpp"
 #include "check/filming.hpp"
+#include "games/sm64/scan/scan.hpp"
 #include "report/reports.hpp"
 #include "report/search_report.hpp"
-#include "scan/scan.hpp"
 
 namespace lockstep::report {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "art/artist.hpp"
+#include "model/art/artist.hpp"
 #include "model/scenario.hpp"
 
 namespace lockstep::report {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scan/scan.hpp"
+#include "games/sm64/scan/scan.hpp"
 
 namespace lockstep::report {
 

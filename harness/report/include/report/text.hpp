@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/words.hpp"
+
 namespace lockstep::report {
 
 /// So that a user's text cannot drive the terminal or reorder a line: control characters other than the newline become
@@ -18,12 +20,6 @@ std::string printable_json(std::string_view json);
 /// `one_line` and `printable`, for XML and HTML: as content, or as an attribute's value.
 std::string xml_text(std::string_view text);
 std::string xml_lines(std::string_view text);
-
-/// 20,000
-std::string grouped(std::uint64_t number);
-
-/// `1 case`, `20,000 cases`
-std::string counted(std::uint64_t number, std::string_view noun);
 
 using Row = std::vector<std::string>;
 

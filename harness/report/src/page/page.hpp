@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "art/scene.hpp"
 #include "check/film.hpp"
+#include "model/art/framing.hpp"
 #include "report/json_text.hpp"
 #include "wording.hpp"
 

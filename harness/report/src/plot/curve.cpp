@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "art/scene.hpp"
 #include "check/playback.hpp"
+#include "model/art/framing.hpp"
 #include "report/plot.hpp"
 
 namespace lockstep::report {

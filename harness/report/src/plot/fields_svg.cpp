@@ -1,7 +1,7 @@
 // Fields over time, one above the other.
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "plot/svg.hpp"
 

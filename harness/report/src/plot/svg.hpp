@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "art/scene.hpp"
+#include "model/art/framing.hpp"
 #include "report/plot.hpp"
 
 namespace lockstep::report {

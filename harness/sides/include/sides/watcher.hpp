@@ -58,7 +58,7 @@ public:
     virtual Observation observation() const = 0;
 };
 
-/// The side must run machine code, and the routine must not be `frame`.
+/// The routine must not be `frame`. Throws Error for a side without machine code.
 std::unique_ptr<Watcher> watcher(const Side& side, const Routine& routine);
 
 }  // namespace lockstep

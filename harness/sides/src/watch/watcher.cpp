@@ -197,6 +197,9 @@ private:
 };
 
 std::unique_ptr<Watcher> watcher(const Side& side, const Routine& routine) {
+    if (side.cpu_name().empty()) {
+        throw Error(side.name() + " is not machine code; use --on stub or --on rom:FILE");
+    }
     return std::make_unique<CallWatcher>(side.caller(routine));
 }
 

@@ -7,7 +7,7 @@
 
 #include <gmock/gmock.h>
 
-#include "batch/sm64.hpp"
+#include "games/sm64/batch.hpp"
 #include "lockstep/sm64/routines.hpp"
 #include "lockstep/sm64/step.hpp"
 #include "sm64/terrain_generator.hpp"

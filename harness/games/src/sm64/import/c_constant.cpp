@@ -8,7 +8,7 @@
 #include <boost/wave/cpplexer/cpp_lex_token.hpp>
 #include <boost/wave/grammars/cpp_expression_grammar.hpp>
 #include <boost/wave/grammars/cpp_intlit_grammar.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "c_source.hpp"
 #include "formats/number.hpp"

@@ -4,7 +4,7 @@
 #include <boost/wave/cpp_context.hpp>
 #include <boost/wave/cpplexer/cpp_lex_iterator.hpp>
 #include <boost/wave/cpplexer/cpp_lex_token.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "c_source.hpp"
 #include "model/error.hpp"

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "drawn_mesh.hpp"
 #include "formats/number.hpp"

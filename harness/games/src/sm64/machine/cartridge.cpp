@@ -1,5 +1,5 @@
 // Super Mario 64 as a cartridge image.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/checksum.hpp"
 #include "formats/console_image.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/elf.hpp"
 #include "memory_map.hpp"

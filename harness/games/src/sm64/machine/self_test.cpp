@@ -1,7 +1,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "binding.hpp"
 #include "memory_map.hpp"

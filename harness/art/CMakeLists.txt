@@ -1,2 +1,0 @@
-lockstep_layer(art PUBLIC lockstep_model)
-lockstep_compile_by_folder(lockstep_art)

@@ -1,0 +1,59 @@
+// Emulators' movies: Mupen's .m64, BizHawk's .bk2 and Gens's .gmv. Frames count from 0.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/movies/controller.hpp"
+#include "model/game.hpp"
+
+namespace lockstep::movies {
+
+enum class Format { m64, bk2, gmv };
+
+/// `.m64`
+std::string_view extension_of(Format format);
+/// By the extension alone, in any case.
+std::optional<Format> format_named_by(const std::filesystem::path& file);
+
+struct Movie {
+    Format format;
+    Console console = Console::other;
+    std::string platform;  ///< The console, in words.
+    std::string title;     ///< Of the game; empty if it does not say.
+    std::optional<Release> release;
+    /// The first controller, frame by frame. All are at rest for Console::other.
+    std::vector<Pad> pads;
+    std::optional<std::size_t> first_input_frame;  ///< Of the first controller.
+    bool others_play = false;                      ///< Another controller has input.
+    std::vector<std::size_t> resets;
+    std::vector<Fact> facts;
+    std::vector<std::string> warnings;
+
+    /// Its frames are the screen's, and not the times that the game read the controller.
+    bool has_lag() const { return format != Format::m64; }
+    /// Whether its title is the game's, but for spelling and a dump's tags.
+    bool is_of(const Game& game) const;
+};
+
+/// By content, which may be packed; nothing if that is no movie. Throws Error, naming the file, if it is a damaged one
+/// or past the limits.
+std::optional<Movie> read_movie(const std::string& name, std::string_view contents);
+
+/// What to write over a stretch of a movie's first controller: the stick, and those buttons that are in `mask`.
+struct Splice {
+    std::size_t at = 0;  ///< At most the movie's length.
+    std::span<const Pad> pads;
+    std::uint16_t mask = 0;
+};
+
+/// A movie of no frames, to splice into. The format is m64 or bk2, and can hold the game's console.
+std::string blank_movie(Format format, const Game& game);
+
+/// `contents` are those of a .m64 or .bk2 that read_movie accepts. Resets within the stretch go; all else stays, and
+/// the movie grows if it must.
+std::string spliced(const std::string& name, std::string_view contents, const Splice& splice);
+
+}  // namespace lockstep::movies

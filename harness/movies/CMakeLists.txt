@@ -1,2 +1,0 @@
-lockstep_layer(movies PUBLIC lockstep_model PRIVATE lockstep_formats)
-lockstep_compile_by_folder(lockstep_movies)
