@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 
+#include "formats/number.hpp"
 #include "model/error.hpp"
 
 namespace lockstep {
@@ -148,19 +148,18 @@ private:
     bool read_number(double& number) {
         place();
         const bool negative = rest_.starts_with('-');
-        std::string_view digits = rest_.substr(negative || rest_.starts_with('+') ? 1 : 0);
+        const std::string_view digits = rest_.substr(negative || rest_.starts_with('+') ? 1 : 0);
         if (digits.empty() || !(is_digit(digits.front()) || digits.front() == '.')) {
             return false;
         }
         std::uint32_t bits = 0;
         const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
-        const auto [stop, error] = is_hex ? std::from_chars(digits.begin() + 2, digits.end(), bits, 16)
-                                          : std::from_chars(digits.begin(), digits.end(), number);
+        const auto [stop, error] = is_hex ? parse_front(digits.substr(2), bits, 16) : parse_front(digits, number);
         if (error != std::errc()) {
             expected(error == std::errc::result_out_of_range ? "a number that a field can hold" : "a number");
         }
         number = std::copysign(is_hex ? bits : number, negative ? -1 : 1);
-        rest_ = {stop, rest_.end()};
+        rest_.remove_prefix(static_cast<std::size_t>(stop - rest_.data()));
         return true;
     }
 

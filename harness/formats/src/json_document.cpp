@@ -214,12 +214,4 @@ JsonDocument::JsonDocument(std::string_view text, std::string name) : name_(std:
     nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, strict, allow_comments);
 }
 
-std::string valid_utf8(std::string_view text) {
-    return nlohmann::json::parse(json_string(text));
-}
-
-std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 }  // namespace lockstep

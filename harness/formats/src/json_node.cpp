@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -127,8 +126,12 @@ float JsonNode::real() const {
 }
 
 float JsonNode::any_real() const {
-    const bool decimal = document_->entries_[index_].kind == JsonDocument::Kind::decimal;
-    return decimal ? std::strtof(std::string(written()).c_str(), nullptr) : real();
+    if (document_->entries_[index_].kind != JsonDocument::Kind::decimal) {
+        return real();
+    }
+    float number = 0;
+    parse_front(written(), number);
+    return number;
 }
 
 std::int64_t JsonNode::checked_integer(std::int64_t low, std::int64_t high) const {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
+#include "formats/json_output.hpp"
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
 
@@ -40,23 +41,23 @@ std::filesystem::path file_named(const JsonNode& name, const std::filesystem::pa
     return path;
 }
 
-std::string about_line(const std::string& about) {
-    return about.empty() ? "" : fmt::format("  \"about\": {},\n", json_string(about));
+/// Empty texts are left out.
+Json case_header(std::initializer_list<std::pair<const char*, std::string>> texts) {
+    Json header{{"format", format_version}};
+    for (const auto& [key, text] : texts) {
+        if (!text.empty()) {
+            header[key] = text;
+        }
+    }
+    return header;
 }
 
-std::string header(const Game& game, const std::string& about, const std::string& world) {
-    std::string text = fmt::format("{{\n  \"format\": {},\n  \"game\": {},\n", format_version, json_string(game.name));
-    text += about_line(about);
-    return world.empty() ? text : text + fmt::format("  \"world\": {},\n", json_string(world));
-}
-
-std::string binding_header(const Game& game, const std::filesystem::path& beside) {
+std::string binding_path(const Game& game, const std::filesystem::path& beside) {
     namespace fs = std::filesystem;
     // A link to the binding file stays a link, since the file's own paths are relative to where it was found.
     const fs::path folder =
         fs::proximate(fs::absolute(game.binding_file).parent_path(), fs::absolute(beside).parent_path());
-    return fmt::format("{{\n  \"format\": {},\n  \"binding\": {},\n", format_version,
-                       json_string((folder / game.binding_file.filename()).lexically_normal().generic_string()));
+    return (folder / game.binding_file.filename()).lexically_normal().generic_string();
 }
 
 }  // namespace
@@ -179,24 +180,24 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
                (field.count == 1 ||
                 !std::ranges::equal(field.in(std::span(defaults)), field.in(std::span(scenario.start))));
     });
-    std::vector<std::string> runs;
-    for (const InputRun& run : scenario.inputs) {
-        std::vector<std::string> members = input_members(game, run.input);
-        members.insert(members.begin(), fmt::format("\"frames\": {}", run.frames));
-        runs.push_back(fmt::format("\n    {{{}}}", fmt::join(members, ", ")));
-    }
-    return fmt::format("{}  \"start\": {},\n  \"inputs\": [{}\n  ]\n}}\n", header(game, scenario.about, world),
-                       state_json(given, scenario.start), fmt::join(runs, ","));
+    Json head = case_header({{"game", game.name}, {"about", scenario.about}, {"world", world}});
+    head["start"] = json_of(given, scenario.start);
+    return json_file(head, "inputs", scenario.inputs.size(), [&](std::size_t index) {
+        Json run{{"frames", scenario.inputs[index].frames}};
+        run.update(json_of(game, scenario.inputs[index].input));
+        return run;
+    });
 }
 
 std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path,
                             const std::string& about) {
     const Game& game = *call.game;
-    const std::string head =
-        game.binding_file.empty() ? header(game, about, world) : binding_header(game, path) + about_line(about);
-    return fmt::format("{}  \"routine\": {},\n  \"state\": {},\n  \"expect\": {{\"state\": {}, \"exit\": {}}}\n}}\n",
-                       head, json_string(call.routine->name), state_json(call.routine->fields, call.before),
-                       state_json(call.expected, call.after), json_string(call.exit));
+    Json file = game.binding_file.empty() ? case_header({{"game", game.name}, {"about", about}, {"world", world}})
+                                          : case_header({{"binding", binding_path(game, path)}, {"about", about}});
+    file["routine"] = call.routine->name;
+    file["state"] = json_of(call.routine->fields, call.before);
+    file["expect"] = {{"state", json_of(call.expected, call.after)}, {"exit", call.exit}};
+    return json_file(file);
 }
 
 }  // namespace lockstep

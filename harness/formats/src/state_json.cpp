@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
+#include "formats/json_output.hpp"
 #include "formats/logged_value.hpp"
 
 namespace lockstep {
@@ -36,33 +37,17 @@ Value read_value(const JsonNode& node, const Field& field, Bounds bounds) {
     return bounds == Bounds::open ? value : with_own_sign(field, value);
 }
 
-std::string field_json(const Field& field, std::span<const Value> state, Floats floats) {
-    std::string text = value_json(field.type, state[field.slot], floats);
-    for (const Value value : field.in(state).subspan(1)) {
-        text += ", ";
-        text += value_json(field.type, value, floats);
+/// As `json_line` would, without making a tree.
+void append_value(std::string& text, Type type, Value value, Floats floats) {
+    if (type != Type::f32) {
+        text += fmt::to_string(value);
+    } else if (const double number = to_float(value); floats == Floats::as_bits || !std::isfinite(number)) {
+        text += '"' + to_hex(type, value) + '"';
+    } else {
+        const std::string digits = fmt::to_string(number);
+        text += digits;
+        text += digits.find_first_of(".e") == std::string::npos ? ".0" : "";
     }
-    return field.count == 1 ? text : '[' + text + ']';
-}
-
-std::vector<std::string> members_of(const Game& game, const Input& input, bool with_defaults) {
-    std::vector<std::string> held;
-    for (std::size_t button = 0; button < game.buttons.size(); ++button) {
-        if (input.holds(button)) {
-            held.push_back(json_string(game.buttons[button]));
-        }
-    }
-    std::vector<std::string> members;
-    if (with_defaults || !held.empty()) {
-        members.push_back(fmt::format("\"buttons\": [{}]", fmt::join(held, ", ")));
-    }
-    const Values axes(input.axes.begin(), input.axes.end());
-    for (const Field& axis : game.axes) {
-        if (with_defaults || std::ranges::any_of(axis.in(std::span(axes)), [](Value value) { return value != 0; })) {
-            members.push_back(json_string(axis.name) + ": " + field_json(axis, axes, Floats::as_numbers));
-        }
-    }
-    return members;
 }
 
 /// A whole row of a trace is a good start, so derived fields may be given, but only as what they come to.
@@ -162,22 +147,13 @@ Values read_call_state(const Routine& routine, const World& world, const JsonNod
     return state;
 }
 
-std::string value_json(Type type, Value value, Floats floats) {
-    if (type != Type::f32) {
-        return fmt::to_string(value);
-    }
-    // As binary64, so that a port that computes in doubles gets the very value.
-    const double number = to_float(value);
-    if (floats == Floats::as_bits || !std::isfinite(number)) {
-        return '"' + to_hex(type, value) + '"';
-    }
-    std::string text = fmt::to_string(number);
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+std::string value_json(Type type, Value value) {
+    return json_line(json_of(type, value));
 }
 
 StateWriter::StateWriter(std::span<const Field* const> fields, Floats floats) : floats_(floats) {
     for (const Field* field : fields) {
-        keys_.emplace_back(field, (keys_.empty() ? "" : ", ") + json_string(field->name) + ": ");
+        keys_.emplace_back(field, (keys_.empty() ? "" : ", ") + json_line(field->name) + ": ");
     }
 }
 
@@ -188,18 +164,28 @@ std::string StateWriter::operator()(std::span<const Value> state) const {
     std::string text = "{";
     for (const auto& [field, key] : keys_) {
         text += key;
-        text += field_json(*field, state, floats_);
+        text += field->count == 1 ? "" : "[";
+        for (std::size_t item = 0; item < field->count; ++item) {
+            text += item == 0 ? "" : ", ";
+            append_value(text, field->type, state[field->slot + item], floats_);
+        }
+        text += field->count == 1 ? "" : "]";
     }
     text += '}';
     return text;
 }
 
 std::string input_json(const Game& game, const Input& input) {
-    return fmt::format("{{{}}}", fmt::join(members_of(game, input, true), ", "));
+    return json_line(json_of(game, input, Defaults::written));
 }
 
 std::vector<std::string> input_members(const Game& game, const Input& input) {
-    return members_of(game, input, false);
+    const Json object = json_of(game, input);
+    std::vector<std::string> members;
+    for (const auto& member : object.items()) {
+        members.push_back(json_line(member.key()) + ": " + json_line(member.value()));
+    }
+    return members;
 }
 
 }  // namespace lockstep

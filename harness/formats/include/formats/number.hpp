@@ -2,19 +2,27 @@
 #pragma once
 
 #include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace lockstep {
 
-/// std::from_chars, on all of the text.
+/// As std::from_chars, which not every standard library has for floats. Out of range, the value is infinity or zero.
+std::from_chars_result parse_front(std::string_view text, float& value);
+std::from_chars_result parse_front(std::string_view text, double& value);
+
+std::from_chars_result parse_front(std::string_view text, std::integral auto& value, int base = 10) {
+    return std::from_chars(text.data(), text.data() + text.size(), value, base);
+}
+
+/// Nothing unless all of the text is a number in the type's range.
 template <class T>
-std::optional<T> parse_all(std::string_view text, auto... base_or_format) {
+std::optional<T> parse_all(std::string_view text, auto... base) {
     T value{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value, base_or_format...);
-    return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+    const auto [stop, error] = parse_front(text, value, base...);
+    return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 /// Decimal; `1.0` and `1e3` are whole numbers too.
