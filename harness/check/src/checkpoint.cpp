@@ -4,11 +4,11 @@
 
 #include <fmt/ranges.h>
 
-#include "case_source.hpp"
 #include "formats/checksum.hpp"
 #include "formats/file.hpp"
 #include "formats/json.hpp"
 #include "sides/sides.hpp"
+#include "verify/case_source.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,36 +1,25 @@
 #include "check/confirmation.hpp"
 
-#include "check/judge.hpp"
-#include "check/playback.hpp"
-#include "formats/state_json.hpp"
+#include "check/lockstep.hpp"
 
 namespace lockstep {
 
 Confirmation confirm_scenario(const Scenario& scenario, const Side& side) {
     const Game& game = *scenario.game;
-    const auto reference = game.reference_player();
-    const auto player = side.player();
-    reference->enter(scenario.world);
-    player->enter(scenario.world);
-    Playback expected(scenario, *reference);
-    Playback played(scenario, *player);
-
-    const Leniency none;
-    Judge judge(game.fields, none, side.name());
+    const auto reference = entered(game.reference_player(), scenario.world);
+    const auto player = entered(side.player(), scenario.world);
+    Judge judge(game.fields, {}, side.name());
+    Lockstep loop(scenario, {*reference, *player, judge});
     Confirmation result{side.name(), side.notes()};
-    while (!expected.over() && !result.difference) {
-        const Values before = expected.now().state;
-        expected.step();
-        played.step();
-        Result original = expected.now();
-        Result port = played.now();
-        if (judge(before, original, port) == Verdict::agree) {
-            ++result.frames;
+    while (!result.difference && loop.next()) {
+        if (loop.verdict() == Verdict::declined) {
+            throw Skipped(loop.reason());
+        }
+        if (loop.verdict() == Verdict::agree) {
+            result.frames = loop.row().frame;
         } else {
-            Difference& difference = result.difference.emplace(difference_between(game.fields, before, original, port));
-            difference.frame = expected.frame();
-            difference.input = input_members(game, expected.last_input());
-            difference.start = list_values(game.fields, before, scenario.start);
+            result.difference = loop.difference(game);
+            result.difference->start = list_values(game.fields, loop.before(), scenario.start);
         }
     }
     result.allowances = judge.take_allowances();

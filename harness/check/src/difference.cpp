@@ -13,30 +13,24 @@ Ending ending_of(const Outcome& outcome) {
 
 }  // namespace
 
-Verdict judge(const Result& original, const Result& port) {
-    if (original.outcome.exit != port.outcome.exit) {
-        return Verdict::differ;
+std::vector<std::size_t> differing_slots(const Result& original, const Result& port) {
+    std::vector<std::size_t> slots;
+    const std::size_t meaningful = original.outcome.completed() && port.outcome.completed() ? port.state.size() : 0;
+    for (std::size_t slot = 0; slot < meaningful; ++slot) {
+        if (original.state[slot] != port.state[slot]) {
+            slots.push_back(slot);
+        }
     }
-    if (!original.outcome.completed()) {
-        return Verdict::apart;
-    }
-    return original.state == port.state && original.outcome.strays.empty() && port.outcome.strays.empty()
-               ? Verdict::agree
-               : Verdict::differ;
+    return slots;
 }
 
 Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,
                               const Result& port) {
     Difference difference{.original = ending_of(original.outcome), .port = ending_of(port.outcome)};
-    if (!original.outcome.completed() || !port.outcome.completed()) {
-        return difference;
-    }
-    for (std::size_t slot = 0; slot < original.state.size(); ++slot) {
-        if (original.state[slot] != port.state[slot]) {
-            difference.fields.push_back({fields.slot_name(slot), fields.owner_of(slot).type,
-                                         before.empty() ? std::nullopt : std::optional(before[slot]),
-                                         original.state[slot], port.state[slot]});
-        }
+    for (const std::size_t slot : differing_slots(original, port)) {
+        difference.fields.push_back({fields.slot_name(slot), fields.owner_of(slot).type,
+                                     before.empty() ? std::nullopt : std::optional(before[slot]), original.state[slot],
+                                     port.state[slot]});
     }
     difference.hints = hints_from_values(difference.fields);
     return difference;
@@ -52,6 +46,12 @@ std::vector<FieldValue> list_values(const Fields& fields, std::span<const Value>
     return values;
 }
 
+std::vector<std::string> Difference::names() const {
+    std::vector<std::string> all(original.exit != port.exit ? 1 : 0, "exit");
+    std::ranges::transform(fields, std::back_inserter(all), &FieldDifference::name);
+    return all;
+}
+
 void Difference::set_path(std::string side, std::vector<PathStep> steps) {
     const auto is_blameless = [&](const std::string& name) {
         const auto names_it = [&](const std::string& stray) { return stray.find(name + ':') != std::string::npos; };
@@ -62,7 +62,7 @@ void Difference::set_path(std::string side, std::vector<PathStep> steps) {
         std::erase_if(step.last_wrote, is_blameless);
     }
     path = std::move(steps);
-    path_side = std::move(side);
+    path_side = path.empty() ? "" : std::move(side);
 }
 
 }  // namespace lockstep

@@ -9,54 +9,49 @@
 namespace lockstep {
 namespace {
 
-std::optional<std::size_t> slot_named(const Fields& fields, std::string_view name) {
-    if (const Field* field = fields.find(name.substr(0, name.find('[')))) {
-        for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
-            if (fields.slot_name(slot) == name) {
-                return slot;
-            }
-        }
+/// So that a log's 1.1 is within 0.1 of 1, though none of the three is exact in binary.
+constexpr long double decimal_slack = 1 + 1e-9L;
+
+Verdict compare_exactly(const Result& original, const Result& port) {
+    if (original.outcome.exit != port.outcome.exit) {
+        return Verdict::differ;
     }
-    return std::nullopt;
+    if (!original.outcome.completed()) {
+        return Verdict::apart;
+    }
+    return original.state == port.state && original.outcome.strays.empty() && port.outcome.strays.empty()
+               ? Verdict::agree
+               : Verdict::differ;
 }
 
-double gap_between(const Field& field, Value one, Value other) {
-    if (field.angle && field.limits().contains(one) && field.limits().contains(other)) {
-        return static_cast<double>(angle_between(field, one, other));
+void copy_slots(std::span<const std::size_t> slots, const Result& from, Result& to) {
+    for (const std::size_t slot : slots) {
+        to.state[slot] = from.state[slot];
     }
-    return std::abs(number_of(field.type, one) - number_of(field.type, other));
 }
 
 }  // namespace
 
-Judge::Judge(const Fields& fields, const Leniency& leniency, std::string case_name, ReferenceExit reference_exit)
-    : fields_(fields),
-      case_name_(std::move(case_name)),
-      reference_exit_(std::move(reference_exit)),
-      unseen_(fields.slots()) {
+Judge::Judge(const Fields& fields, const Leniency& leniency, std::string case_name, Decimals decimals)
+    : fields_(fields), case_name_(std::move(case_name)), decimals_(std::move(decimals)), unseen_(fields.slots()) {
     for (const Field& field : fields) {
         if (const auto tolerance = leniency.tolerances.find(field.name); tolerance != leniency.tolerances.end()) {
             tolerances_.emplace_back(&field, tolerance->second);
         }
-        if (leniency.ignored.contains(field.name)) {
-            not_compared_.insert(field.name);
-            for (std::size_t i = 0; i < field.count; ++i) {
-                left_out_.push_back(field.slot + i);
-            }
-        }
     }
-    note_unseen(left_out_);
+    leave_out(
+        fields.slots_where([&](std::size_t slot) { return leniency.ignored.contains(fields.owner_of(slot).name); }));
+    note_not_compared(left_out_);
     for (std::size_t index = 0; index < leniency.deviations.size(); ++index) {
         Rule rule{index, &leniency.deviations[index]};
         for (const Comparison& comparison : rule.deviation->when) {
-            if (const auto slot = slot_named(fields, comparison.field)) {
+            if (const auto slot = fields.slot_named(comparison.field)) {
                 rule.slots.push_back(*slot);
             }
         }
-        const bool has_its_fields =
-            rule.slots.size() == rule.deviation->when.size() &&
-            std::ranges::any_of(fields, [&](const Field& field) { return rule.deviation->covers_field(field.name); });
-        if (has_its_fields && rule.deviation->covers_case(case_name_)) {
+        const auto is_covered = [&](const Field& field) { return rule.deviation->covers_field(field.name); };
+        if (rule.slots.size() == rule.deviation->when.size() && std::ranges::any_of(fields, is_covered) &&
+            rule.deviation->covers_case(case_name_)) {
             rules_.push_back(std::move(rule));
         }
     }
@@ -77,22 +72,15 @@ void Judge::note_unseen(std::span<const std::size_t> slots) {
     for (const std::size_t slot : slots) {
         unseen_[slot] = true;
     }
-    for (const Field& field : fields_) {
-        for (std::size_t i = 0; field.written && i < field.count; ++i) {
-            if (!unseen_[field.slot + i]) {
-                return;
-            }
-        }
+    if (fields_.slots_where([&](std::size_t slot) { return !unseen_[slot] && fields_.owner_of(slot).written; })
+            .empty()) {
+        throw Error(case_name_ + ": nothing would be compared: each field that it writes is ignored or not reported");
     }
-    throw Error(case_name_ + ": nothing would be compared: each field that it writes is ignored or not reported");
 }
 
-void Judge::note_omissions(const Outcome& outcome) {
-    if (outcome.omitted != nullptr && omissions_seen_.insert(outcome.omitted).second) {
-        note_unseen(*outcome.omitted);
-        for (const std::size_t slot : *outcome.omitted) {
-            not_compared_.insert(fields_.owner_of(slot).name);
-        }
+void Judge::note_not_compared(std::span<const std::size_t> slots) {
+    for (const std::size_t slot : slots) {
+        not_compared_.insert(fields_.owner_of(slot).name);
     }
 }
 
@@ -111,19 +99,54 @@ void Judge::fill_in(Result& partial, const Result& other, std::string_view model
         const bool follows = other.outcome.completed() ? other.outcome.exit != exits::unstated : should_stop;
         partial.outcome.exit = follows ? other.outcome.exit : exits::returned;
     }
-    if (partial.outcome.omitted != nullptr) {
-        note_omissions(partial.outcome);
-        for (const std::size_t slot : *partial.outcome.omitted) {
-            partial.state[slot] = other.state[slot];
+    if (const std::vector<std::size_t>* omitted = partial.outcome.omitted) {
+        if (noted_.insert(omitted).second) {
+            note_unseen(*omitted);
+            note_not_compared(*omitted);
         }
+        copy_slots(*omitted, other, partial);
     }
 }
 
-void Judge::apply_tolerances(const Result& original, Result& port) {
+std::optional<long double> Judge::decimal(Value value) const {
+    return decimals_ ? decimals_(value) : std::nullopt;
+}
+
+long double Judge::number(const Field& field, Value value) const {
+    return decimal(value).value_or(field.type == Type::f32 ? to_float(value) : static_cast<long double>(value));
+}
+
+bool Judge::is_within(const Field& field, Value one, Value other, double tolerance) const {
+    if (field.angle && field.limits().contains(one) && field.limits().contains(other)) {
+        return static_cast<double>(angle_between(field, one, other)) <= tolerance;
+    }
+    return std::abs(number(field, one) - number(field, other)) <=
+           tolerance * (decimal(one) || decimal(other) ? decimal_slack : 1);
+}
+
+void Judge::level(Result& original, Result& port, std::string_view modelled) {
+    if (modelled == exits::out_of_scope) {
+        original.outcome.exit = port.outcome.exit = exits::out_of_scope;
+    }
+    fill_in(original, port, modelled);
+    fill_in(port, original, modelled);
+    if (!in_step_) {
+        if (noted_.insert(&borrowed_).second) {
+            note_not_compared(borrowed_);
+        }
+        copy_slots(borrowed_, original, port);
+    }
+    copy_slots(left_out_, original, port);
+    if (!original.outcome.completed() || !port.outcome.completed()) {
+        return;
+    }
+    for (const Field* field : with_unmodelled_bits_) {
+        port.state[field->slot] = UnmodelledBits().drop(*field, port.state[field->slot]);
+    }
     for (const auto& [field, tolerance] : tolerances_) {
         for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
             if (original.state[slot] != port.state[slot] &&
-                gap_between(*field, original.state[slot], port.state[slot]) <= tolerance) {
+                is_within(*field, original.state[slot], port.state[slot], tolerance)) {
                 port.state[slot] = original.state[slot];
                 allowances_.close.insert(field->name);
             }
@@ -134,23 +157,22 @@ void Judge::apply_tolerances(const Result& original, Result& port) {
 void Judge::apply(const Rule& rule, std::span<const Value> before, const Result& original, Result& port) {
     const Deviation& deviation = *rule.deviation;
     const auto holds = [&](std::size_t i) {
-        const Type type = fields_.owner_of(rule.slots[i]).type;
-        return deviation.when[i].holds(number_of(type, before[rule.slots[i]]), type == Type::f32);
+        const Field& field = fields_.owner_of(rule.slots[i]);
+        return deviation.when[i].holds(static_cast<double>(number(field, before[rule.slots[i]])),
+                                       field.type == Type::f32);
     };
-    if (!deviation.when.holds(holds)) {
+    if (!deviation.when.empty() && (before.empty() || !deviation.when.holds(holds))) {
         return;
     }
     bool needed = false;
-    if (deviation.fields.empty() && judge(original, port) == Verdict::differ) {
+    if (deviation.fields.empty() && compare_exactly(original, port) == Verdict::differ) {
         port = original;
         needed = true;
-    } else if (original.outcome.completed() && port.outcome.completed()) {
-        for (const Field& field : fields_) {
-            const auto wanted = field.in(std::span(original.state));
-            if (deviation.covers_field(field.name) && !std::ranges::equal(wanted, field.in(std::span(port.state)))) {
-                std::ranges::copy(wanted, &port.state[field.slot]);
-                needed = true;
-            }
+    }
+    for (const std::size_t slot : differing_slots(original, port)) {
+        if (deviation.covers_field(fields_.owner_of(slot).name)) {
+            port.state[slot] = original.state[slot];
+            needed = true;
         }
     }
     ++allowances_.deviations[rule.index].applied;
@@ -158,45 +180,24 @@ void Judge::apply(const Rule& rule, std::span<const Value> before, const Result&
     excused_ = excused_ || needed;
 }
 
-Verdict Judge::operator()(std::span<const Value> before, Result& original, Result& port) {
-    std::string_view modelled;
-    if (reference_exit_ && original.outcome.exit != port.outcome.exit &&
-        !(original.outcome.completed() && port.outcome.completed())) {
-        modelled = reference_exit_(before, original, port);
-    }
-    if (modelled == exits::out_of_scope) {
-        original.outcome.exit = port.outcome.exit = exits::out_of_scope;
-    }
-    fill_in(original, port, modelled);
-    fill_in(port, original, modelled);
-    if (!in_step_) {
-        borrowed_in_vain_ = true;
-        for (const std::size_t slot : borrowed_) {
-            port.state[slot] = original.state[slot];
-        }
-    }
-    for (const std::size_t slot : left_out_) {
-        port.state[slot] = original.state[slot];
-    }
-    if (original.outcome.completed() && port.outcome.completed()) {
-        apply_tolerances(original, port);
-    }
+Verdict Judge::start(Result& original, Result& port) {
+    level(original, port, "");
+    return compare_exactly(original, port);
+}
+
+Verdict Judge::operator()(std::span<const Value> before, Result& original, Result& port, std::string_view modelled) {
+    level(original, port, modelled);
     excused_ = false;
     for (const Rule& rule : rules_) {
-        if (!before.empty()) {
-            apply(rule, before, original, port);
-        }
+        apply(rule, before, original, port);
     }
-    return judge(original, port);
+    return compare_exactly(original, port);
 }
 
 Allowances Judge::take_allowances() {
     Allowances taken = std::exchange(allowances_, {});
     allowances_.deviations.resize(taken.deviations.size());
     taken.not_compared = not_compared_;
-    for (const std::size_t slot : borrowed_in_vain_ ? std::span(borrowed_) : std::span<std::size_t>()) {
-        taken.not_compared.insert(fields_.owner_of(slot).name);
-    }
     if (exit_unstated_) {
         taken.not_compared.insert("exit");
     }

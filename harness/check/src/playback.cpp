@@ -29,7 +29,6 @@ void Playback::skip_spent_runs() {
 
 void Playback::pass() {
     input_ = run_->input;
-    forget_exit();
     ++frame_;
     ++played_of_run_;
     skip_spent_runs();
@@ -50,19 +49,15 @@ void write_trace(const Fields& fields, Playback& playback, std::vector<std::size
     if (!playback.over()) {
         playback.step();
     }
-    if (const std::vector<std::size_t>* omitted = playback.now().outcome.omitted) {
-        std::erase_if(columns, [&](std::size_t slot) { return std::ranges::binary_search(*omitted, slot); });
-    }
+    std::erase_if(columns, [&](std::size_t slot) { return !playback.now().outcome.reports(slot); });
     write(trace_header(fields, columns) + trace_row(fields, columns, 0, start));
     if (playback.frame() != 0 && playback.now().outcome.completed()) {
         play_rows(playback, [&] { write(trace_row(fields, columns, playback.frame(), playback.now().state)); });
     }
 }
 
-std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns) {
-    const auto player = side.player();
-    player->enter(scenario.world);
-    Playback playback(scenario, *player);
+std::string record_trace(const Scenario& scenario, Player& player, std::span<const std::size_t> columns) {
+    Playback playback(scenario, player);
     std::string text;
     write_trace(scenario.game->fields, playback, {columns.begin(), columns.end()}, [&](const std::string& lines) {
         if (text.size() + lines.size() > largest_trace) {

@@ -47,6 +47,26 @@ std::string Fields::slot_name(std::size_t slot) const {
     return field.count == 1 ? field.name : fmt::format("{}[{}]", field.name, slot - field.slot);
 }
 
+std::optional<std::size_t> Fields::slot_named(std::string_view name) const {
+    const Field* field = find(name) != nullptr ? find(name) : find(name.substr(0, name.find('[')));
+    for (std::size_t i = 0; field != nullptr && i < field->count; ++i) {
+        if (slot_name(field->slot + i) == name) {
+            return field->slot + i;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::size_t> Fields::slots_where(const std::function<bool(std::size_t slot)>& wanted) const {
+    std::vector<std::size_t> found;
+    for (std::size_t slot = 0; slot < slots_; ++slot) {
+        if (wanted(slot)) {
+            found.push_back(slot);
+        }
+    }
+    return found;
+}
+
 Values Fields::initial_values() const {
     Values values;
     for (const Field& field : fields_) {

@@ -1,5 +1,7 @@
 #include "model/scenario.hpp"
 
+#include <algorithm>
+
 namespace lockstep {
 
 std::size_t Scenario::frames() const {
@@ -15,6 +17,12 @@ void Scenario::append(const Input& input) {
         inputs.push_back({0, input});
     }
     ++inputs.back().frames;
+}
+
+std::vector<std::size_t> SavedCall::unstated_slots() const {
+    const Fields& fields = routine->fields;
+    return fields.slots_where(
+        [&](std::size_t slot) { return std::ranges::count(expected, &fields.owner_of(slot)) == 0; });
 }
 
 }  // namespace lockstep

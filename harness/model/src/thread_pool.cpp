@@ -1,5 +1,6 @@
 #include "model/thread_pool.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -20,11 +21,20 @@ void linger(std::unique_lock<std::mutex>& lock, const auto& is_over) {
 ThreadPool::ThreadPool(std::size_t threads) {
     try {
         while (helpers_.size() + 1 < threads) {
-            helpers_.emplace_back([this](const std::stop_token& stop) { help(stop); });
+            helpers_.emplace_back([this] { help(); });
         }
     } catch (const std::exception&) {
         // The threads that did start come to the same result.
     }
+}
+
+ThreadPool::~ThreadPool() {
+    {
+        const std::lock_guard lock(mutex_);
+        closing_ = true;
+    }
+    posted_.notify_all();
+    std::ranges::for_each(helpers_, &std::thread::join);
 }
 
 void ThreadPool::run(std::size_t jobs, const std::function<void(std::size_t)>& work) {
@@ -46,9 +56,10 @@ void ThreadPool::run(std::size_t jobs, const std::function<void(std::size_t)>& w
     }
 }
 
-void ThreadPool::help(const std::stop_token& stop) {
+void ThreadPool::help() {
     std::unique_lock lock(mutex_);
-    while (posted_.wait(lock, stop, [&] { return started_ < jobs_; })) {
+    while (!closing_) {
+        posted_.wait(lock, [&] { return started_ < jobs_ || closing_; });
         take_jobs(lock);
         linger(lock, [&, round = rounds_.load()] { return rounds_ != round; });
     }

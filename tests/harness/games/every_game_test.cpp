@@ -84,7 +84,7 @@ TEST_P(EveryGame, AnySavedStateAsAStartGivesTheNextRow) {
             again.outcome = restarted->step(play.last_input(), nullptr);
             restarted->read(again.state);
             ASSERT_EQ(again.outcome.exit, play.now().outcome.exit) << "round " << round << ", frame " << play.frame();
-            ASSERT_NE(judge(play.now(), again), Verdict::differ) << "round " << round << ", frame " << play.frame();
+            ASSERT_EQ(differing_slots(play.now(), again).size(), 0) << "round " << round << ", frame " << play.frame();
         }
     }
 }

@@ -10,6 +10,9 @@
 
 namespace lockstep {
 
+/// The exit of a trace or a run that has no more rows.
+inline constexpr std::string_view ended = "end";
+
 struct FieldDifference {
     std::string name;
     Type type;
@@ -50,17 +53,14 @@ struct Difference {
     std::string path_side;
     std::vector<LeadingFrame> leading;
 
+    /// Of the fields that differ, after `exit` if that does.
+    std::vector<std::string> names() const;
     /// Keeps only the marks of what differs.
     void set_path(std::string side, std::vector<PathStep> steps);
 };
 
-enum class Verdict {
-    agree,
-    differ,
-    apart,  ///< Nothing could be compared: both sides stopped in the same way.
-};
-
-Verdict judge(const Result& original, const Result& port);
+/// None unless both completed.
+std::vector<std::size_t> differing_slots(const Result& original, const Result& port);
 
 /// `before` is empty if there is nothing before.
 Difference difference_between(const Fields& fields, std::span<const Value> before, const Result& original,

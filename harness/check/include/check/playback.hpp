@@ -6,6 +6,11 @@
 
 namespace lockstep {
 
+inline std::unique_ptr<Player> entered(std::unique_ptr<Player> player, const World& world) {
+    player->enter(world);
+    return player;
+}
+
 class Playback {
 public:
     /// The player has entered the scenario's world. Afterwards now() is row 0.
@@ -15,10 +20,8 @@ public:
     bool over() const { return out_of_inputs() || !now_.outcome.goes_on(); }
     bool out_of_inputs() const { return run_ == scenario_.inputs.end(); }
     void step(std::vector<std::string>* why = nullptr);
-    /// Uses up a frame's input without playing it. A restart must follow.
+    /// Uses up a frame's input without playing it.
     void pass();
-    /// Lets a restart follow a frame that ended the run.
-    void forget_exit() { now_.outcome = {}; }
     /// Goes on with the same inputs from another state.
     void restart(std::span<const Value> state);
 
@@ -55,6 +58,9 @@ void write_trace(const Fields& fields, Playback& playback, std::vector<std::size
                  const std::function<void(const std::string&)>& write);
 
 /// The trace as far as it goes.
-std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns);
+std::string record_trace(const Scenario& scenario, Player& player, std::span<const std::size_t> columns);
+inline std::string record_trace(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns) {
+    return record_trace(scenario, *entered(side.player(), scenario.world), columns);
+}
 
 }  // namespace lockstep

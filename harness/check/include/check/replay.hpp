@@ -13,9 +13,6 @@
 
 namespace lockstep {
 
-/// In a Difference, the exit of a trace or a run that has no more rows.
-inline constexpr std::string_view ended = "end";
-
 struct TestOptions {
     unsigned threads = 1;
     bool each_frame = false;  ///< Restarts the side from every recorded row.

@@ -7,10 +7,10 @@
 #include <set>
 #include <variant>
 
-#include "check/difference.hpp"
-#include "check/leniency.hpp"
+#include "check/judge.hpp"
 #include "formats/part.hpp"
 #include "model/scenario.hpp"
+#include "sides/port_failure.hpp"
 
 namespace lockstep {
 
@@ -72,23 +72,35 @@ struct Crashes {
     void add(Crashes other);
 };
 
-struct Check : Progress {
+/// What came of some cases.
+struct Tally : Progress {
+    std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
+    Allowances allowances;
+    std::optional<Failure> failure;
+    Crashes crashes;
+
+    std::uint64_t set_apart() const { return cases() - compared; }
+    std::uint64_t skipped_cases() const;
+    std::uint64_t attempted() const { return cases() + skipped_cases() + crashes.count; }
+    bool only_agreed() const { return !failure && crashes.count == 0 && skipped.empty(); }
+    bool is_over() const { return failure || crashes.are_enough(); }
+
+    void count(Verdict verdict, const Result& original);
+    /// `reproduce` is called for the first, and may itself find a port failing.
+    void count(const PortFailure& crash, const std::function<Reproducer()>& reproduce = {});
+    void add(Tally later);
+};
+
+struct Check : Tally {
     const Game* game;
     const Routine* routine;
     const Side* original;
     const Side* port;
     std::uint64_t seed;
-
-    std::uint64_t resumed = 0;                     ///< How many of its cases an earlier run went through.
-    bool exhaustive = false;                       ///< Every value of all that the routine reads was compared.
-    bool undecided = false;                        ///< Nothing differed, but most cases were skipped or set apart.
-    std::map<std::string, std::uint64_t> skipped;  ///< Cases that a port declined, by its reason.
-    Allowances allowances;
+    std::uint64_t resumed = 0;  ///< How many of its cases an earlier run went through.
+    bool exhaustive = false;    ///< Every value of all that the routine reads was compared.
+    bool undecided = false;     ///< Nothing differed, but most cases were skipped or set apart.
     std::optional<Branches> branches;
-    std::optional<Failure> failure;
-    Crashes crashes;
-
-    std::uint64_t skipped_cases() const;
 };
 
 /// Why VerifyOptions::exhaustive will not do for a routine; empty if it will.

@@ -8,8 +8,8 @@
 
 #include "compare/columns.hpp"
 #include "compare/excerpt.hpp"
+#include "compare/logged_states.hpp"
 #include "compare/patterns.hpp"
-#include "compare/row_judge.hpp"
 
 namespace lockstep {
 namespace {
@@ -111,7 +111,7 @@ public:
     Comparer(LoggedTrace& original, const CompareOptions& options, TraceComparison& result)
         : options_(options),
           result_(result),
-          judge_(options.leniency, original, result),
+          states_(options.leniency, original, result),
           shifts_(result.columns.size()),
           patterns_(result.columns.size()) {}
 
@@ -142,6 +142,7 @@ public:
             throw Error(fmt::format("nothing was compared: no frame {}is in both traces. {}",
                                     recent_.empty() ? "that was asked for " : "", extents()));
         }
+        result_.allowances.add(states_.take_allowances());
         if (both_ended && only_the_offset_overhangs()) {
             for (ComparedFile* file : {&result_.original, &result_.port}) {
                 file->left_by_offset += std::exchange(file->unpaired, 0);
@@ -157,7 +158,7 @@ private:
     std::vector<std::size_t> compare(const RowPair& rows) {
         static const std::vector<Number> no_row;
         const RowPair* before = recent_.empty() ? nullptr : &recent_.back();
-        std::vector<std::size_t> differing = judge_.differing(rows, before != nullptr ? before->original : no_row);
+        std::vector<std::size_t> differing = states_.differing(rows, before != nullptr ? before->original : no_row);
         ++result_.frames;
         result_.differing += differing.empty() ? 0 : 1;
         for (const std::size_t index : differing) {
@@ -228,7 +229,7 @@ private:
 
     const CompareOptions& options_;
     TraceComparison& result_;
-    RowJudge judge_;
+    LoggedStates states_;
     ShiftFinder shifts_;
     std::vector<ColumnPattern> patterns_;
     std::deque<RowPair> recent_;

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -114,8 +115,12 @@ public:
         return found;
     }
 
+    /// In rising order.
+    std::vector<std::size_t> slots_where(const std::function<bool(std::size_t slot)>& wanted) const;
+
     /// `x`, or `attributes[3]`.
     std::string slot_name(std::size_t slot) const;
+    std::optional<std::size_t> slot_named(std::string_view name) const;
     std::size_t slots() const { return slots_; }
     Values initial_values() const;
 

@@ -36,6 +36,9 @@ struct SavedCall {
     Values after;
     std::vector<const Field*> expected;  ///< The fields of `after` that count.
     std::string exit;
+
+    /// Those of the other fields.
+    std::vector<std::size_t> unstated_slots() const;
 };
 
 }  // namespace lockstep

@@ -6,12 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "case_source.hpp"
 #include "check/observe.hpp"
 #include "model/in_order.hpp"
-#include "shard.hpp"
-#include "sides/forking.hpp"
 #include "sides/sides.hpp"
+#include "verify/case_source.hpp"
+#include "verify/shard.hpp"
 
 namespace lockstep {
 namespace {
@@ -66,51 +65,16 @@ std::uint64_t shard_size_for(const Routine& routine, std::uint64_t cases, bool e
                                                   has_world ? largest_shard : largest_worldless_shard);
 }
 
-void add(Check& check, Tally tally) {
-    check.compared += tally.compared;
-    for (const auto& [exit, count] : tally.apart) {
-        check.apart[std::string(exit)] += count;
-    }
-    for (const auto& [reason, count] : tally.skipped) {
-        check.skipped[reason] += count;
-    }
-    check.allowances.add(tally.allowances);
-    check.reached.insert(tally.reached.begin(), tally.reached.end());
-    check.failure = std::move(tally.failure);
-    check.crashes.add(std::move(tally.crashes));
-}
-
-/// Hands each thread a runner. Those that fork are made at once, before the threads start.
-class Runners {
-public:
-    Runners(const Plan& plan, std::size_t threads) : plan_(plan) {
-        while ((forks(plan.original.name()) || forks(plan.port.name())) && made_.size() < threads) {
-            made_.push_back(make());
-        }
-    }
-
-    std::unique_ptr<ShardRunner> take() { return made_.empty() ? make() : std::move(made_.at(taken_++)); }
-
-private:
-    std::unique_ptr<ShardRunner> make() const {
-        return plan_.routine.is_frame() ? frame_runner(plan_) : call_runner(plan_);
-    }
-
-    const Plan& plan_;
-    std::vector<std::unique_ptr<ShardRunner>> made_;
-    std::atomic<std::size_t> taken_ = 0;
-};
-
 Tally run_or_skip(ShardRunner& runner, const Shard& shard) {
+    Tally tally;
     try {
         return runner.run(shard);
     } catch (const Skipped& skipped) {
-        return {.skipped = {{skipped.what(), shard.cases}}};
+        tally.skipped[skipped.what()] = shard.cases;
     } catch (const PortFailure& crash) {  // On the world.
-        Tally tally;
         tally.count(crash);
-        return tally;
     }
+    return tally;
 }
 
 /// Zeros show a flag that no field sets, but hide a stray clear, so they are a second try and no substitute.
@@ -131,16 +95,11 @@ std::size_t shard_of_job(std::size_t job, std::size_t shards_before) {
     return job < rechecked ? job * shards_before / rechecked : shards_before + job - rechecked;
 }
 
-/// Of a Tally or a Check.
-bool only_agreed(const auto& cases) {
-    return !cases.failure && cases.crashes.count == 0 && cases.skipped.empty();
-}
-
 void weigh_what_was_compared(Check& check, bool walked_all, const Leniency& leniency) {
     if (check.failure || check.crashes.count != 0) {
         return;
     }
-    const std::uint64_t others = check.cases() - check.compared + check.skipped_cases();
+    const std::uint64_t others = check.set_apart() + check.skipped_cases();
     if (check.compared == 0 && check.skipped.empty() && others != 0) {
         throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
                                 check.game->name, check.routine->name, others));
@@ -166,69 +125,6 @@ Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set
 
 }  // namespace
 
-Judge Plan::judge(std::function<std::string_view(std::span<const Value>)> run_reference) const {
-    ReferenceExit reference_exit;
-    if (game.binding_file.empty()) {
-        reference_exit = [this, run = std::move(run_reference)](std::span<const Value> before,
-                                                                const Result& of_original, const Result& of_port) {
-            if (original.is_reference() || port.is_reference()) {
-                return (original.is_reference() ? of_original : of_port).outcome.exit;
-            }
-            return run(before);
-        };
-    }
-    return {routine.fields, leniency, game.name + '/' + routine.name, std::move(reference_exit)};
-}
-
-void Crashes::add(Crashes other) {
-    if (count == 0) {
-        message = std::move(other.message);
-        first = std::move(other.first);
-    }
-    count += other.count;
-    timed_out = timed_out || other.timed_out;
-}
-
-void Tally::count(const PortFailure& crash, const std::function<Reproducer()>& reproduce) {
-    Crashes one{1, crash.timed_out(), crash.what()};
-    try {
-        if (crashes.count == 0 && reproduce) {
-            one.first = reproduce();
-        }
-    } catch (const Error&) {
-        // It is the original that fails, so nothing says what the case should give.
-    }
-    crashes.add(std::move(one));
-}
-
-void Tally::count(Verdict verdict, const Result& original) {
-    if (verdict != Verdict::apart) {
-        ++compared;
-        return;
-    }
-    for (const std::string_view exit : {exits::trap, exits::budget, exits::out_of_scope}) {
-        if (exit == original.outcome.exit) {
-            ++apart[exit];
-        }
-    }
-}
-
-std::uint64_t Progress::cases() const {
-    std::uint64_t total = compared;
-    for (const auto& [exit, count] : apart) {
-        total += count;
-    }
-    return total;
-}
-
-std::uint64_t Check::skipped_cases() const {
-    std::uint64_t total = 0;
-    for (const auto& [reason, count] : skipped) {
-        total += count;
-    }
-    return total;
-}
-
 std::string obstacle_to_exhaustion(const Routine& routine) {
     if (routine.needs_world || routine.is_frame()) {
         return "a world is among the inputs";
@@ -252,6 +148,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
                              original.is_recompiled() || port.is_recompiled());
     const std::uint64_t cases = exhaustive ? *domain : options.cases.value_or(routine.cases);
     Plan plan{game, routine, original, port, values, exhaustive, options.leniency};
+    plan.surveys_port = survey && &machine != &original;
     if (unknown_code) {
         plan.sweeps = cases >= CaseSource::cases_to_sweep;
         plan.most_runaways = most_wasted_instructions / options.budget;
@@ -266,9 +163,8 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
     const std::uint64_t seed = seed_for(options.seed, game, routine);
     const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
     const std::size_t jobs = rechecked + shards - shards_before;
-    Runners runners(plan, std::min<std::size_t>(options.threads, jobs));
     const auto make_worker = [&] {
-        return [&, runner = runners.take()](std::size_t nth) {
+        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t nth) {
             const std::size_t index = options.part.job(shard_of_job(nth, shards_before));
             const std::uint64_t first = index * shard_size;
             const std::uint64_t own_seed = Random::derive(seed, index);
@@ -281,24 +177,23 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         };
     };
 
-    Check check{options.resumed, &game, &routine, &original, &port, options.seed, options.resumed.cases()};
+    Check check{{options.resumed}, &game, &routine, &original, &port, options.seed, options.resumed.cases()};
     std::size_t done = shards_before;
     std::size_t left_to_recheck = rechecked;
     run_in_order(jobs, options.threads, make_worker, [&](Tally tally) {
         if (left_to_recheck != 0) {
             --left_to_recheck;
-            if (only_agreed(tally)) {
+            if (tally.only_agreed()) {
                 return true;
             }
-            check = {{}, &game, &routine, &original, &port, options.seed};
-            add(check, std::move(tally));
+            check = {std::move(tally), &game, &routine, &original, &port, options.seed};
             return false;
         }
-        add(check, std::move(tally));
-        if (++done < shards && options.on_progress && only_agreed(check)) {
+        check.add(std::move(tally));
+        if (++done < shards && options.on_progress && check.only_agreed()) {
             options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
         }
-        return !check.failure && !check.crashes.are_enough();
+        return !check.is_over();
     });
     weigh_what_was_compared(check, exhaustive && options.part.is_whole(), options.leniency);
     if (survey) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "case_source.hpp"
+#include "verify/case_source.hpp"
 
 namespace lockstep {
 namespace {

@@ -5,13 +5,11 @@
 #include <fmt/format.h>
 
 #include "check/judge.hpp"
-#include "find_cases.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "model/in_order.hpp"
-#include "sides/forking.hpp"
-#include "slots.hpp"
-#include "trace_check.hpp"
+#include "test/find_cases.hpp"
+#include "test/trace_check.hpp"
 
 namespace lockstep {
 namespace {
@@ -121,7 +119,7 @@ private:
         }
         Judge judge(fields, options_.leniency, path.generic_string());
         const std::vector<std::size_t> unstated =
-            expected.outcome.completed() ? slots_outside(fields, call.expected) : std::vector<std::size_t>();
+            expected.outcome.completed() ? call.unstated_slots() : std::vector<std::size_t>();
         judge.leave_out(unstated);
         const bool agrees = judge(call.before, expected, played) != Verdict::differ;
         TestRun tally{.allowances = judge.take_allowances()};
@@ -197,7 +195,7 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
     };
     std::size_t replayed = 0;
     std::size_t timeouts = 0;
-    run_in_order(files.size(), forks(side.name()) ? 1 : options.threads, make_worker, [&](Replayed one) {
+    run_in_order(files.size(), options.threads, make_worker, [&](Replayed one) {
         if (one.side != nullptr || !one.tally.errors.empty()) {
             timeouts = std::ranges::any_of(one.tally.errors, &BrokenCase::timed_out) ? timeouts + 1 : 0;
         }

@@ -5,8 +5,8 @@
 #include <fmt/ranges.h>
 
 #include "check/hints.hpp"
+#include "diagnosis/wrong_limit.hpp"
 #include "value_source.hpp"
-#include "wrong_limit.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,9 +1,7 @@
 // A run is cut into shards, each with a seed, a world and noise of its own, so that threads cannot change its result.
 #pragma once
 
-#include "check/judge.hpp"
 #include "check/verify.hpp"
-#include "sides/port_failure.hpp"
 #include "value_source.hpp"
 
 namespace lockstep {
@@ -23,8 +21,18 @@ struct Plan {
     bool sweeps = false;                              ///< Every other case walks each 16-bit field through its values.
     std::uint64_t most_runaways = ~std::uint64_t{0};  ///< Calls of a shard on which the original may use up its budget.
 
-    /// `run_reference` gives the reference's exit from a state, for when neither side is the reference.
-    Judge judge(std::function<std::string_view(std::span<const Value>)> run_reference) const;
+    bool surveys_port = false;  ///< Branches are counted in the port's code, since the original has none.
+
+    Judge judge() const { return {routine.fields, leniency, game.name + '/' + routine.name}; }
+    /// What the judge must know if only one side stops. `run_reference` is for when neither side is the reference.
+    std::string_view reference_exit(const Result& of_original, const Result& of_port, const auto& run_reference) const {
+        const Outcome& one = of_original.outcome;
+        const Outcome& other = of_port.outcome;
+        if (one.exit == other.exit || (one.completed() && other.completed()) || !game.binding_file.empty()) {
+            return {};
+        }
+        return original.is_reference() ? one.exit : port.is_reference() ? other.exit : run_reference();
+    }
 };
 
 struct Shard {
@@ -33,21 +41,6 @@ struct Shard {
     std::uint64_t seed;
     World world;
     std::optional<std::uint64_t> flat_noise;  ///< In place of the seed's.
-};
-
-struct Tally {
-    std::uint64_t compared = 0;
-    std::map<std::string_view, std::uint64_t> apart;  ///< The keys are the literals of `exits`.
-    std::vector<cpu::BranchOutcome> reached;
-    std::optional<Failure> failure;
-    std::map<std::string, std::uint64_t> skipped;
-    Allowances allowances;
-    Crashes crashes;
-
-    void count(Verdict verdict, const Result& original);
-    /// `reproduce` is called for the first, and may itself find a port failing.
-    void count(const PortFailure& crash, const std::function<Reproducer()>& reproduce = {});
-    bool is_over() const { return failure || crashes.are_enough(); }
 };
 
 /// One thread's means of running shards.

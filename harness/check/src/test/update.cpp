@@ -4,13 +4,12 @@
 
 #include <fmt/ranges.h>
 
-#include "check/playback.hpp"
+#include "check/lockstep.hpp"
 #include "formats/case_files.hpp"
 #include "formats/gzip.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/signals.hpp"
 #include "formats/trace_file.hpp"
-#include "slots.hpp"
 
 namespace lockstep {
 namespace {
@@ -31,34 +30,27 @@ struct Departure {
 Departure departure_of(const Scenario& scenario, const Side& side, std::span<const std::size_t> columns) {
     const Game& game = *scenario.game;
     const std::vector<std::size_t> shown = game.columns(scenario.world);
-    const auto reference = game.reference_player();
-    const auto player = side.player();
-    reference->enter(scenario.world);
-    player->enter(scenario.world);
-    Playback modelled(scenario, *reference);
-    Playback played(scenario, *player);
+    const auto reference = entered(game.reference_player(), scenario.world);
+    const auto player = entered(side.player(), scenario.world);
+    PlayedRows rows(scenario, *player);
+    Judge judge(game.fields, {}, side.name());
     Departure departure;
     bool in_step = true;
-    while (!played.over()) {
-        played.step();
-        if (!modelled.over()) {
-            modelled.step();
+    std::optional<std::size_t> reference_stop;
+    for (Lockstep loop(rows, *reference, judge); loop.next() && !loop.row().ended;) {
+        if (loop.played() != nullptr && !loop.played()->outcome.completed()) {
+            reference_stop = loop.row().frame;
         }
-        const Result& ours = modelled.now();
-        const Result& theirs = played.now();
-        const auto differs = [&](std::size_t slot) {
-            return reports(theirs.outcome, slot) && ours.state[slot] != theirs.state[slot];
-        };
-        in_step = in_step && departure.hidden_slots.empty() && modelled.frame() == played.frame() &&
-                  ours.outcome.completed() && theirs.outcome.completed() && std::ranges::none_of(columns, differs);
-        for (std::size_t slot = 0; in_step && slot < ours.state.size(); ++slot) {
-            if (differs(slot) && !std::ranges::binary_search(shown, slot)) {
-                departure.hidden_slots.push_back(slot);
-            }
+        const std::vector<std::size_t> differing =
+            loop.row().frame == 0 ? std::vector<std::size_t>() : loop.differing_slots();
+        in_step = in_step && departure.hidden_slots.empty() &&
+                  std::ranges::find_first_of(differing, columns) == differing.end();
+        if (in_step) {
+            std::ranges::set_difference(differing, shown, std::back_inserter(departure.hidden_slots));
         }
     }
-    if (!played.now().outcome.completed() &&
-        (modelled.frame() != played.frame() || modelled.now().outcome.completed())) {
+    if (const Playback& played = rows.playback();
+        !played.now().outcome.completed() && reference_stop != played.frame()) {
         departure.unplayable_frame = played.frame();
     }
     return departure;
@@ -114,7 +106,7 @@ std::optional<Update> update_trace(const Scenario& scenario, const fs::path& pat
     }
     std::string old_header = trace_header(fields, columns);
     old_header.pop_back();
-    const Departure departure = side.is_reference() ? Departure() : departure_of(scenario, side, columns);
+    const Departure departure = departure_of(scenario, side, columns);
     std::ranges::copy(departure.hidden_slots, std::back_inserter(columns));
     Update update{path, {file, FileKind::trace, Claim::implied, record_trace(scenario, side, columns)}};
     update.real_code = side.real_code();
@@ -157,7 +149,7 @@ Update update_call(SavedCall call, const fs::path& path, const JsonNode& root, c
         return std::string(node ? node->text() : "");
     };
     const auto is_given = [&](const Field& field) {
-        return played.outcome.completed() && reports(played.outcome, field.slot);
+        return played.outcome.completed() && played.outcome.reports(field.slot);
     };
     Update update{.case_file = path, .output = {path, FileKind::saved_call, Claim::updated}};
     update.real_code = side.real_code();

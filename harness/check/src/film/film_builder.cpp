@@ -1,4 +1,4 @@
-#include "film/reel.hpp"
+#include "film/film_builder.hpp"
 
 #include <algorithm>
 
@@ -11,9 +11,9 @@ constexpr std::size_t most_elements = 32;
 
 }  // namespace
 
-Reel::Reel(Film film, const Fields& fields, std::span<const std::size_t> slots, const Difference* difference,
-           Range frames)
-    : film_(std::move(film)), difference_(difference), frames_(frames) {
+FilmBuilder::FilmBuilder(Film film, const Fields& fields, std::span<const std::size_t> slots,
+                         const Difference* difference, Value first_frame)
+    : film_(std::move(film)), difference_(difference), first_frame_(first_frame) {
     std::size_t elements = 0;
     std::vector<std::string_view> partial_arrays;
     for (const std::size_t slot : slots) {
@@ -34,17 +34,16 @@ Reel::Reel(Film film, const Fields& fields, std::span<const std::size_t> slots, 
     }
 }
 
-void Reel::add(std::size_t frame, const Input* input, const Result* original, const Result* port) {
-    if (static_cast<Value>(frame) < frames_.low) {
+void FilmBuilder::add(std::size_t frame, const std::optional<Input>& input, const Result* original,
+                      const Result* port) {
+    if (static_cast<Value>(frame) < first_frame_) {
         ++film_.earlier_rows;
         return;
     }
-    film_.rows.push_back({static_cast<Value>(frame),
-                          input == nullptr ? std::nullopt : std::optional(*input),
-                          {take_of(original, 0), take_of(port, 1)}});
+    film_.rows.push_back({static_cast<Value>(frame), input, {take_of(original, 0), take_of(port, 1)}});
 }
 
-Take Reel::take_of(const Result* result, std::size_t side) {
+Take FilmBuilder::take_of(const Result* result, std::size_t side) {
     Take take;
     if (result == nullptr) {
         return take;
@@ -63,7 +62,7 @@ Take Reel::take_of(const Result* result, std::size_t side) {
     return take;
 }
 
-bool Reel::shows_the_difference() const {
+bool FilmBuilder::shows_the_difference() const {
     if (difference_ == nullptr) {
         return true;
     }
@@ -82,9 +81,9 @@ bool Reel::shows_the_difference() const {
     });
 }
 
-Film Reel::run(const std::function<bool()>& shoot) {
+Film FilmBuilder::run(const std::function<bool()>& add_rows) {
     try {
-        film_.goes_on = shoot();
+        film_.goes_on = add_rows();
     } catch (const Error& error) {
         if (!shows_the_difference()) {
             throw;
@@ -108,11 +107,6 @@ Film Reel::run(const std::function<bool()>& shoot) {
         }
     }
     return std::move(film_);
-}
-
-Range frames_around(const Difference& difference) {
-    const auto frame = static_cast<Value>(difference.frame.value_or(0));
-    return {frame - Value{Film::frames_before}, frame + Value{Film::frames_after}};
 }
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-#include "case_source.hpp"
+#include "verify/case_source.hpp"
 
 #include <algorithm>
 

@@ -3,12 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "case_source.hpp"
 #include "check/hints.hpp"
+#include "diagnosis/shrink.hpp"
 #include "formats/state_json.hpp"
-#include "shrink.hpp"
 #include "sides/watcher.hpp"
-#include "slots.hpp"
+#include "verify/case_source.hpp"
 
 namespace lockstep {
 namespace {
@@ -24,9 +23,7 @@ public:
           routine_(plan.routine),
           original_(plan.original.caller(routine_)),
           port_(plan.port.caller(routine_)),
-          original_leads_(!plan.original.cpu_name().empty() ||
-                          (plan.port.cpu_name().empty() && !plan.port.is_reference())),
-          judge_(plan.judge([this](std::span<const Value> before) { return reference_exit(before); })) {}
+          original_leads_(!plan.surveys_port && original_->batch_size() <= port_->batch_size()) {}
 
     Tally run(const Shard& shard) override {
         world_ = routine_.needs_world ? shard.world : World();
@@ -51,10 +48,13 @@ public:
                 }
             }
         }
-        tally.reached.assign(leader().coverage().begin(), leader().coverage().end());
+        tally.reached.insert(leader().coverage().begin(), leader().coverage().end());
         tally.allowances = judge_.take_allowances();
         if (failing) {
-            tally.failure = investigate(std::move(*failing), shard);
+            Values plain = routine_.fields.initial_values();
+            take_game_fields(plan_.game, plan_.game.default_start(shard.world), routine_, plain);
+            Failure& failure = tally.failure.emplace(failure_at(*failing, plain));
+            investigate(failure.difference, [&] { explain(*failing, plain, shard.world, failure); });
             judge_.take_allowances();
         }
         return tally;
@@ -63,17 +63,21 @@ public:
 private:
     Caller& leader() const { return original_leads_ ? *original_ : *port_; }
 
-    std::string_view reference_exit(std::span<const Value> before) {
+    Verdict judge(const Values& start, Result& original, Result& port) {
+        return judge_(start, original, port,
+                      plan_.reference_exit(original, port, [&] { return run_reference(start); }));
+    }
+
+    std::string_view run_reference(Values state) {
         if (!reference_) {
             reference_ = routine_.reference(plan_.game, routine_);
         }
-        Values state(before.begin(), before.end());
         reference_->prepare(world_, noise_);
         return reference_->call(state).exit;
     }
 
     bool differs(const Values& start, Result& original, Result& port, Tally& tally) {
-        const Verdict verdict = judge_(start, original, port);
+        const Verdict verdict = judge(start, original, port);
         tally.count(verdict, original);
         if (verdict != Verdict::differ && original.outcome.exit == exits::budget) {
             limit_runaways(tally, start);
@@ -110,7 +114,7 @@ private:
 
     /// Each costs a whole budget, so a run with many would take hours.
     void limit_runaways(const Tally& tally, const Values& start) const {
-        if (const auto count = tally.apart.find(exits::budget);
+        if (const auto count = tally.apart.find(std::string(exits::budget));
             count != tally.apart.end() && count->second > plan_.most_runaways) {
             throw Error(
                 fmt::format("{}/{}: {} uses up its budget of instructions on too many cases, such as {}. Narrow a "
@@ -151,7 +155,7 @@ private:
     Verdict run_both(const Values& start) {
         run_one(*original_, start, original_result_);
         run_one(*port_, start, port_result_);
-        return judge_(start, original_result_, port_result_);
+        return judge(start, original_result_, port_result_);
     }
 
     /// A port cannot be blamed for missing what the original takes from outside its fields.
@@ -194,7 +198,7 @@ private:
         SavedCall call{&plan_.game, &routine_, world_, start, original_result_.state};
         const Outcome& outcome = original_result_.outcome;
         call.expected = routine_.fields.where(
-            [&](const Field& field) { return outcome.completed() && reports(outcome, field.slot); });
+            [&](const Field& field) { return outcome.completed() && outcome.reports(field.slot); });
         call.exit = outcome.exit == exits::unstated ? exits::returned : outcome.exit;
         return call;
     }
@@ -205,24 +209,19 @@ private:
         return {std::move(difference), saved_call(start)};
     }
 
-    /// Whatever the port does from here on must not cost the difference.
-    Failure investigate(Values start, const Shard& shard) {
-        Values plain = routine_.fields.initial_values();
-        take_game_fields(plan_.game, plan_.game.default_start(shard.world), routine_, plain);
-        Failure failure = failure_at(start, plain);
-        try {
-            shrink(start, plain, shard.world);
-            failure = failure_at(start, plain);
-            add_path(failure.difference, start);
-            std::ranges::move(
-                hints_from_probing(routine_.fields, start, [&](Values& state) { return probe(state, shard.world); }),
-                std::back_inserter(failure.difference.hints));
-        } catch (const PortFailure& crash) {
-            failure.difference.hints.push_back(unshrunk_hint(crash));
-        } catch (const Unrepeatable& error) {
-            failure.difference.hints.push_back(unshrunk_hint(error));
+    void explain(Values start, const Values& plain, const World& world, Failure& failure) {
+        shrink(start, plain, world);
+        failure = failure_at(start, plain);
+        Difference& difference = failure.difference;
+        // The port's path if it has one, since that is the code to mend.
+        if (difference.original.strays.empty()) {
+            difference.set_path(plan_.port.name(), port_->path(start));
         }
-        return failure;
+        if (difference.path.empty()) {
+            difference.set_path(plan_.original.name(), original_->path(start));
+        }
+        const Probe nearby = [&](Values& state) { return probe(state, world); };
+        std::ranges::move(hints_from_probing(routine_.fields, start, nearby), std::back_inserter(difference.hints));
     }
 
     void shrink(Values& start, const Values& plain, const World& world) {
@@ -239,19 +238,13 @@ private:
         require_repeatable(start);
     }
 
-    /// The port's path if it has one, since that is the code to mend.
-    void add_path(Difference& difference, const Values& start) {
-        const bool on_port = !plan_.port.cpu_name().empty() && difference.original.strays.empty();
-        difference.set_path((on_port ? plan_.port : plan_.original).name(), (on_port ? port_ : original_)->path(start));
-    }
-
     const Plan& plan_;
     const Routine& routine_;
     std::unique_ptr<Caller> original_;
     std::unique_ptr<Caller> port_;
     std::unique_ptr<Caller> reference_;  ///< Made when neither side is the reference, and one of them stops.
     bool original_leads_;
-    Judge judge_;
+    Judge judge_ = plan_.judge();
     std::vector<Values> starts_;
     std::vector<Result> original_results_;
     std::vector<Result> port_results_;

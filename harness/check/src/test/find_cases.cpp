@@ -1,4 +1,4 @@
-#include "find_cases.hpp"
+#include "test/find_cases.hpp"
 
 #include <set>
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "shard.hpp"
+#include "verify/shard.hpp"
 
 namespace lockstep {
 

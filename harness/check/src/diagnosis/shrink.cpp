@@ -1,4 +1,4 @@
-#include "shrink.hpp"
+#include "diagnosis/shrink.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -83,9 +83,20 @@ private:
 
 }  // namespace
 
-std::string unshrunk_hint(const Error& error) {
-    const std::string_view message = error.what();
-    return "the case could not be shrunk: " + std::string(message.substr(0, message.find('\n')));
+void investigate(Difference& difference, const std::function<void()>& shrink_and_explain) {
+    const auto give_up = [&](std::string_view message) {
+        difference.hints.push_back("the case could not be shrunk: " +
+                                   std::string(message.substr(0, message.find('\n'))));
+    };
+    try {
+        shrink_and_explain();
+    } catch (const PortFailure& crash) {
+        give_up(crash.what());
+    } catch (const Unrepeatable& error) {
+        give_up(error.what());
+    } catch (const Skipped& skipped) {
+        give_up(skipped.what());
+    }
 }
 
 void shrink_state(const Fields& fields, Values& state, const Values& plain, const StillFails& still_fails,

@@ -1,4 +1,4 @@
-#include "wrong_limit.hpp"
+#include "diagnosis/wrong_limit.hpp"
 
 #include <algorithm>
 #include <cmath>

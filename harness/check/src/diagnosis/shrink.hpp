@@ -3,8 +3,7 @@
 
 #include <functional>
 
-#include "model/error.hpp"
-#include "model/field.hpp"
+#include "check/difference.hpp"
 
 namespace lockstep {
 
@@ -21,7 +20,7 @@ public:
     using Error::Error;
 };
 
-/// For a difference that stays as it was found, since a port then failed, declined or agreed.
-std::string unshrunk_hint(const Error& error);
+/// Whatever a port does during `shrink_and_explain` must not cost the difference, which then only gains a hint.
+void investigate(Difference& difference, const std::function<void()>& shrink_and_explain);
 
 }  // namespace lockstep
