@@ -1,6 +1,7 @@
-#include "report/json_text.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
+#include <fmt/format.h>
+
+#include "formats/json_output.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -19,6 +20,15 @@ std::string verdict_on(const DeviationUse& use) {
 
 }  // namespace
 
+std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations) {
+    std::vector<std::string> known;
+    for (std::size_t i = 0; i < deviations.size(); ++i) {
+        known.push_back(
+            fmt::format("known deviation: {} ({})", deviations[i].reason, verdict_on(use_of(allowances, i))));
+    }
+    return known;
+}
+
 std::string allowances_text(const Allowances& allowances, std::span<const Deviation> deviations) {
     std::string text;
     if (!allowances.not_compared.empty()) {
@@ -28,23 +38,17 @@ std::string allowances_text(const Allowances& allowances, std::span<const Deviat
         text +=
             "within tolerance, but not exact:\n" + wrapped({allowances.close.begin(), allowances.close.end()}, "  ");
     }
-    for (std::size_t i = 0; i < deviations.size(); ++i) {
-        text += fmt::format("known deviation: {} ({})\n", one_line(deviations[i].reason),
-                            verdict_on(use_of(allowances, i)));
-    }
-    return text;
+    return text + lines(deviation_lines(allowances, deviations));
 }
 
-std::string deviations_json(const Allowances& allowances, std::span<const Deviation> deviations) {
+Json deviations_json(const Allowances& allowances, std::span<const Deviation> deviations) {
     std::size_t index = 0;
-    return json_array(deviations, [&](const Deviation& deviation) {
+    return json_list(deviations, [&](const Deviation& deviation) -> Json {
         const DeviationUse use = use_of(allowances, index++);
-        return JsonObject()
-            .text("reason", deviation.reason)
-            .plain("applied", use.applied)
-            .plain("needed", use.needed)
-            .plain("no_longer_needed", use.no_longer_needed())
-            .str();
+        return {{"reason", deviation.reason},
+                {"applied", use.applied},
+                {"needed", use.needed},
+                {"no_longer_needed", use.no_longer_needed()}};
     });
 }
 

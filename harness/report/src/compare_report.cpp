@@ -4,8 +4,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "formats/state_json.hpp"
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 #include "wording.hpp"
@@ -13,7 +14,6 @@
 namespace lockstep::report {
 namespace {
 
-constexpr std::size_t most_columns_shown = 24;
 constexpr std::size_t most_columns_over_time = 3;
 
 std::string_view status_of(const TraceComparison& comparison) {
@@ -23,21 +23,19 @@ std::string_view status_of(const TraceComparison& comparison) {
     return comparison.allowances.exact() ? "agree" : "close";
 }
 
-std::string both_ways(const Number& number, const Field* field) {
-    return field != nullptr && number.other.empty()
-               ? fmt::format("{} ({})", number_text(number, field), to_hex(field->type, number.value))
-               : number_text(number, field);
+std::string cell_text(const Number& number, const Field* field) {
+    return field != nullptr && number.other.empty() ? both_ways(field->type, number.value) : number_text(number, field);
 }
 
-std::string number_json(const Number& number, const Field* field) {
+Json number_json(const Number& number, const Field* field) {
     if (number.other.empty()) {
-        return value_json(field != nullptr ? field->type : Type::i32, number.value);
+        return json_of(field != nullptr ? field->type : Type::i32, number.value);
     }
     if (number.is_text()) {
-        return number.other;
+        return Json::parse(number.other);
     }
     // Readers of JSON refuse what a double cannot hold, or take it for infinity.
-    return std::isfinite(std::strtod(number.other.c_str(), nullptr)) ? number.other : json_string(number.other);
+    return std::isfinite(std::strtod(number.other.c_str(), nullptr)) ? json_digits(number.other) : Json(number.other);
 }
 
 /// The original's value a row earlier; null if there is none.
@@ -84,51 +82,31 @@ std::string first_difference_text(const TraceComparison& comparison, const Trace
     return text + (rows.size() == 1 ? "\n" : '\n' + table(rows, "<>>", "  ") + '\n');
 }
 
-std::string row_json(const TraceComparison& comparison, const std::vector<std::size_t>& columns,
-                     const std::vector<Number>& row) {
-    JsonObject values;
-    for (const std::size_t index : columns) {
-        values.raw(comparison.columns[index].name, number_json(row[index], comparison.columns[index].field));
-    }
-    return values.str();
-}
-
-std::string first_difference_json(const TraceComparison& comparison, const TraceDifference& difference) {
+Json first_difference_json(const TraceComparison& comparison, const TraceDifference& difference) {
     const RowPair& at = difference.at;
-    std::vector<std::string> fields;
+    Json fields = Json::array();
     if (!at.whole()) {
-        const auto frame_in = [&](const std::vector<Number>& row) {
-            return row.empty() ? "null" : fmt::to_string(at.frame);
-        };
-        fields.push_back(JsonObject()
-                             .text("name", frame_column)
-                             .raw("before", "null")
-                             .raw("original", frame_in(at.original))
-                             .raw("port", frame_in(at.port))
-                             .str());
+        const auto frame_in = [&](const std::vector<Number>& row) { return row.empty() ? Json() : Json(at.frame); };
+        fields.push_back(differing_field(frame_column, nullptr, frame_in(at.original), frame_in(at.port)));
     }
     for (const std::size_t index : difference.columns) {
         const ComparedColumn& column = comparison.columns[index];
         const Number* earlier = before(difference, index);
-        fields.push_back(JsonObject()
-                             .text("name", column.name)
-                             .raw("before", earlier != nullptr ? number_json(*earlier, column.field) : "null")
-                             .raw("original", number_json(at.original[index], column.field))
-                             .raw("port", number_json(at.port[index], column.field))
-                             .str());
+        fields.push_back(differing_field(column.name, earlier != nullptr ? number_json(*earlier, column.field) : Json(),
+                                         number_json(at.original[index], column.field),
+                                         number_json(at.port[index], column.field)));
     }
-    const auto leading_json = [&](const RowPair& pair) {
-        return JsonObject()
-            .plain("frame", pair.frame)
-            .raw("state", row_json(comparison, difference.columns, pair.original))
-            .str();
+    const auto leading_json = [&](const RowPair& pair) -> Json {
+        Json state = Json::object();
+        for (const std::size_t index : difference.columns) {
+            state[comparison.columns[index].name] = number_json(pair.original[index], comparison.columns[index].field);
+        }
+        return {{"frame", pair.frame}, {"state", state}};
     };
-    return JsonObject()
-        .plain("frame", at.frame)
-        .raw("fields", json_array(fields, std::identity()))
-        .raw("hints", json_strings(difference.hints))
-        .raw("leading", json_array(difference.leading, leading_json))
-        .str();
+    return {{"frame", at.frame},
+            {"fields", fields},
+            {"hints", difference.hints},
+            {"leading", json_list(difference.leading, leading_json)}};
 }
 
 }  // namespace
@@ -138,19 +116,15 @@ std::string number_text(const Number& number, const Field* field) {
 }
 
 Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference) {
-    Rows rows{{"field", "before", "original", "port"}};
+    Rows rows;
     for (const std::size_t index : difference.columns) {
-        if (rows.size() > most_columns_shown) {
-            rows.push_back({fmt::format("({} in all)", difference.columns.size())});
-            break;
-        }
         const ComparedColumn& column = comparison.columns[index];
         const Number* earlier = before(difference, index);
-        rows.push_back({column.name, earlier != nullptr ? both_ways(*earlier, column.field) : "",
-                        both_ways(difference.at.original[index], column.field),
-                        both_ways(difference.at.port[index], column.field)});
+        rows.push_back({column.name, earlier != nullptr ? cell_text(*earlier, column.field) : "",
+                        cell_text(difference.at.original[index], column.field),
+                        cell_text(difference.at.port[index], column.field)});
     }
-    return rows;
+    return field_table(std::move(rows), difference.columns.size());
 }
 
 std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
@@ -226,25 +200,20 @@ std::string compare_text(const TraceComparison& comparison, std::span<const Devi
 }
 
 std::string compare_json(const TraceComparison& comparison, std::span<const Deviation> deviations) {
-    const auto column_json = [](const ComparedColumn& column) {
-        return JsonObject()
-            .text("name", column.name)
-            .plain("first_frame", column.first_differing)
-            .plain("frames", column.differing)
-            .str();
+    const auto column_json = [](const ComparedColumn& column) -> Json {
+        return {{"name", column.name}, {"first_frame", column.first_differing}, {"frames", column.differing}};
     };
-    return JsonObject()
-        .text("status", status_of(comparison))
-        .plain("frames", comparison.frames)
-        .raw("not_compared", json_strings(comparison.allowances.not_compared))
-        .raw("difference", comparison.difference ? first_difference_json(comparison, *comparison.difference) : "null")
-        .raw("game", comparison.game != nullptr ? json_string(comparison.game->name) : "null")
-        .raw("compared", json_strings(names_of(comparison.columns)))
-        .raw("differing", json_array(differing_columns(comparison), column_json))
-        .raw("within_tolerance", json_strings(comparison.allowances.close))
-        .raw("deviations", deviations_json(comparison.allowances, deviations))
-        .raw("notes", json_strings(notes_of(comparison)))
-        .line();
+    return json_report(
+        {{"status", status_of(comparison)},
+         {"frames", comparison.frames},
+         {"not_compared", comparison.allowances.not_compared},
+         {"difference", comparison.difference ? first_difference_json(comparison, *comparison.difference) : Json()},
+         {"game", comparison.game != nullptr ? Json(comparison.game->name) : Json()},
+         {"compared", names_of(comparison.columns)},
+         {"differing", json_list(differing_columns(comparison), column_json)},
+         {"within_tolerance", comparison.allowances.close},
+         {"deviations", deviations_json(comparison.allowances, deviations)},
+         {"notes", notes_of(comparison)}});
 }
 
 }  // namespace lockstep::report

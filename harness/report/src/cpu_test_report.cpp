@@ -1,6 +1,8 @@
 #include "report/cpu_test_report.hpp"
 
-#include "report/json_text.hpp"
+#include <fmt/format.h>
+
+#include "formats/json_output.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -18,20 +20,14 @@ std::string cpu_test_text(const CpuTestResult& result) {
 }
 
 std::string cpu_test_json(const CpuTestResult& result) {
-    const auto miss_json = [](const CpuTestResult::Miss& miss) {
-        return JsonObject()
-            .text("case", miss.name)
-            .text("status", miss.refused ? "refused" : "wrong")
-            .text("detail", miss.detail)
-            .str();
+    const auto miss_json = [](const CpuTestResult::Miss& miss) -> Json {
+        return {{"case", miss.name}, {"status", miss.refused ? "refused" : "wrong"}, {"detail", miss.detail}};
     };
-    return JsonObject()
-        .plain("cases", result.cases)
-        .plain("exact", result.exact)
-        .plain("refused", result.refused)
-        .plain("wrong", result.wrong)
-        .raw("examples", json_array(result.misses, miss_json))
-        .line();
+    return json_report({{"cases", result.cases},
+                        {"exact", result.exact},
+                        {"refused", result.refused},
+                        {"wrong", result.wrong},
+                        {"examples", json_list(result.misses, miss_json)}});
 }
 
 }  // namespace lockstep::report

@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "formats/state_json.hpp"
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 #include "wording.hpp"
@@ -9,14 +10,9 @@
 namespace lockstep::report {
 namespace {
 
-constexpr std::size_t most_fields_shown = 24;
 constexpr std::size_t most_start_values_shown = 100;
 constexpr std::size_t longest_whole_path = 120;
 constexpr std::size_t steps_around_a_mark = 12;
-
-std::string both_ways(Type type, Value value) {
-    return fmt::format("{} ({})", to_text(type, value), to_hex(type, value));
-}
 
 std::string leading_text(const std::vector<LeadingFrame>& leading) {
     constexpr std::size_t most_columns = 6;
@@ -50,47 +46,53 @@ std::vector<bool> steps_to_show(const std::vector<PathStep>& path) {
     return shown;
 }
 
-std::string field_json(const FieldDifference& field) {
-    return JsonObject()
-        .text("name", field.name)
-        .raw("before", field.before ? value_json(field.type, *field.before) : "null")
-        .raw("original", value_json(field.type, field.original))
-        .raw("port", value_json(field.type, field.port))
-        .str();
-}
-
-std::string values_json(const std::vector<FieldValue>& values) {
-    JsonObject object;
+Json values_json(const std::vector<FieldValue>& values) {
+    Json object = Json::object();
     for (const FieldValue& field : values) {
-        object.raw(field.name, value_json(field.type, field.value));
+        object[field.name] = json_of(field.type, field.value);
     }
-    return object.str();
+    return object;
 }
 
-std::string ending_json(const Ending& ending) {
-    return JsonObject()
-        .text("exit", ending.exit)
-        .text("cause", ending.cause)
-        .raw("strays", json_strings(ending.strays))
-        .str();
+Json input_of(const std::vector<std::string>& members) {
+    return Json::parse(fmt::format("{{{}}}", fmt::join(members, ", ")));
+}
+
+Json ending_json(const Ending& ending) {
+    return {{"exit", ending.exit}, {"cause", ending.cause}, {"strays", ending.strays}};
 }
 
 }  // namespace
 
+std::string both_ways(Type type, Value value) {
+    return fmt::format("{} ({})", to_text(type, value), to_hex(type, value));
+}
+
+Rows field_table(Rows rows, std::size_t fields) {
+    constexpr std::size_t most_shown = 24;
+    if (rows.size() > most_shown) {
+        rows.resize(most_shown);
+        rows.push_back({fmt::format("({} in all)", fields)});
+    }
+    rows.insert(rows.begin(), {"field", "before", "original", "port"});
+    return rows;
+}
+
+Json differing_field(std::string_view name, Json before, Json original, Json port) {
+    return {
+        {"name", name}, {"before", std::move(before)}, {"original", std::move(original)}, {"port", std::move(port)}};
+}
+
 Rows field_rows(const Difference& difference) {
-    Rows rows{{"field", "before", "original", "port"}};
+    Rows rows;
     if (difference.original.exit != difference.port.exit) {
         rows.push_back({"exit", "", difference.original.exit, difference.port.exit});
     }
-    for (const FieldDifference& field : difference.fields) {
-        if (rows.size() > most_fields_shown) {
-            rows.push_back({fmt::format("({} in all)", difference.fields.size())});
-            break;
-        }
-        rows.push_back({field.name, field.before ? both_ways(field.type, *field.before) : "",
-                        both_ways(field.type, field.original), both_ways(field.type, field.port)});
+    for (const auto& [name, type, before, original, port] : difference.fields) {
+        rows.push_back(
+            {name, before ? both_ways(type, *before) : "", both_ways(type, original), both_ways(type, port)});
     }
-    return rows;
+    return field_table(std::move(rows), difference.fields.size());
 }
 
 std::vector<std::string> start_items(const Difference& difference) {
@@ -156,37 +158,26 @@ std::string difference_text(const Difference& difference, std::string_view origi
     return text;
 }
 
-std::string difference_json(const Difference& difference) {
-    std::vector<std::string> fields;
+Json difference_json(const Difference& difference) {
+    Json fields = Json::array();
     if (difference.original.exit != difference.port.exit) {
-        fields.push_back(JsonObject()
-                             .text("name", "exit")
-                             .raw("before", "null")
-                             .text("original", difference.original.exit)
-                             .text("port", difference.port.exit)
-                             .str());
+        fields.push_back(differing_field("exit", nullptr, difference.original.exit, difference.port.exit));
     }
-    std::ranges::transform(difference.fields, std::back_inserter(fields), field_json);
-    const auto input_json = [](const std::vector<std::string>& members) {
-        return fmt::format("{{{}}}", fmt::join(members, ", "));
+    for (const auto& [name, type, before, original, port] : difference.fields) {
+        fields.push_back(differing_field(name, before ? json_of(type, *before) : Json(), json_of(type, original),
+                                         json_of(type, port)));
+    }
+    const auto leading_json = [](const LeadingFrame& frame) -> Json {
+        return {{"frame", frame.frame}, {"input", input_of(frame.input)}, {"state", values_json(frame.values)}};
     };
-    const auto leading_json = [&](const LeadingFrame& frame) {
-        return JsonObject()
-            .plain("frame", frame.frame)
-            .raw("input", input_json(frame.input))
-            .raw("state", values_json(frame.values))
-            .str();
-    };
-    return JsonObject()
-        .raw("frame", difference.frame ? fmt::to_string(*difference.frame) : "null")
-        .raw("fields", json_array(fields, std::identity()))
-        .raw("hints", json_strings(difference.hints))
-        .raw("start", values_json(difference.start))
-        .raw("input", difference.frame ? input_json(difference.input) : "null")
-        .raw("leading", json_array(difference.leading, leading_json))
-        .raw("original", ending_json(difference.original))
-        .raw("port", ending_json(difference.port))
-        .str();
+    return {{"frame", difference.frame ? Json(*difference.frame) : Json()},
+            {"fields", fields},
+            {"hints", difference.hints},
+            {"start", values_json(difference.start)},
+            {"input", difference.frame ? input_of(difference.input) : Json()},
+            {"leading", json_list(difference.leading, leading_json)},
+            {"original", ending_json(difference.original)},
+            {"port", ending_json(difference.port)}};
 }
 
 }  // namespace lockstep::report

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -54,39 +56,27 @@ std::string summary(const Observation& seen) {
                                   : fmt::format("The binding does not cover {}.\n", counted(uncovered, "use")));
 }
 
-std::string routine_json(const Disassembly& one) {
-    const auto line_json = [](const ListedInstruction& line) {
-        return JsonObject()
-            .text("address", line.address)
-            .text("label", line.label)
-            .text("text", line.text)
-            .plain("ran", line.ran)
-            .str();
+Json disassembly_json(const Disassembly& one) {
+    const auto line_json = [](const ListedInstruction& line) -> Json {
+        return {{"address", line.address}, {"label", line.label}, {"text", line.text}, {"ran", line.ran}};
     };
     const auto place_json = [](const UsedPlace& place) {
-        JsonObject object;
-        object.text("place", place.place);
+        Json json{{"place", place.place}};
         if (place.bytes != 0) {
-            object.plain("bytes", place.bytes);
+            json["bytes"] = place.bytes;
         }
-        return object.text("use", use_of(place))
-            .raw("covered_by", place.covered ? json_string(place.by) : "null")
-            .str();
+        json["use"] = use_of(place);
+        json["covered_by"] = place.covered ? Json(place.by) : Json();
+        return json;
     };
-    JsonObject endings;
-    for (const auto& [exit, count] : one.seen.endings) {
-        endings.plain(exit, count);
-    }
-    return JsonObject()
-        .text("game", one.game->name)
-        .text("routine", one.routine->name)
-        .text("cpu", one.side->cpu_name())
-        .text("side", one.side->name())
-        .raw("code", json_array(one.seen.code, line_json))
-        .raw("memory", json_array(one.seen.memory, place_json))
-        .raw("registers", json_array(one.seen.registers, place_json))
-        .raw("exits", endings.str())
-        .str();
+    return {{"game", one.game->name},
+            {"routine", one.routine->name},
+            {"cpu", one.side->cpu_name()},
+            {"side", one.side->name()},
+            {"code", json_list(one.seen.code, line_json)},
+            {"memory", json_list(one.seen.memory, place_json)},
+            {"registers", json_list(one.seen.registers, place_json)},
+            {"exits", one.seen.endings}};
 }
 
 }  // namespace
@@ -103,7 +93,7 @@ std::string disasm_text(std::span<const Disassembly> routines) {
 }
 
 std::string disasm_json(std::span<const Disassembly> routines) {
-    return JsonObject().raw("routines", json_array(routines, routine_json)).line();
+    return json_report({{"routines", json_list(routines, disassembly_json)}});
 }
 
 }  // namespace lockstep::report

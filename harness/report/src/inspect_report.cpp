@@ -4,7 +4,7 @@
 
 #include <fmt/ranges.h>
 
-#include "report/json_text.hpp"
+#include "formats/json_output.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -32,21 +32,21 @@ std::string inspect_text(const FileDescription& file) {
 }
 
 std::string inspect_json(const FileDescription& file) {
-    JsonObject object;
-    object.text("kind", file.kind).raw("game", file.game != nullptr ? json_string(file.game->name) : "null");
+    Json json{{"kind", file.kind}, {"game", file.game != nullptr ? Json(file.game->name) : Json()}};
     for (const auto& [name, value] : file.facts) {
-        object.text(name, value);
+        json[name] = value;
     }
     for (const auto& [name, value] : file.counts) {
-        object.raw(name, value ? fmt::to_string(*value) : "null");
+        json[name] = value ? Json(*value) : Json();
     }
     if (file.unmodified) {
-        object.plain("unmodified", *file.unmodified);
+        json["unmodified"] = *file.unmodified;
     }
     for (const auto& [name, items] : file.lists) {
-        object.raw(name, json_strings(items));
+        json[name] = items;
     }
-    return object.raw("warnings", json_strings(file.warnings)).line();
+    json["warnings"] = file.warnings;
+    return json_report(json);
 }
 
 }  // namespace lockstep::report

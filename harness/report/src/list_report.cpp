@@ -1,5 +1,6 @@
-#include "formats/state_json.hpp"
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 
@@ -22,12 +23,12 @@ std::string_view use_of(const Field& field, const Routine& routine) {
     return field.read ? "reads" : "writes";
 }
 
-std::string sample_request(const Game& game, const Routine& routine) {
+Json sample_request(const Game& game, const Routine& routine) {
     if (routine.is_frame()) {
-        return JsonObject().text("op", "step").raw("input", input_json(game, {.buttons = 1})).str();
+        return {{"op", "step"}, {"input", json_of(game, {.buttons = 1}, Defaults::written)}};
     }
-    const std::string state = state_json(routine.fields, routine.fields.initial_values());
-    return JsonObject().text("op", "call").text("routine", routine.name).raw("state", state).str();
+    const Json state = json_of(routine.fields, routine.fields.initial_values());
+    return {{"op", "call"}, {"routine", routine.name}, {"state", state}};
 }
 
 std::string routine_text(const Game& game, const Routine& routine) {
@@ -43,7 +44,8 @@ std::string routine_text(const Game& game, const Routine& routine) {
                         field.range ? fmt::format("{}..{}", field.range->low, field.range->high) : "",
                         std::string(use_of(field, routine)), field.about});
     }
-    return fmt::format("{}{}\nsample request:\n{}\n", text, table(rows, "<<<<<"), sample_request(game, routine));
+    return fmt::format("{}{}\nsample request:\n{}", text, table(rows, "<<<<<"),
+                       json_report(sample_request(game, routine)));
 }
 
 std::string game_text(const Game& game) {
@@ -60,26 +62,24 @@ std::string game_text(const Game& game) {
     return text + table(rows, "<<", "  ");
 }
 
-std::string field_json(const Field& field, std::string_view use) {
-    JsonObject object;
-    object.text("name", field.name).text("type", name_of(field.type)).plain("count", field.count).text("use", use);
+Json field_json(const Field& field, std::string_view use) {
+    Json json{{"name", field.name}, {"type", name_of(field.type)}, {"count", field.count}, {"use", use}};
     if (field.type != Type::f32) {
-        object.raw("range", fmt::format("[{}, {}]", field.limits().low, field.limits().high));
+        json["range"] = {field.limits().low, field.limits().high};
     }
-    return object.text("about", field.about).str();
+    json["about"] = field.about;
+    return json;
 }
 
-std::string routine_json(const Game& game, const Routine& routine) {
-    return JsonObject()
-        .text("name", routine.name)
-        .text("original", routine.original)
-        .text("about", routine.about)
-        .plain("needs_world", routine.needs_world)
-        .raw("exits", json_strings(routine.all_exits()))
-        .raw("fields",
-             json_array(routine.fields, [&](const Field& field) { return field_json(field, use_of(field, routine)); }))
-        .raw("sample", sample_request(game, routine))
-        .str();
+Json routine_json(const Game& game, const Routine& routine) {
+    return {{"name", routine.name},
+            {"original", routine.original},
+            {"about", routine.about},
+            {"needs_world", routine.needs_world},
+            {"exits", routine.all_exits()},
+            {"fields",
+             json_list(routine.fields, [&](const Field& field) { return field_json(field, use_of(field, routine)); })},
+            {"sample", sample_request(game, routine)}};
 }
 
 }  // namespace
@@ -96,19 +96,16 @@ std::string list_text(std::span<const Game> games, const Target& target) {
 }
 
 std::string list_json(std::span<const Game> games, const Target& target) {
-    const auto game_json = [&](const Game& game) {
+    const auto game_json = [&](const Game& game) -> Json {
         const auto routines = target.routine != nullptr ? std::span(target.routine, 1) : std::span(game.routines);
-        return JsonObject()
-            .text("name", game.name)
-            .text("title", game.title)
-            .text("follows", game.follows)
-            .raw("buttons", json_strings(game.buttons))
-            .raw("axes", json_array(game.axes, [](const Field& axis) { return field_json(axis, "input"); }))
-            .raw("routines", json_array(routines, [&](const Routine& routine) { return routine_json(game, routine); }))
-            .str();
+        return {{"name", game.name},
+                {"title", game.title},
+                {"follows", game.follows},
+                {"buttons", game.buttons},
+                {"axes", json_list(game.axes, [](const Field& axis) { return field_json(axis, "input"); })},
+                {"routines", json_list(routines, [&](const Routine& routine) { return routine_json(game, routine); })}};
     };
-    const auto listed = target.game != nullptr ? std::span(target.game, 1) : games;
-    return JsonObject().raw("games", json_array(listed, game_json)).line();
+    return json_report({{"games", json_list(target.game != nullptr ? std::span(target.game, 1) : games, game_json)}});
 }
 
 }  // namespace lockstep::report

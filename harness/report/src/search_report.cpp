@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/json_output.hpp"
 #include "formats/state_json.hpp"
 #include "report/json_text.hpp"
 #include "report/reports.hpp"
@@ -102,7 +103,7 @@ std::string confirmation_json(const Confirmation& confirmation) {
         .plain("frames", confirmation.frames)
         .raw("not_compared", json_strings(confirmation.allowances.not_compared))
         .raw("notes", json_strings(confirmation.notes))
-        .raw("difference", confirmation.difference ? difference_json(*confirmation.difference) : "null")
+        .raw("difference", confirmation.difference ? json_line(difference_json(*confirmation.difference)) : "null")
         .str();
 }
 

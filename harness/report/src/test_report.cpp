@@ -1,6 +1,8 @@
 #include <algorithm>
 
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 #include "wording.hpp"
@@ -153,46 +155,37 @@ std::string test_text(const TestRun& run) {
 }
 
 std::string test_json(const TestRun& run) {
-    const auto failure_json = [](const FailedCase& failed) {
-        return JsonObject()
-            .text("case", failed.path.string())
-            .raw("difference", difference_json(failed.difference))
-            .str();
+    const auto failure_json = [](const FailedCase& failed) -> Json {
+        return {{"case", failed.path.string()}, {"difference", difference_json(failed.difference)}};
     };
-    const auto group_json = [](const FaultGroup& group) {
-        return JsonObject()
-            .raw("fields", json_strings(group.fields))
-            .plain("rows", group.rows)
-            .plain("cases", group.cases)
-            .text("case", group.example.path.string())
-            .raw("difference", difference_json(group.example.difference))
-            .str();
+    const auto group_json = [&](const FaultGroup& group) {
+        Json json{{"fields", group.fields}, {"rows", group.rows}, {"cases", group.cases}};
+        json.update(failure_json(group.example));
+        return json;
     };
-    const auto skipped_json = [](const SkippedCase& skipped) {
-        return JsonObject().text("case", skipped.path.string()).text("reason", skipped.reason).str();
+    const auto skipped_json = [](const SkippedCase& skipped) -> Json {
+        return {{"case", skipped.path.string()}, {"reason", skipped.reason}};
     };
-    const auto update_json = [](const Update& update) {
-        return JsonObject().text("file", update.output.path.string()).text("change", update.change).str();
+    const auto update_json = [](const Update& update) -> Json {
+        return {{"file", update.output.path.string()}, {"change", update.change}};
     };
-    return JsonObject()
-        .text("side", run.side)
-        .plain("passed", run.passed())
-        .plain("failed", run.failures.size())
-        .plain("stopped", run.stopped)
-        .plain("frames", run.frames)
-        .raw("failures", json_array(run.failures, failure_json))
-        .raw("skipped", json_array(run.skipped, skipped_json))
-        .plain("close", run.close)
-        .plain("outside", run.outside)
-        .plain("updated", run.updated.size())
-        .raw("updates", json_array(run.updated, update_json))
-        .raw("errors", json_strings(obstacles_of(run)))
-        .raw("groups", json_array(run.groups, group_json))
-        .raw("not_compared", json_strings(run.allowances.not_compared))
-        .raw("within_tolerance", json_strings(run.allowances.close))
-        .raw("deviations", deviations_json(run.allowances, run.deviations))
-        .raw("notes", json_strings(run.notes))
-        .line();
+    return json_report({{"side", run.side},
+                        {"passed", run.passed()},
+                        {"failed", run.failures.size()},
+                        {"stopped", run.stopped},
+                        {"frames", run.frames},
+                        {"failures", json_list(run.failures, failure_json)},
+                        {"skipped", json_list(run.skipped, skipped_json)},
+                        {"close", run.close},
+                        {"outside", run.outside},
+                        {"updated", run.updated.size()},
+                        {"updates", json_list(run.updated, update_json)},
+                        {"errors", obstacles_of(run)},
+                        {"groups", json_list(run.groups, group_json)},
+                        {"not_compared", run.allowances.not_compared},
+                        {"within_tolerance", run.allowances.close},
+                        {"deviations", deviations_json(run.allowances, run.deviations)},
+                        {"notes", run.notes}});
 }
 
 }  // namespace lockstep::report

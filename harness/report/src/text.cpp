@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/json.hpp"
+#include "formats/json_output.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -69,6 +70,10 @@ std::string one_line(std::string_view text) {
 
 std::string printable_json(std::string_view json) {
     return escaped(json, Escapes::json);
+}
+
+std::string json_report(const Json& json) {
+    return printable_json(json_line(json)) + '\n';
 }
 
 std::string xml_text(std::string_view text) {

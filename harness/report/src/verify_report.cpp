@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "report/json_text.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 #include "wording.hpp"
@@ -124,44 +126,31 @@ std::string details(const Check& check, bool list_missed_branches) {
     return {};
 }
 
-std::string branches_json(const Branches& branches) {
-    return JsonObject()
-        .plain("reached", branches.reached.size())
-        .plain("total", branches.total())
-        .raw("not_reached", json_strings(branches.missed_in_words))
-        .str();
+Json branches_json(const Branches& branches) {
+    return {
+        {"reached", branches.reached.size()}, {"total", branches.total()}, {"not_reached", branches.missed_in_words}};
 }
 
-std::string check_json(const Check& check) {
-    JsonObject apart;
-    for (const auto& [exit, count] : check.apart) {
-        apart.plain(exit, count);
-    }
-    JsonObject skipped;
-    for (const auto& [reason, count] : check.skipped) {
-        skipped.plain(reason, count);
-    }
-    return JsonObject()
-        .text("game", check.game->name)
-        .text("routine", check.routine->name)
-        .raw("cpu", check.branches ? json_string(check.branches->cpu) : "null")
-        .text("original", check.original->name())
-        .text("port", check.port->name())
-        .text("status", status_of(check))
-        .plain("seed", check.seed)
-        .plain("cases", check.cases())
-        .plain("cases_compared", check.compared)
-        .raw("apart", apart.str())
-        .plain("exhaustive", check.exhaustive)
-        .plain("resumed", check.resumed)
-        .raw("skipped", skipped.str())
-        .plain("crashes", check.crashes.count)
-        .raw("not_compared", json_strings(check.allowances.not_compared))
-        .raw("within_tolerance", json_strings(check.allowances.close))
-        .raw("branches", check.branches ? branches_json(*check.branches) : "null")
-        .raw("notes", json_strings(notes_of(check)))
-        .raw("difference", check.failure ? difference_json(check.failure->difference) : "null")
-        .str();
+Json check_json(const Check& check) {
+    return {{"game", check.game->name},
+            {"routine", check.routine->name},
+            {"cpu", check.branches ? Json(check.branches->cpu) : Json()},
+            {"original", check.original->name()},
+            {"port", check.port->name()},
+            {"status", status_of(check)},
+            {"seed", check.seed},
+            {"cases", check.cases()},
+            {"cases_compared", check.compared},
+            {"apart", check.apart},
+            {"exhaustive", check.exhaustive},
+            {"resumed", check.resumed},
+            {"skipped", check.skipped},
+            {"crashes", check.crashes.count},
+            {"not_compared", check.allowances.not_compared},
+            {"within_tolerance", check.allowances.close},
+            {"branches", check.branches ? branches_json(*check.branches) : Json()},
+            {"notes", notes_of(check)},
+            {"difference", check.failure ? difference_json(check.failure->difference) : Json()}};
 }
 
 }  // namespace
@@ -276,20 +265,14 @@ std::string verify_text(const Verification& run) {
 }
 
 std::string verify_json(const Verification& run) {
-    const auto skipped_json = [](const SkippedRoutine& skipped) {
-        return JsonObject()
-            .text("game", skipped.game)
-            .text("routine", skipped.routine)
-            .text("reason", skipped.reason)
-            .str();
+    const auto skipped_json = [](const SkippedRoutine& skipped) -> Json {
+        return {{"game", skipped.game}, {"routine", skipped.routine}, {"reason", skipped.reason}};
     };
-    return JsonObject()
-        .raw("checks", json_array(run.checks, check_json))
-        .raw("skipped", json_array(run.skipped, skipped_json))
-        .raw("errors", json_strings(run.obstacles()))
-        .raw("deviations", deviations_json(run.allowances(), run.deviations))
-        .raw("shard", run.part.is_whole() ? "null" : json_string(run.part.text()))
-        .line();
+    return json_report({{"checks", json_list(run.checks, check_json)},
+                        {"skipped", json_list(run.skipped, skipped_json)},
+                        {"errors", run.obstacles()},
+                        {"deviations", deviations_json(run.allowances(), run.deviations)},
+                        {"shard", run.part.is_whole() ? Json() : Json(run.part.text())}});
 }
 
 }  // namespace lockstep::report

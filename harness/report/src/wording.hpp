@@ -12,6 +12,12 @@ namespace lockstep::report {
 /// A table's first row is its header.
 using Rows = std::vector<Row>;
 
+/// `-1 (0xFFFF)`
+std::string both_ways(Type type, Value value);
+/// Gives the rows of the `fields` that differ their header, and cuts them short.
+Rows field_table(Rows rows, std::size_t fields);
+Json differing_field(std::string_view name, Json before, Json original, Json port);
+
 Rows field_rows(const Difference& difference);
 /// `x=12`
 std::vector<std::string> start_items(const Difference& difference);
@@ -19,6 +25,8 @@ std::vector<std::string> start_items(const Difference& difference);
 std::vector<std::string> ending_lines(const Ending& ending, std::string_view side);
 /// With no header: a mark, the place, the label, the instruction, and what it wrote.
 Rows path_rows(const Difference& difference);
+
+std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations);
 
 std::string name_of(const Check& check);
 Rows check_rows(const Verification& run);

@@ -17,7 +17,7 @@ struct FilmColumn {
 };
 
 /// One side's row, as it gave it: no tolerance or deviation is applied.
-struct Take {
+struct Cells {
     std::vector<std::optional<Number>> values;  ///< By column; nothing where it reports none. Empty without a row.
     std::string exit;                           ///< Unless it is the usual one.
 };
@@ -25,7 +25,8 @@ struct Take {
 struct FilmRow {
     Value frame = 0;
     std::optional<Input> input;
-    std::array<Take, 2> takes;  ///< The original's and the port's.
+    Cells original;
+    Cells port;
 };
 
 struct Film {

@@ -42,11 +42,11 @@ Film Excerpt::take() {
         film_.columns.push_back({column.name, column.field});
     }
     // The original's rows may have more, for the conditions of deviations.
-    const auto take_of = [&](const std::vector<Number>& row) {
-        return row.empty() ? Take{} : Take{{row.begin(), row.begin() + std::ssize(film_.columns)}};
+    const auto cells_of = [&](const std::vector<Number>& row) {
+        return row.empty() ? Cells{} : Cells{{row.begin(), row.begin() + std::ssize(film_.columns)}};
     };
     for (const RowPair& rows : rows_) {
-        film_.rows.push_back({.frame = rows.frame, .takes = {take_of(rows.original), take_of(rows.port)}});
+        film_.rows.push_back({.frame = rows.frame, .original = cells_of(rows.original), .port = cells_of(rows.port)});
     }
     return std::move(film_);
 }

@@ -40,26 +40,26 @@ void FilmBuilder::add(std::size_t frame, const std::optional<Input>& input, cons
         ++film_.earlier_rows;
         return;
     }
-    film_.rows.push_back({static_cast<Value>(frame), input, {take_of(original, 0), take_of(port, 1)}});
+    film_.rows.push_back({static_cast<Value>(frame), input, cells_of(original, 0), cells_of(port, 1)});
 }
 
-Take FilmBuilder::take_of(const Result* result, std::size_t side) {
-    Take take;
+Cells FilmBuilder::cells_of(const Result* result, std::size_t side) {
+    Cells cells;
     if (result == nullptr) {
-        return take;
+        return cells;
     }
     if (!result->outcome.goes_on()) {
-        take.exit = result->outcome.exit;
+        cells.exit = result->outcome.exit;
     }
     if (result->outcome.omitted != nullptr && !omitted_.at(side)) {
         omitted_.at(side) = *result->outcome.omitted;
     }
     if (result->outcome.completed()) {
         for (const std::size_t slot : slots_) {
-            take.values.emplace_back(Number{result->state[slot]});
+            cells.values.emplace_back(Number{result->state[slot]});
         }
     }
-    return take;
+    return cells;
 }
 
 bool FilmBuilder::shows_the_difference() const {
@@ -74,10 +74,10 @@ bool FilmBuilder::shows_the_difference() const {
     return std::ranges::all_of(difference_->fields, [&](const FieldDifference& field) {
         const auto column = static_cast<std::size_t>(std::ranges::find(film_.columns, field.name, &FilmColumn::name) -
                                                      film_.columns.begin());
-        const auto has = [&](const Take& take, Value value) {
-            return !take.values.empty() && take.values[column] == Number{value};
+        const auto has = [&](const Cells& cells, Value value) {
+            return !cells.values.empty() && cells.values[column] == Number{value};
         };
-        return column == film_.columns.size() || (has(row->takes[0], field.original) && has(row->takes[1], field.port));
+        return column == film_.columns.size() || (has(row->original, field.original) && has(row->port, field.port));
     });
 }
 
@@ -98,7 +98,7 @@ Film FilmBuilder::run(const std::function<bool()>& add_rows) {
     for (std::size_t side = 0; side < omitted_.size(); ++side) {
         const std::vector<std::size_t> omitted = omitted_.at(side).value_or(std::vector<std::size_t>());
         for (FilmRow& row : std::span(film_.rows).subspan(film_.is_call ? 1 : 0)) {
-            auto& values = row.takes.at(side).values;
+            auto& values = (side == 0 ? row.original : row.port).values;
             for (std::size_t column = 0; column < values.size(); ++column) {
                 if (std::ranges::count(omitted, slots_[column]) != 0) {
                     values[column].reset();

@@ -20,7 +20,7 @@ public:
     Film run(const std::function<bool()>& add_rows);
 
 private:
-    Take take_of(const Result* result, std::size_t side);
+    Cells cells_of(const Result* result, std::size_t side);
     bool shows_the_difference() const;
 
     Film film_;

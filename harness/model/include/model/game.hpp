@@ -23,6 +23,7 @@ namespace lockstep {
 class Artist;
 class Controller;
 class JsonNode;
+class TraceImporter;
 namespace search {
 class Space;
 }
@@ -127,6 +128,8 @@ struct Game {
     std::shared_ptr<const Artist> artist;
     /// How its inputs stand in an emulator's movie.
     std::shared_ptr<const Controller> controller;
+    /// Reads another project's traces of the whole game.
+    std::shared_ptr<const TraceImporter> trace_importer;
 
     /// Set for a game that a binding file describes. That has no reference and no `frame`, and its code is its `stub`.
     std::filesystem::path binding_file;

@@ -6,6 +6,7 @@
 
 #include "check/compare.hpp"
 #include "check/filming.hpp"
+#include "formats/json_output.hpp"
 #include "games/sm64/scan/scan.hpp"
 #include "report/reports.hpp"
 #include "report/search_report.hpp"
@@ -35,8 +36,8 @@ private:
     const scan::Request& request_;
     std::size_t listings_ = 0;
     std::vector<std::string> header_;
-    std::vector<std::string> rows_;  ///< As JSON, like `poses_`.
-    std::vector<std::string> poses_;
+    Json rows_ = Json::array();
+    Json poses_ = Json::array();
     std::vector<std::uint64_t> found_by_kind_;
     std::size_t pose_bytes_ = 0;
 };

@@ -11,11 +11,11 @@
 namespace lockstep::report {
 
 std::string difference_text(const Difference& difference, std::string_view original, std::string_view port);
-std::string difference_json(const Difference& difference);
+Json difference_json(const Difference& difference);
 
 /// What was not compared, and what was let pass.
 std::string allowances_text(const Allowances& allowances, std::span<const Deviation> deviations);
-std::string deviations_json(const Allowances& allowances, std::span<const Deviation> deviations);
+Json deviations_json(const Allowances& allowances, std::span<const Deviation> deviations);
 
 inline constexpr std::string_view too_little_compared = "that is too little for a pass, unless you give --allow-skips";
 

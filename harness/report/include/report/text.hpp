@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/game.hpp"
 #include "model/words.hpp"
 
 namespace lockstep::report {
@@ -16,6 +17,8 @@ std::string printable(std::string_view text);
 std::string one_line(std::string_view text);
 /// The same characters as JSON's own escapes, which leaves its meaning as it is.
 std::string printable_json(std::string_view json);
+/// What --json prints: one line, with those escapes.
+std::string json_report(const Json& json);
 
 /// `one_line` and `printable`, for XML and HTML: as content, or as an attribute's value.
 std::string xml_text(std::string_view text);

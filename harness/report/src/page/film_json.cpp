@@ -1,4 +1,6 @@
-// A film, as the page's script takes it. Every value goes as text, so that no number of the browser's can blur it.
+// A film and its terrain, as the page's script takes them.
+// Every value of a field goes as text, so that no number of the browser's can blur it.
+#include <cmath>
 #include <cstdlib>
 #include <map>
 
@@ -7,8 +9,18 @@
 namespace lockstep::report {
 namespace {
 
+const Cells& cells_of(const FilmRow& row, std::size_t side) {
+    return side == 0 ? row.original : row.port;
+}
+
+/// To ten digits, which keeps a page small.
+Json coordinate(double exact) {
+    const double rounded = std::strtod(fmt::format("{:.10g}", exact).c_str(), nullptr);
+    return std::abs(rounded) < 1e10 && rounded == std::trunc(rounded) ? Json(std::llround(rounded)) : Json(rounded);
+}
+
 /// `-1|0xFFFF`, and then the value's name if it has one. Two are the same text only if they are the same bits.
-std::string cell_json(const Number& number, const Field* field) {
+Json cell_json(const Number& number, const Field* field) {
     std::string text = number_text(number, field);
     if (field != nullptr && number.other.empty()) {
         text += '|' + to_hex(field->type, number.value);
@@ -17,20 +29,19 @@ std::string cell_json(const Number& number, const Field* field) {
             text += '|' + named->name;
         }
     }
-    return json_string(one_line(text));
+    return one_line(text);
 }
 
 /// An array in which 0 stands for the item before.
-std::string compact_array(const std::vector<FilmRow>& rows, const std::function<std::string(const FilmRow&)>& json_of) {
-    std::string text;
-    std::string before;
+Json compact_array(const std::vector<FilmRow>& rows, const std::function<Json(const FilmRow&)>& item_of) {
+    Json items = Json::array();
+    Json before;
     for (const FilmRow& row : rows) {
-        std::string item = json_of(row);
-        text += text.empty() ? "" : ",";
-        text += item == before ? "0" : item;
+        Json item = item_of(row);
+        items.push_back(!items.empty() && item == before ? Json(0) : item);
         before = std::move(item);
     }
-    return '[' + text + ']';
+    return items;
 }
 
 std::string allowance_for(const FilmColumn& column, const Leniency& leniency) {
@@ -42,27 +53,25 @@ std::string allowance_for(const FilmColumn& column, const Leniency& leniency) {
     return tolerance == leniency.tolerances.end() ? "" : fmt::format("tolerance {}", tolerance->second);
 }
 
-std::string column_json(const Film& film, std::size_t index, std::size_t sides, const Leniency& leniency) {
+Json column_json(const Film& film, std::size_t index, std::size_t sides, const Leniency& leniency) {
     const FilmColumn& column = film.columns[index];
-    std::vector<std::string> cells;
+    Json cells;
     for (std::size_t side = 0; side < sides; ++side) {
         cells.push_back(compact_array(film.rows, [&](const FilmRow& row) {
-            const auto& values = row.takes.at(side).values;
+            const auto& values = cells_of(row, side).values;
             const std::optional<Number> number = values.empty() ? std::nullopt : values[index];
-            return number ? cell_json(*number, column.field) : "null";
+            return number ? cell_json(*number, column.field) : Json();
         }));
     }
     if (cells.front() == cells.back()) {
-        cells.resize(1);
+        cells = Json::array({cells.front()});
     }
-    return JsonObject()
-        .raw("name", shown(column.name))
-        .raw("about", shown(column.field == nullptr
-                                ? ""
-                                : fmt::format("{}: {}", lockstep::name_of(column.field->type), column.field->about)))
-        .text("allowance", allowance_for(column, leniency))
-        .raw("cells", json_array(cells, std::identity()))
-        .str();
+    const Field* field = column.field;
+    return {
+        {"name", shown(column.name)},
+        {"about", shown(field == nullptr ? "" : fmt::format("{}: {}", lockstep::name_of(field->type), field->about))},
+        {"allowance", allowance_for(column, leniency)},
+        {"cells", std::move(cells)}};
 }
 
 /// `right + a, stick 0 127`
@@ -106,22 +115,22 @@ public:
     }
 
     /// The terrain is drawn around the last place that the first side had by row `anchor_row`.
-    std::string views_json(std::size_t anchor_row) const {
+    Json views_json(std::size_t anchor_row) const {
         if (all_.empty()) {
-            return "[]";
+            return Json::array();
         }
         art::Figure anchor = all_.front();
         for (const auto& figure : std::span(by_side_.front()).first(anchor_row + 1)) {
             anchor = figure.value_or(anchor);
         }
-        return json_array(art::views_of(*artist_, all_), [&](art::View view) { return one_view(view, anchor); });
+        return json_list(art::views_of(*artist_, all_), [&](art::View view) { return one_view(view, anchor); });
     }
 
 private:
     /// A side that has a place may lack what refines it, such as subpixels. Defaults for those would part the paths.
     std::optional<art::Figure> locate(const FilmRow& row, std::size_t side) const {
-        const art::Reading own = reading(row.takes.at(side));
-        const art::Reading other = reading(row.takes.at(by_side_.size() - 1 - side));
+        const art::Reading own = reading(cells_of(row, side));
+        const art::Reading other = reading(cells_of(row, by_side_.size() - 1 - side));
         const auto either = [&](std::string_view name) {
             const auto value = own(name);
             return value ? value : other(name);
@@ -129,11 +138,11 @@ private:
         return artist_->locate(own) ? art::find_figure(*artist_, either) : std::nullopt;
     }
 
-    art::Reading reading(const Take& take) const {
+    art::Reading reading(const Cells& cells) const {
         return [&](std::string_view name) -> std::optional<double> {
             const auto column = columns_.find(name);
             const std::optional<Number> number =
-                column == columns_.end() || take.values.empty() ? std::nullopt : take.values[column->second];
+                column == columns_.end() || cells.values.empty() ? std::nullopt : cells.values[column->second];
             if (!number) {
                 return std::nullopt;
             }
@@ -145,25 +154,25 @@ private:
         };
     }
 
-    std::string one_view(art::View view, const art::Figure& anchor) const {
+    Json one_view(art::View view, const art::Figure& anchor) const {
         constexpr double margin = 24;  // In statures.
         art::Camera camera = art::camera_on(view, all_, anchor);
         camera.window = camera.window.grown(std::max(margin * artist_->traits().stature, camera.window.width() / 2));
         const art::Sketch sketch =
             has_terrain_ ? art::draw_around(*artist_, film_.world, camera, anchor) : art::Sketch();
         const auto place_json = [&](const std::optional<art::Figure>& figure) {
-            return figure ? fmt::format("[{:.10g},{:.10g},{}]", camera.centre(*figure).x, camera.centre(*figure).y,
-                                        box_json(camera.body(*figure)))
-                          : "null";
+            return figure ? Json{coordinate(camera.centre(*figure).x), coordinate(camera.centre(*figure).y),
+                                 box_json(camera.body(*figure))}
+                          : Json();
         };
-        const auto others_json = [&](const FilmRow& row) {
-            return has_terrain_ ? json_array(artist_->others(film_.world, reading(row.takes[0])), box_json) : "[]";
-        };
-        return view_json(*artist_, camera, sketch)
-            .plain("hasTerrain", has_terrain_)
-            .raw("tracks", json_array(by_side_, [&](const auto& track) { return json_array(track, place_json); }))
-            .raw("others", compact_array(film_.rows, others_json))
-            .str();
+        Json json = view_json(*artist_, camera, sketch);
+        json["hasTerrain"] = has_terrain_;
+        json["tracks"] = json_list(by_side_, [&](const auto& track) { return json_list(track, place_json); });
+        json["others"] = compact_array(film_.rows, [&](const FilmRow& row) {
+            return has_terrain_ ? json_list(artist_->others(film_.world, reading(row.original)), box_json)
+                                : Json::array();
+        });
+        return json;
     }
 
     const Film& film_;
@@ -197,35 +206,57 @@ std::vector<std::string> film_notes(const Film& film) {
 
 }  // namespace
 
-std::string film_json(const Case& one, const Film& film, const Leniency& leniency) {
+Json box_json(const art::Box& box) {
+    return {coordinate(box.left), coordinate(box.top), coordinate(box.right), coordinate(box.bottom)};
+}
+
+Json layers_json(const art::Sketch& sketch) {
+    return json_list(sketch.layers(), [](const auto& layer) -> Json {
+        return {
+            {"style", art::style_of(layer.first)}, {"meaning", art::meaning_of(layer.first)}, {"path", layer.second}};
+    });
+}
+
+Json view_json(const Artist& artist, const art::Camera& camera, const art::Sketch& sketch) {
+    const art::Axes axes = art::axes_of(camera.view);
+    return {{"name", camera.view == art::View::top ? "Top" : "Side"},
+            {"caption", art::caption_of(camera)},
+            {"across", axes.across},
+            {"down", axes.down},
+            {"inverted", axes.inverted},
+            {"stature", artist.traits().stature},
+            {"window", box_json(camera.window)},
+            {"layers", layers_json(sketch)},
+            {"leftOut", sketch.left_out()}};
+}
+
+Json film_json(const Case& one, const Film& film, const Leniency& leniency) {
     const std::size_t sides = one.sides[1].empty() ? 1 : 2;
     const auto marked = std::ranges::find_if(film.rows, [&](const FilmRow& row) { return row.frame == one.mark; });
     const auto mark = static_cast<std::size_t>(marked - film.rows.begin());
-    std::vector<std::string> columns;
+    Json columns = Json::array();
     for (std::size_t index = 0; index < film.columns.size(); ++index) {
         columns.push_back(column_json(film, index, sides, leniency));
     }
-    std::vector<std::string> exits;
+    Json exits;
     for (std::size_t side = 0; side < sides; ++side) {
-        exits.push_back(compact_array(film.rows, [&](const FilmRow& row) { return shown(row.takes.at(side).exit); }));
+        exits.push_back(compact_array(film.rows, [&](const FilmRow& row) { return shown(cells_of(row, side).exit); }));
     }
-    const auto input_json = [&](const FilmRow& row) {
+    const auto input_text = [&](const FilmRow& row) {
         return shown(row.input ? input_words(*film.game, *row.input) : "");
     };
-    return JsonObject()
-        .plain("isCall", film.is_call)
-        .raw("frames", json_array(film.rows, [](const FilmRow& row) { return fmt::format("\"{}\"", row.frame); }))
-        .raw("mark", marked == film.rows.end() ? "null" : fmt::to_string(mark))
-        .text("markLabel", one.mark_label)
-        .raw("inputs", compact_array(film.rows, input_json))
-        .raw("exits", json_array(exits, std::identity()))
-        .raw("columns", json_array(columns, std::identity()))
-        .raw("blamed", json_array(one.fields, [](const Row& row) { return shown(row.front()); }))
-        .raw("plotted", all_shown(one.plotted))
-        .raw("world", shown(name_of_world(film.world)))
-        .raw("views", Tracks(film, sides).views_json(std::min(mark, film.rows.size() - 1)))
-        .raw("notes", all_shown(film_notes(film)))
-        .str();
+    return {{"isCall", film.is_call},
+            {"frames", json_list(film.rows, [](const FilmRow& row) { return fmt::to_string(row.frame); })},
+            {"mark", marked == film.rows.end() ? Json() : Json(mark)},
+            {"markLabel", one.mark_label},
+            {"inputs", compact_array(film.rows, input_text)},
+            {"exits", std::move(exits)},
+            {"columns", std::move(columns)},
+            {"blamed", json_list(one.fields, [](const Row& row) { return shown(row.front()); })},
+            {"plotted", all_shown(one.plotted)},
+            {"world", shown(name_of_world(film.world))},
+            {"views", Tracks(film, sides).views_json(std::min(mark, film.rows.size() - 1))},
+            {"notes", all_shown(film_notes(film))}};
 }
 
 }  // namespace lockstep::report

@@ -1,7 +1,5 @@
 #include "page/page.hpp"
 
-#include <sstream>
-
 #include "assets.hpp"
 
 namespace lockstep::report {
@@ -15,15 +13,9 @@ constexpr std::size_t bytes_for_films = 8'000'000;
 constexpr std::size_t bytes_for_details = 12'000'000;
 constexpr std::size_t bytes_for_cases = 16'000'000;
 
-std::string as_array(const std::vector<std::string>& pieces) {
-    return json_array(pieces, std::identity());
-}
-
 /// Values are never cut short, since two that differ might then look the same.
-std::string whole_rows_json(const Rows& rows) {
-    return json_array(rows, [](const Row& row) {
-        return json_array(row, [](const std::string& cell) { return json_string(one_line(cell)); });
-    });
+Json whole_rows_json(const Rows& rows) {
+    return json_list(rows, [](const Row& row) { return json_list(row, one_line); });
 }
 
 /// Inside a script element, only `<` can begin anything but text.
@@ -38,7 +30,11 @@ std::string without_angle_brackets(std::string_view json) {
 }  // namespace
 
 std::string shown(std::string_view text) {
-    return json_string(one_line(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : ""));
+    return one_line(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : "");
+}
+
+std::size_t bytes_in_page(const Json& json) {
+    return json.dump().size();
 }
 
 void Case::try_filming(const std::function<Film()>& make) {
@@ -77,29 +73,33 @@ Tone tone_of(bool differs, const Allowances& allowances) {
 Page::Page(std::string_view command, Tone tone, std::string_view verdict, std::string_view summary)
     : title_(fmt::format("{} - lockstep {}", verdict, command)) {
     constexpr std::array tones{"good", "close", "bad", "plain"};
-    head_.text("command", command).text("tone", tones.at(static_cast<std::size_t>(tone)));
-    head_.raw("verdict", shown(verdict)).raw("summary", shown(summary));
+    data_ = {{"command", command},        {"tone", tones.at(static_cast<std::size_t>(tone))},
+             {"verdict", shown(verdict)}, {"summary", shown(summary)},
+             {"facts", Json::array()},    {"sections", Json::array()},
+             {"cases", Json::array()},    {"casesLeftOut", 0},
+             {"spots", nullptr}};
 }
 
 void Page::fact(std::string_view name, std::string_view value) {
     if (!value.empty()) {
-        facts_.push_back(all_shown(std::array{name, value}));
+        data_["facts"].push_back(all_shown(std::array{name, value}));
     }
 }
 
 void Page::list(std::string_view title, const std::vector<std::string>& items) {
     if (const std::size_t kept = std::min(items.size(), most_lines); kept != 0) {
-        JsonObject section;
-        section.raw("title", shown(title)).raw("items", all_shown(std::span(items).first(kept)));
-        sections_.push_back(section.plain("leftOut", items.size() - kept).str());
+        data_["sections"].push_back({{"title", shown(title)},
+                                     {"items", all_shown(std::span(items).first(kept))},
+                                     {"leftOut", items.size() - kept}});
     }
 }
 
 void Page::table(std::string_view title, const Rows& rows, std::string_view alignment) {
     if (const std::size_t kept = std::min(rows.size(), most_lines + 1); kept > 1) {
-        JsonObject section;
-        section.raw("title", shown(title)).raw("rows", json_array(std::span(rows).first(kept), all_shown<Row>));
-        sections_.push_back(section.text("alignment", alignment).plain("leftOut", rows.size() - kept).str());
+        data_["sections"].push_back({{"title", shown(title)},
+                                     {"rows", json_list(std::span(rows).first(kept), all_shown<Row>)},
+                                     {"alignment", alignment},
+                                     {"leftOut", rows.size() - kept}});
     }
 }
 
@@ -111,46 +111,42 @@ void Page::allowances(const Allowances& allowances, std::span<const Deviation> d
     };
     names("Not compared", allowances.not_compared);
     names("Within tolerance, but not exact", allowances.close);
-    std::istringstream text(allowances_text({.deviations = allowances.deviations}, deviations));
-    std::vector<std::string> known;
-    for (std::string line; std::getline(text, line);) {
-        known.push_back(line);
-    }
-    list("Known deviations", known);
+    list("Known deviations", deviation_lines(allowances, deviations));
 }
 
 bool Page::has_room_for_a_film() const {
-    return case_bytes_ < bytes_for_films && cases_.size() < most_films;
+    return case_bytes_ < bytes_for_films && data_["cases"].size() < most_films;
 }
 
 void Page::add(const Case& one, const Leniency& leniency) {
     if (case_bytes_ >= bytes_for_cases) {
-        ++cases_left_out_;
+        data_["casesLeftOut"] = data_["casesLeftOut"].get<std::size_t>() + 1;
         return;
     }
-    JsonObject json;
-    json.raw("title", shown(one.title)).raw("brief", shown(one.brief)).raw("heading", shown(one.heading));
+    Json json{{"title", shown(one.title)}, {"brief", shown(one.brief)}, {"heading", shown(one.heading)}};
     if (case_bytes_ < bytes_for_details) {
-        json.raw("about", shown(one.about)).raw("sides", all_shown(one.sides));
-        json.raw("fields", whole_rows_json(one.fields)).raw("remarks", all_shown(one.remarks));
-        json.raw("hints", all_shown(one.hints)).raw("start", all_shown(one.start));
-        json.raw("path", json_array(one.path, all_shown<Row>)).raw("pathSide", shown(one.path_side));
+        json.update({{"about", shown(one.about)},
+                     {"sides", all_shown(one.sides)},
+                     {"fields", whole_rows_json(one.fields)},
+                     {"remarks", all_shown(one.remarks)},
+                     {"hints", all_shown(one.hints)},
+                     {"start", all_shown(one.start)},
+                     {"path", json_list(one.path, all_shown<Row>)},
+                     {"pathSide", shown(one.path_side)}});
     }
     if (one.film) {
-        json.raw("film", film_json(one, *one.film, leniency));
+        json["film"] = film_json(one, *one.film, leniency);
     } else if (!one.no_film.empty()) {
-        json.raw("noFilm", shown(one.no_film));
+        json["noFilm"] = shown(one.no_film);
     }
-    case_bytes_ += cases_.emplace_back(json.str()).size();
+    case_bytes_ += bytes_in_page(json);
+    data_["cases"].push_back(std::move(json));
 }
 
 std::string Page::html() const {
-    JsonObject data = head_;
-    data.raw("facts", as_array(facts_)).raw("sections", as_array(sections_)).raw("cases", as_array(cases_));
-    data.plain("casesLeftOut", cases_left_out_).raw("spots", spots_);
     std::string page(assets::page());
     // The later place first, so that no user's text is taken for one.
-    for (const auto& [place, text] : {std::pair(std::string_view("@data@"), without_angle_brackets(data.str())),
+    for (const auto& [place, text] : {std::pair(std::string_view("@data@"), without_angle_brackets(data_.dump())),
                                       std::pair(std::string_view("@title@"), xml_text(title_))}) {
         page.replace(page.find(place), place.size(), text);
     }

@@ -3,25 +3,30 @@
 
 #include <optional>
 
+#include <fmt/ranges.h>
+
 #include "check/film.hpp"
+#include "formats/json_output.hpp"
 #include "model/art/framing.hpp"
-#include "report/json_text.hpp"
 #include "wording.hpp"
 
 namespace lockstep::report {
 
-/// A user's text as a JSON string: one line, and cut short if it is long.
+/// A user's text on one line, and cut short if it is long.
 std::string shown(std::string_view text);
 
 template <class Items>
-std::string all_shown(const Items& items) {
-    return json_array(items, shown);
+Json all_shown(const Items& items) {
+    return json_list(items, shown);
 }
 
-std::string box_json(const art::Box& box);
-std::string layers_json(const art::Sketch& sketch);
+/// What it adds to a page.
+std::size_t bytes_in_page(const Json& json);
+
+Json box_json(const art::Box& box);
+Json layers_json(const art::Sketch& sketch);
 /// With no paths on it.
-JsonObject view_json(const Artist& artist, const art::Camera& camera, const art::Sketch& sketch);
+Json view_json(const Artist& artist, const art::Camera& camera, const art::Sketch& sketch);
 
 /// A difference, a route, or two traces that agree.
 struct Case {
@@ -49,7 +54,7 @@ struct Case {
 
 Case case_of(std::string title, const Difference& difference, std::string_view original, std::string_view port);
 
-std::string film_json(const Case& one, const Film& film, const Leniency& leniency);
+Json film_json(const Case& one, const Film& film, const Leniency& leniency);
 
 /// How the verdict is coloured.
 enum class Tone : std::uint8_t { good, close, bad, plain };
@@ -70,19 +75,14 @@ public:
     void add(const Case& one, const Leniency& leniency);
     bool has_room_for_a_film() const;
 
-    void spots(std::string json) { spots_ = std::move(json); }
+    void spots(Json json) { data_["spots"] = std::move(json); }
 
     std::string html() const;
 
 private:
     std::string title_;
-    JsonObject head_;
-    std::vector<std::string> facts_;
-    std::vector<std::string> sections_;
-    std::vector<std::string> cases_;
-    std::string spots_ = "null";
+    Json data_;
     std::size_t case_bytes_ = 0;
-    std::uint64_t cases_left_out_ = 0;
 };
 
 }  // namespace lockstep::report

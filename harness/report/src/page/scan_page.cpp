@@ -12,9 +12,9 @@ constexpr std::size_t most_pose_bytes = 4'000'000;
 constexpr art::Camera from_above{.view = art::View::top, .window = {-0x8000, -0x8000, 0x8000, 0x8000}};
 
 /// Seen from above: `[x, z, x, z, x, z]`.
-std::string triangle_json(const sm64::Surface& surface) {
+Json triangle_json(const sm64::Surface& surface) {
     const auto [a, b, c] = surface.vertices;
-    return fmt::format("[{},{},{},{},{},{}]", a.x, a.z, b.x, b.z, c.x, c.z);
+    return {a.x, a.z, b.x, b.z, c.x, c.z};
 }
 
 /// The level never moves, so a sweep needs only its objects placed anew.
@@ -23,19 +23,18 @@ World objects_in_pose(const scan::Request& request, std::size_t pose) {
     return World::of(sm64::World(request.sweep.posed(objects, pose), sm64::Lookup::cell_lists));
 }
 
-void add_geometry(JsonObject& json, const scan::Finding& finding, const sm64::World& level,
-                  const sm64::World& objects) {
+void add_geometry(Json& json, const scan::Finding& finding, const sm64::World& level, const sm64::World& objects) {
     const auto triangle = [&](sm64::SurfaceId id) {
         const auto first_of_objects = static_cast<sm64::SurfaceId>(level.mesh().triangles.size());
         return triangle_json(id < first_of_objects ? level.surface(id) : objects.surface(id - first_of_objects));
     };
-    std::visit([&](const auto& row) { json.raw("at", fmt::format("[{},{}]", row.column.x, row.column.z)); },
-               finding.row);
+    std::visit([&](const auto& row) { json["at"] = {row.column.x, row.column.z}; }, finding.row);
     if (const auto* spot = std::get_if<scan::PedroSpot>(&finding.row)) {
-        json.raw("floor", triangle(spot->floor)).raw("ceiling", triangle(spot->ceil));
+        json["floor"] = triangle(spot->floor);
+        json["ceiling"] = triangle(spot->ceil);
     } else {
         const auto& wall = std::get<scan::InvisibleWall>(finding.row);
-        json.raw(wall.kind == scan::WallKind::hole ? "floor" : "ceiling", triangle(wall.triangle));
+        json[wall.kind == scan::WallKind::hole ? "floor" : "ceiling"] = triangle(wall.triangle);
     }
 }
 
@@ -69,10 +68,9 @@ void ScanPage::add(const scan::Listing& listing) {
             if (pose_bytes_ < most_pose_bytes) {
                 request_.game->artist->draw(objects, from_above, sketch);
             }
-            JsonObject json;
-            json.raw("name", shown(scan::pose_text(listing.pose)));
-            json.raw("layers", pose_bytes_ < most_pose_bytes ? layers_json(sketch) : "null");
-            pose_bytes_ += poses_.emplace_back(json.str()).size();
+            poses_.push_back({{"name", shown(scan::pose_text(listing.pose))},
+                              {"layers", pose_bytes_ < most_pose_bytes ? layers_json(sketch) : Json()}});
+            pose_bytes_ += bytes_in_page(poses_.back());
         }
         auto [names, cells] = scan_row(request_, listing.pose, finding);
         if (request_.confirm != nullptr) {
@@ -80,11 +78,13 @@ void ScanPage::add(const scan::Listing& listing) {
             cells.emplace_back(finding.refuted.empty() ? "yes" : "NO");
         }
         header_ = std::move(names);
-        JsonObject json;
-        json.raw("cells", all_shown(cells)).plain("kind", kind_of(finding)).plain("pose", poses_.size() - 1);
+        Json json{{"cells", all_shown(cells)},
+                  {"kind", kind_of(finding)},
+                  {"pose", poses_.size() - 1},
+                  {"refuted", !finding.refuted.empty()},
+                  {"remarks", all_shown(remarks_on(finding))}};
         add_geometry(json, finding, request_.terrain(), objects.as<sm64::World>());
-        rows_.push_back(
-            json.plain("refuted", !finding.refuted.empty()).raw("remarks", all_shown(remarks_on(finding))).str());
+        rows_.push_back(std::move(json));
     }
 }
 
@@ -111,15 +111,13 @@ std::string ScanPage::html(const std::vector<std::string>& remarks, bool all_con
     art::Sketch sketch;
     artist.draw(level, from_above, sketch);
     const art::Box bounds = sketch.bounds().empty() ? art::Box::at({}) : sketch.bounds();
-    page.spots(JsonObject()
-                   .raw("view", view_json(artist, from_above, sketch).str())
-                   .raw("bounds", box_json(bounds))
-                   .raw("kinds", json_strings(kinds_of(request_.subject)))
-                   .raw("found", fmt::format("[{}]", fmt::join(found_by_kind_, ",")))
-                   .raw("header", all_shown(header_))
-                   .raw("poses", swept ? json_array(poses_, std::identity()) : "[]")
-                   .raw("rows", json_array(rows_, std::identity()))
-                   .str());
+    page.spots({{"view", view_json(artist, from_above, sketch)},
+                {"bounds", box_json(bounds)},
+                {"kinds", all_shown(kinds_of(request_.subject))},
+                {"found", found_by_kind_},
+                {"header", all_shown(header_)},
+                {"poses", swept ? poses_ : Json::array()},
+                {"rows", rows_}});
     page.list("The scan", remarks);
     return page.html();
 }
