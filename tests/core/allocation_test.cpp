@@ -76,6 +76,7 @@ TEST_F(Allocation, NoneInAnyOfMariosActions) {
     level.mesh.objects.push_back({"lift", {}, lift.vertices, lift.triangles});
     for (const Lookup lookup : {Lookup::index, Lookup::cell_lists}) {
         const World world(level.mesh, lookup);
+        const Scene scene(world, level.mesh.objects);
         for (const ActionInfo& known : known_actions()) {
             State mario = sm64::testing::doing(known.action, 0, 0, 0, 12);
             Input input;
@@ -83,7 +84,10 @@ TEST_F(Allocation, NoneInAnyOfMariosActions) {
                 if (frame % 8 == 1) {
                     input = {{wrap<u16>(random() & 0xE000)}, wrap<i8>(random()), wrap<i8>(random())};
                 }
-                ASSERT_EQ(counted([&] { return step(mario, world, input); }).exit, Exit::returned) << known.name;
+                ASSERT_EQ(
+                    counted([&] { return step(mario, world, frame % 2 == 0 ? world.scene() : scene, input); }).exit,
+                    Exit::returned)
+                    << known.name;
             }
         }
     }

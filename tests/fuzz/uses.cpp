@@ -157,7 +157,7 @@ World small_world(const Game& game) {
         std::map<std::size_t, World> by_size;
         for (Random random(1); by_size.size() < 6;) {
             const World world = game.generate_world(random);
-            by_size.emplace(game.write_world(world).size(), world);
+            by_size.emplace(world_text(game, world).size(), world);
         }
         smallest[&game] = by_size.begin()->second;
     }

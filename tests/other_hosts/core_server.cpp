@@ -9,14 +9,6 @@
 namespace lockstep::other_hosts {
 namespace {
 
-auto ending(auto status) {
-    return status;
-}
-
-sm64::Outcome ending(sm64::Outcome outcome) {
-    return {outcome.exit, outcome.action};
-}
-
 template <class State, class World, class Input>
 class Server {
 public:
@@ -26,7 +18,8 @@ public:
         if ((request.new_world && !wire.receive(*world_)) || !wire.receive(state) || !wire.receive(input)) {
             return false;
         }
-        const auto outcome = ending(step(state, *world_, input));
+        guest::Outcome outcome = step(state, *world_, input);
+        outcome.cause = {};  // It points into this program.
         wire.send(state);
         wire.send(outcome);
         return std::fflush(wire.out) == 0;

@@ -43,8 +43,7 @@ bool start_server(char** command) {
     return error == 0;
 }
 
-template <class Ending>
-Ending step_elsewhere(Game game, auto& state, const auto& world, const auto& input) {
+guest::Outcome step_elsewhere(Game game, auto& state, const auto& world, const auto& input) {
     const bool new_world = std::exchange(world_sent, &world) != &world;
     wire.send(other_hosts::Request{game, new_world});
     if (new_world) {
@@ -52,7 +51,7 @@ Ending step_elsewhere(Game game, auto& state, const auto& world, const auto& inp
     }
     wire.send(state);
     wire.send(input);
-    Ending ending{};
+    guest::Outcome ending;
     if (std::fflush(wire.out) != 0 || !wire.receive(state) || !wire.receive(ending)) {
         throw std::runtime_error("the other host's core did not answer");
     }
@@ -63,15 +62,19 @@ Ending step_elsewhere(Game game, auto& state, const auto& world, const auto& inp
 }  // namespace
 
 sonic1::Outcome sonic1::step(State& sonic, const World& world, Buttons held) {
-    return step_elsewhere<Outcome>(Game::sonic1, sonic, world, held);
+    return step_elsewhere(Game::sonic1, sonic, world, held);
 }
 
-sm64::Outcome sm64::step(State& state, const World& world, const Input& input, Observer* /*observer*/) {
-    return step_elsewhere<Outcome>(Game::sm64, state, world, input);
+sm64::Outcome sm64::step(State& state, const World& world, const Scene& scene, const Input& input,
+                         Observer* /*observer*/) {
+    if (&scene != &world.scene()) {
+        throw std::runtime_error("only a world's own scene is sent to the other host");
+    }
+    return step_elsewhere(Game::sm64, state, world, input);
 }
 
 manic_miner::Status manic_miner::step(State& state, const World& world, Buttons buttons) {
-    return step_elsewhere<Status>(Game::manic_miner, state, world, buttons);
+    return step_elsewhere(Game::manic_miner, state, world, buttons);
 }
 
 }  // namespace lockstep

@@ -158,7 +158,7 @@ Status step(State& state, const World& world, Buttons buttons) {
     Screen working = state.lasting;
     Frame frame{state, world, {working, state.lasting}};
     if (play(frame, buttons) == Exit::out_of_scope || frame.canvas.strayed()) {
-        return Status::out_of_scope;
+        return {.exit = Status::out_of_scope, .cause = "the game would use memory outside the cavern's"};
     }
     // A fall that goes on for ever kills too, when its counter reaches the same value.
     if (state.outcome == Outcome::alive && (!breathe(state) || state.willy.airborne == airborne::killed)) {

@@ -10,13 +10,10 @@ namespace {
 struct Entry {
     Action action;
     std::string_view name;
-    Behaviour behaviour;
+    Behaviour behaviour;  ///< Null if it is not modelled.
 };
 
-/// These come first.
-constexpr std::size_t modelled_count = 83;
-
-constexpr std::array<Entry, 99> entries{{
+constexpr auto entries = std::to_array<Entry>({
     {Action::jump, "jump", act::jump_through_air},
     {Action::double_jump, "double_jump", act::jump_through_air},
     {Action::triple_jump, "triple_jump", act::jump_through_air},
@@ -116,7 +113,7 @@ constexpr std::array<Entry, 99> entries{{
     {Action::butt_stuck_in_ground, "butt_stuck_in_ground", nullptr},
     {Action::feet_stuck_in_ground, "feet_stuck_in_ground", nullptr},
     {Action::suffocation, "suffocation", nullptr},
-}};
+});
 
 constexpr std::size_t id_count = 512;
 
@@ -126,6 +123,7 @@ constexpr std::size_t id_of(Action action) {
 
 /// An id that has no entry leads to the first one, whose action then differs.
 constexpr auto entry_by_id = [] {
+    static_assert(entries.size() <= 256);
     std::array<u8, id_count> indices{};
     for (std::size_t i = 0; i < entries.size(); ++i) {
         indices[id_of(entries[i].action)] = wrap<u8>(i);
@@ -141,10 +139,10 @@ Entry entry_of(Action action) {
 }  // namespace
 
 std::span<const ActionInfo> known_actions() {
-    static constexpr auto infos = [] {
+    static const auto infos = [] {
         std::array<ActionInfo, entries.size()> result{};
         for (std::size_t i = 0; i < entries.size(); ++i) {
-            result[i] = {entries[i].action, entries[i].name, i < modelled_count};
+            result[i] = {entries[i].action, entries[i].name, entries[i].behaviour != nullptr};
         }
         return result;
     }();

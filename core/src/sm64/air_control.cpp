@@ -18,7 +18,7 @@ Strain strain_of(const State& m) {
 }
 
 /// Over horizontal wind the stick does nothing. Follows check_horizontal_wind.
-bool carried_by_wind(State& m, const World& world) {
+bool carried_by_wind(State& m, const WorldView& world) {
     const Surface& floor = world.surface(m.floor);
     if (floor.type != SurfaceType::horizontal_wind) {
         return false;
@@ -45,7 +45,7 @@ void drag_excess_speed(State& m) {
 
 }  // namespace
 
-void update_air_without_turn(State& m, const World& world) {
+void update_air_without_turn(State& m, const WorldView& world) {
     if (carried_by_wind(m, world)) {
         return;
     }
@@ -62,7 +62,7 @@ void update_air_without_turn(State& m, const World& world) {
                   m.forward_vel * cosine(m.face_yaw) + drift * cosine(side));
 }
 
-void update_air_with_turn(State& m, const World& world) {
+void update_air_with_turn(State& m, const WorldView& world) {
     if (carried_by_wind(m, world)) {
         return;
     }

@@ -7,7 +7,7 @@ namespace lockstep::sm64 {
 
 inline constexpr float air_drag = 0.35F;
 
-void update_air_with_turn(State& m, const World& world);
+void update_air_with_turn(State& m, const WorldView& world);
 
 /// Follows update_lava_boost_or_twirling.
 void steer_freely(State& m);

@@ -52,7 +52,7 @@ constexpr bool allows(Grabs grabs, Grabs what) {
 }
 
 /// Follows check_ledge_grab.
-bool grab_ledge(State& m, const World& world, const Vec3& intended, const Surroundings& around) {
+bool grab_ledge(State& m, const WorldView& world, const Vec3& intended, const Surroundings& around) {
     const Vec3& pos = around.pos;
     if (m.vel.y > 0.0F || (pos.x - intended.x) * m.vel.x + (pos.z - intended.z) * m.vel.z > 0.0F) {
         return false;
@@ -92,7 +92,7 @@ AirVerdict land(State& m, const Surroundings& around) {
     return {AirStep::landed, "landed"};
 }
 
-AirVerdict meet_ceiling(State& m, const World& world, const Surroundings& around, Grabs grabs) {
+AirVerdict meet_ceiling(State& m, const WorldView& world, const Surroundings& around, Grabs grabs) {
     if (m.vel.y < 0.0F) {
         return stay_in_column(m, around.pos.y, "landed on the old floor, kept back by a ceiling",
                               "hit a ceiling from the side, as if it were a wall");
@@ -105,7 +105,7 @@ AirVerdict meet_ceiling(State& m, const World& world, const Surroundings& around
     return {AirStep::none, "stopped rising at a ceiling"};
 }
 
-AirVerdict meet_wall(State& m, const World& world, SurfaceId id) {
+AirVerdict meet_wall(State& m, const WorldView& world, SurfaceId id) {
     m.wall = id;
     const Surface& wall = world.surface(id);
     if (wall.type == SurfaceType::lava) {
@@ -117,7 +117,7 @@ AirVerdict meet_wall(State& m, const World& world, SurfaceId id) {
     return {AirStep::none, "grazed a wall"};
 }
 
-[[gnu::always_inline]] inline AirVerdict move_into(State& m, const World& world, const Vec3& intended,
+[[gnu::always_inline]] inline AirVerdict move_into(State& m, const WorldView& world, const Vec3& intended,
                                                    const Surroundings& around, Grabs grabs) {
     m.wall = no_surface;
     if (around.floor.surface == no_surface) {
@@ -149,7 +149,7 @@ AirVerdict meet_wall(State& m, const World& world, SurfaceId id) {
     return wall != no_surface ? meet_wall(m, world, wall) : AirVerdict{AirStep::none, "moved freely"};
 }
 
-[[gnu::always_inline]] inline AirStep quarter_step(State& m, const World& world, const Vec3& intended, Grabs grabs,
+[[gnu::always_inline]] inline AirStep quarter_step(State& m, const WorldView& world, const Vec3& intended, Grabs grabs,
                                                    Observer* observer, int quarter) {
     static constexpr Probes probes{{{150, 50}, {30, 50}}};
     const Surroundings around = survey(m, world, intended, probes);
@@ -184,7 +184,7 @@ void apply_gravity(State& m) {
     }
 }
 
-void apply_vertical_wind(State& m, const World& world) {
+void apply_vertical_wind(State& m, const WorldView& world) {
     if (m.action == Action::ground_pound) {
         return;
     }
@@ -198,11 +198,11 @@ void apply_vertical_wind(State& m, const World& world) {
     }
 }
 
-AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer) {
+AirStep air_quarter_step(State& m, const WorldView& world, Vec3 intended, Grabs grabs, Observer* observer) {
     return quarter_step(m, world, intended, grabs, observer, 0);
 }
 
-AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer) {
+AirStep air_step(State& m, const WorldView& world, Grabs grabs, Observer* observer) {
     AirStep result = AirStep::none;
     for (int quarter = 1; quarter <= 4; ++quarter) {
         const Vec3 intended{m.pos.x + m.vel.x / 4.0F, m.pos.y + m.vel.y / 4.0F, m.pos.z + m.vel.z / 4.0F};

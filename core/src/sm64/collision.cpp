@@ -19,20 +19,15 @@ Column column_of(const Vec3& pos) {
     return {map_coordinate(pos.x), map_coordinate(pos.z)};
 }
 
-List list_at(const World& world, Column column, SurfaceKind kind, Owner owner) {
-    return world.cell_list(kind, (column.x + World::boundary) / World::cell_size,
-                           (column.z + World::boundary) / World::cell_size, owner);
-}
-
 /// Follows find_floor_from_list and find_ceil_from_list. Without a match, the height is `otherwise`.
 template <SurfaceKind kind>
-SurfaceHit first_match(const World& world, Owner owner, Column column, i32 y, Float otherwise) {
+SurfaceHit first_match(const WorldView& world, Owner owner, Column column, i32 y, Float otherwise) {
     const auto outside = [column](Vertex from, Vertex to) {
         return kind == SurfaceKind::floor ? column.side_of(from, to) < 0 : column.side_of(from, to) > 0;
     };
-    const auto surfaces = world.surfaces();
-    for (const SurfaceId id : list_at(world, column, kind, owner)) {
-        const Surface& surface = surfaces[as_unsigned(id)];
+    const detail::Partition& partition = world.partition(owner);
+    for (const SurfaceId id : partition.list_at(kind, column.x, column.z)) {
+        const Surface& surface = partition.surface(id);
         const auto& [a, b, c] = surface.vertices;
         if (outside(a, b) || outside(b, c) || outside(c, a) || surface.type == SurfaceType::camera_only) {
             continue;
@@ -45,13 +40,13 @@ SurfaceHit first_match(const World& world, Owner owner, Column column, i32 y, Fl
 }
 
 template <class Real>
-void push_from_each(const World& world, List list, const Vec3& at, Float radius, bool vanish_cap, WallPush& push) {
+void push_from_each(const WorldView& world, const detail::Partition& partition, List list, const Vec3& at, Float radius,
+                    bool vanish_cap, WallPush& push) {
     const WallPoint<Real> point{at.x.value(), at.y.value(), at.z.value()};
     const auto y_rounded_down = static_cast<i32>(std::floor(at.y.value()));
     const auto y_rounded_up = static_cast<i32>(std::ceil(at.y.value()));
-    const auto surfaces = world.surfaces();
     for (const SurfaceId id : list) {
-        const Surface& wall = surfaces[as_unsigned(id)];
+        const Surface& wall = partition.surface(id);
         if (y_rounded_down >= wall.lower_y && y_rounded_up <= wall.upper_y && world.is_solid(id)) {
             point.push_from(wall, id, radius.value(), vanish_cap, push);
         }
@@ -59,16 +54,19 @@ void push_from_each(const World& world, List list, const Vec3& at, Float radius,
 }
 
 /// Follows find_wall_collisions_from_list.
-void push_from_walls(const World& world, List list, Float offset_y, Float radius, bool vanish_cap, WallPush& push) {
+void push_from_walls(const WorldView& world, Owner owner, Column column, Float offset_y, Float radius, bool vanish_cap,
+                     WallPush& push) {
+    const detail::Partition& partition = world.partition(owner);
+    const List list = partition.list_at(SurfaceKind::wall, column.x, column.z);
     const Vec3 point{push.pos.x, push.pos.y + offset_y, push.pos.z};
     const Float reach = radius > 200.0F ? 200.0F : radius;
     if (list.empty() || std::abs(point.y.value()) > 32768) {
         return;
     }
     if (is_tiny(point.x) || is_tiny(point.y) || is_tiny(point.z) || is_tiny(reach)) [[unlikely]] {
-        push_from_each<Float>(world, list, point, reach, vanish_cap, push);
+        push_from_each<Float>(world, partition, list, point, reach, vanish_cap, push);
     } else {
-        push_from_each<float>(world, list, point, reach, vanish_cap, push);
+        push_from_each<float>(world, partition, list, point, reach, vanish_cap, push);
     }
 }
 
@@ -84,7 +82,13 @@ i16 level_of_first_box(const Mesh& mesh, Float x, Float z, bool (*wanted)(i16 id
 
 }  // namespace
 
-SurfaceHit by_lists::find_floor(const World& world, const Vec3& pos) {
+SurfaceHit by_lists::find_on_objects(const WorldView& world, SurfaceKind kind, Column column, i32 y) {
+    return kind == SurfaceKind::floor
+               ? first_match<SurfaceKind::floor>(world, Owner::objects, column, y, no_floor_height)
+               : first_match<SurfaceKind::ceiling>(world, Owner::objects, column, y, no_ceil_height);
+}
+
+SurfaceHit by_lists::find_floor(const WorldView& world, const Vec3& pos) {
     constexpr SurfaceHit none{no_surface, no_floor_height};
     const Column column = column_of(pos);
     const i16 y = map_coordinate(pos.y);
@@ -102,7 +106,7 @@ SurfaceHit by_lists::find_floor(const World& world, const Vec3& pos) {
     return on_object.height > hit.height ? on_object : hit;
 }
 
-SurfaceHit by_lists::find_ceil(const World& world, const Vec3& pos) {
+SurfaceHit by_lists::find_ceil(const WorldView& world, const Vec3& pos) {
     constexpr SurfaceHit none{no_surface, no_ceil_height};
     const Column column = column_of(pos);
     const i16 y = map_coordinate(pos.y);
@@ -114,26 +118,32 @@ SurfaceHit by_lists::find_ceil(const World& world, const Vec3& pos) {
     return on_object.height < hit.height ? on_object : hit;
 }
 
-WallPush by_lists::find_wall_collisions(const World& world, const Vec3& pos, Float offset_y, Float radius,
+WallPush by_lists::find_wall_collisions(const WorldView& world, const Vec3& pos, Float offset_y, Float radius,
                                         bool vanish_cap) {
     WallPush push{pos};
     const Column column = column_of(pos);
     if (column.on_map()) {
         // The cell stays the same, even if an object pushes the point out of it.
         for (const Owner owner : {Owner::objects, Owner::level}) {
-            push_from_walls(world, list_at(world, column, SurfaceKind::wall, owner), offset_y, radius, vanish_cap,
-                            push);
+            push_from_walls(world, owner, column, offset_y, radius, vanish_cap, push);
         }
     }
     return push;
 }
 
-i16 World::find_water_level(Float x, Float z) const {
-    return level_of_first_box(mesh(), x, z, [](i16 id) { return id < 50; });
+const Surface& WorldView::surface_of_object(SurfaceId id) const {
+    if (object_of(id) == nullptr) {
+        halt(Exit::trap, "a null pointer to a surface");
+    }
+    return scene_->partition.surface(id);
 }
 
-i16 World::find_gas_level(Float x, Float z) const {
-    return level_of_first_box(mesh(), x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
+i16 WorldView::find_water_level(Float x, Float z) const {
+    return level_of_first_box(*mesh_, x, z, [](i16 id) { return id < 50; });
+}
+
+i16 WorldView::find_gas_level(Float x, Float z) const {
+    return level_of_first_box(*mesh_, x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
 }
 
 }  // namespace lockstep::sm64

@@ -1,6 +1,7 @@
-// Makes surfaces and cell lists of a mesh, as load_area_terrain and load_object_collision_model do.
+// Makes the surfaces and cell lists of a level and of a scene, as load_area_terrain and load_object_collision_model do.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -11,6 +12,8 @@
 
 namespace lockstep::sm64 {
 namespace {
+
+using detail::Partition;
 
 constexpr int cell_margin = 50;
 
@@ -86,15 +89,19 @@ i16 priority(const Surface& surface) {
     }
 }
 
-void check_size(const Mesh& mesh) {
-    std::size_t count = mesh.triangles.size();
-    for (const Object& object : mesh.objects) {
-        count += object.triangles.size();
-    }
-    if (count > World::max_triangles) {
-        throw std::invalid_argument("triangles: " + std::to_string(count) + " is past the limit of " +
+void check_size(std::size_t triangles) {
+    if (triangles > World::max_triangles) {
+        throw std::invalid_argument("triangles: " + std::to_string(triangles) + " is past the limit of " +
                                     std::to_string(World::max_triangles));
     }
+}
+
+std::size_t triangles_in(const std::vector<Object>& objects) {
+    std::size_t count = 0;
+    for (const Object& object : objects) {
+        count += object.triangles.size();
+    }
+    return count;
 }
 
 /// `place` is where the triangles are, for a refusal.
@@ -113,81 +120,121 @@ void add_surfaces(std::vector<Surface>& surfaces, const std::vector<Triangle>& t
     }
 }
 
-std::vector<Surface> surfaces_of(const Mesh& mesh) {
-    check_size(mesh);
+std::vector<Surface> surfaces_of(const std::vector<Object>& objects) {
     std::vector<Surface> surfaces;
-    surfaces.reserve(mesh.triangles.size());
-    add_surfaces(surfaces, mesh.triangles, mesh.vertices, "triangles");
-    for (std::size_t i = 0; i < mesh.objects.size(); ++i) {
+    for (std::size_t i = 0; i < objects.size(); ++i) {
         const std::string place = "objects[" + std::to_string(i) + "]";
-        if (const float distance = mesh.objects[i].collision_distance.value(); distance != 0 && !(distance >= 1)) {
+        if (const float distance = objects[i].collision_distance.value(); distance != 0 && !(distance >= 1)) {
             throw std::invalid_argument(place + ".collision_distance: expected 0, or at least 1");
         }
         try {
-            mesh.objects[i].is_solid_for(
-                {});  // For its position, which an object without vertices has no other use for.
-            add_surfaces(surfaces, mesh.objects[i].triangles, posed_vertices(mesh.objects[i]), place + ".triangles");
+            objects[i].is_solid_for({});  // For its position, which an object without vertices has no other use for.
+            add_surfaces(surfaces, objects[i].triangles, posed_vertices(objects[i]), place + ".triangles");
         } catch (const Halt& crash) {
             throw std::invalid_argument(place + ": the console would crash on this pose: " + crash.what());
         }
     }
-    for (Surface& surface : std::span(surfaces).subspan(mesh.triangles.size())) {
+    for (Surface& surface : surfaces) {
         surface.dynamic = true;
     }
     return surfaces;
 }
 
+void for_each_list_of(const Surface& surface, const auto& visit) {
+    const auto [first_x, last_x] = cell_range(surface, &Vertex::x);
+    const auto [first_z, last_z] = cell_range(surface, &Vertex::z);
+    for (int z = first_z; z <= last_z; ++z) {
+        for (int x = first_x; x <= last_x; ++x) {
+            visit(Partition::list_index(surface.kind, x, z));
+        }
+    }
+}
+
+/// The surfaces are numbered, and count toward the limit, after those of `before`.
+Partition partition_of(std::vector<Surface> surfaces, const Partition& before, Lookup lookup) {
+    Partition partition{.first = wrap<SurfaceId>(before.surfaces.size())};
+    std::vector<std::size_t> order;
+    for (std::size_t i = 0; i < surfaces.size(); ++i) {
+        if (surfaces[i].kind != SurfaceKind::dropped) {
+            order.push_back(i);
+            for_each_list_of(surfaces[i], [&](std::size_t list) { ++partition.starts[list + 1]; });
+        }
+    }
+    std::partial_sum(partition.starts.begin(), partition.starts.end(), partition.starts.begin());
+    if (before.entries.size() + partition.starts.back() > World::max_list_entries) {
+        throw std::invalid_argument("triangles: together they cover more than the limit of " +
+                                    std::to_string(World::max_list_entries) + " cells");
+    }
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return priority(surfaces[a]) > priority(surfaces[b]); });
+    partition.entries.resize(partition.starts.back());
+    auto ends = partition.starts;
+    for (const std::size_t i : order) {
+        const SurfaceId id = partition.first + wrap<SurfaceId>(i);
+        for_each_list_of(surfaces[i], [&](std::size_t list) { partition.entries[ends[list]++] = id; });
+    }
+    partition.surfaces = std::move(surfaces);
+    if (lookup == Lookup::index) {
+        partition.index = std::make_shared<const detail::Index>(partition);
+    }
+    return partition;
+}
+
 }  // namespace
 
+Scene::Scene(const World& world, std::vector<Object> objects, Lookup lookup)
+    : Scene(world.partition(Owner::level), std::make_shared<const std::vector<Object>>(std::move(objects)), lookup) {}
+
+Scene::Scene(const Partition& level, std::shared_ptr<const std::vector<Object>> objects, Lookup lookup) {
+    check_size(level.surfaces.size() + triangles_in(*objects));
+    std::vector<const Object*> owners;
+    for (const Object& object : *objects) {
+        owners.insert(owners.end(), object.triangles.size(), &object);
+    }
+    Partition partition = partition_of(surfaces_of(*objects), level, owners.empty() ? Lookup::cell_lists : lookup);
+    loaded_ = std::make_shared<const Loaded>(Loaded{std::move(objects), std::move(owners), std::move(partition)});
+}
+
+void WorldView::show(const Scene& scene) {
+    scene_ = scene.loaded_.get();
+    has_objects_ = !scene_->owners.empty();
+    if (as_unsigned(scene_->partition.first) != level_surfaces_.size()) {
+        throw std::invalid_argument("the scene was made for another world");
+    }
+}
+
 World::World(Mesh mesh, Lookup lookup) {
-    const auto loaded = std::make_shared<Loaded>();
-    loaded->surfaces = surfaces_of(mesh);
-    loaded->mesh = std::move(mesh);
-    for (const Object& object : loaded->mesh.objects) {
-        loaded->objects.insert(loaded->objects.end(), object.triangles.size(), &object);
-    }
-    loaded_ = loaded;
-    surfaces_ = loaded->surfaces;
-    loaded->lists = sorted_into_lists();
-    if (lookup == Lookup::index) {
-        loaded->index = std::make_shared<const detail::Index>(*this);
-        index_ = loaded->index.get();
-    }
+    check_size(mesh.triangles.size() + triangles_in(mesh.objects));
+    std::vector<Surface> surfaces;
+    surfaces.reserve(mesh.triangles.size());
+    add_surfaces(surfaces, mesh.triangles, mesh.vertices, "triangles");
+    load(std::move(mesh), std::make_shared<const Partition>(partition_of(std::move(surfaces), {}, lookup)), lookup);
+}
+
+void World::load(Mesh mesh, std::shared_ptr<const Partition> level, Lookup lookup) {
+    const auto kept = std::make_shared<const Mesh>(std::move(mesh));
+    const Scene first_scene(*level, {kept, &kept->objects}, lookup);
+    std::vector<Surface> all = level->surfaces;
+    all.insert(all.end(), first_scene.surfaces().begin(), first_scene.surfaces().end());
+    mesh_ = kept.get();
+    level_ = level.get();
+    level_surfaces_ = level->surfaces;
+    index_ = level->index.get();
+    show(first_scene);
+    loaded_ = std::make_shared<const Loaded>(Loaded{std::move(level), first_scene, std::move(all)});
+}
+
+World World::with(std::vector<Object> objects, Lookup lookup) const {
+    World other = *this;
+    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, mesh_->water_boxes, std::move(objects)},
+               loaded_->level, lookup);
+    return other;
 }
 
 World World::around(const Vec3& mario) const {
     World near = *this;
     near.mario_ = mario;
     return near;
-}
-
-std::vector<std::vector<SurfaceId>> World::sorted_into_lists() const {
-    std::vector<std::vector<SurfaceId>> lists(list_count);
-    std::vector<SurfaceId> order;
-    for (std::size_t i = 0; i < surfaces_.size(); ++i) {
-        if (surfaces_[i].kind != SurfaceKind::dropped) {
-            order.push_back(static_cast<SurfaceId>(i));
-        }
-    }
-    std::stable_sort(order.begin(), order.end(),
-                     [this](SurfaceId a, SurfaceId b) { return priority(surface(a)) > priority(surface(b)); });
-
-    std::size_t entries = 0;
-    for (const SurfaceId id : order) {
-        const Owner owner = object_of(id) == nullptr ? Owner::level : Owner::objects;
-        const auto [first_x, last_x] = cell_range(surface(id), &Vertex::x);
-        const auto [first_z, last_z] = cell_range(surface(id), &Vertex::z);
-        for (int z = first_z; z <= last_z; ++z) {
-            for (int x = first_x; x <= last_x; ++x, ++entries) {
-                lists[list_index(surface(id).kind, x, z, owner)].push_back(id);
-            }
-        }
-        if (entries > max_list_entries) {
-            throw std::invalid_argument("triangles: together they cover more than the limit of " +
-                                        std::to_string(max_list_entries) + " cells");
-        }
-    }
-    return lists;
 }
 
 }  // namespace lockstep::sm64

@@ -15,12 +15,12 @@ namespace lockstep::sm64 {
 
 /// A working copy of the state, with what the frame needs beside it.
 struct Mario : State {
-    const World& world;
+    const WorldView& world;
     Observer* observer;
     Float stick_reach;  ///< How far the stick is tilted, 0 to 64.
 
     const Surface& floor_surface() const { return world.surface(floor); }
-    Terrain terrain() const { return world.mesh().terrain; }
+    Terrain terrain() const { return world.terrain(); }
     bool senses(Sense sense) const { return input.has(sense); }
     bool is_dead() const { return health < 0x100; }
 

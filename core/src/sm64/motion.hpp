@@ -89,24 +89,24 @@ inline constexpr WallProbe at_knees{30, 24};
 inline constexpr WallProbe at_waist{60, 50};
 
 /// Moves `pos`, and returns the wall that counts. Follows resolve_and_return_wall_collisions.
-inline SurfaceId push_out_of_walls(const State& m, const World& world, Vec3& pos, WallProbe probe) {
+inline SurfaceId push_out_of_walls(const State& m, const WorldView& world, Vec3& pos, WallProbe probe) {
     const WallPush push = world.find_wall_collisions(pos, probe.height, probe.radius, m.flags.has(Flag::vanish_cap));
     pos = push.pos;
     return push.last_remembered();
 }
 
 /// The search starts from the floor, not from Mario. Follows vec3f_find_ceil.
-inline SurfaceHit ceiling_over(const World& world, const Vec3& pos, Float floor_height) {
+inline SurfaceHit ceiling_over(const WorldView& world, const Vec3& pos, Float floor_height) {
     return world.find_ceil({pos.x, floor_height + ceiling_search_height, pos.z});
 }
 
-inline void find_floor_and_ceiling(const World& world, Surroundings& around) {
+inline void find_floor_and_ceiling(const WorldView& world, Surroundings& around) {
     around.floor = world.find_floor(around.pos);
     around.ceil = ceiling_over(world, around.pos, around.floor.height);
 }
 
 /// Walls push twice, and then the floor and the ceiling are looked up.
-[[gnu::always_inline]] inline Surroundings survey(const State& m, const World& world, const Vec3& pos,
+[[gnu::always_inline]] inline Surroundings survey(const State& m, const WorldView& world, const Vec3& pos,
                                                   const Probes& probes) {
     Surroundings around{{pos.x, pos.y, pos.z}};  // A wider copy would have to wait for the three stores.
     if (!detail::survey_by_index(world, around, probes, m.flags.has(Flag::vanish_cap))) {

@@ -117,8 +117,12 @@ bool remembers_long_jump(Action action) {
     return action == Action::long_jump || action == Action::long_jump_land || action == Action::long_jump_land_stop;
 }
 
-Outcome play(State& state, const World& world, const Input& input, Observer* observer) {
-    Mario m{state, world, observer};
+}  // namespace
+
+Outcome step(State& state, const World& world, const Scene& scene, const Input& input, Observer* observer) {
+    // Objects are updated before Mario. A position on which their distance would trap traps in his own update too.
+    const WorldView near(world, scene, state.pos);
+    Mario m{state, near, observer};
     try {
         required_behaviour(m.action);
         update(m, input);
@@ -130,16 +134,6 @@ Outcome play(State& state, const World& world, const Input& input, Observer* obs
     ++m.global_timer;
     state = static_cast<const State&>(m);
     return {};
-}
-
-}  // namespace
-
-Outcome step(State& state, const World& world, const Input& input, Observer* observer) {
-    if (world.mesh().objects.empty()) {
-        return play(state, world, input, observer);
-    }
-    // Objects are updated before Mario. A position on which their distance would trap traps in his own update too.
-    return play(state, World(detail::Borrowed{}, world, state.pos), input, observer);
 }
 
 }  // namespace lockstep::sm64

@@ -45,7 +45,8 @@ Status step(State& state, Buttons buttons) {
     state.height = 0;
     if (state.jumping) {
         if (state.angle < 0 || state.angle > last_angle) {
-            return Status::trap;
+            return {.exit = Status::trap,
+                    .cause = "the angle is outside the table of heights, which ends at 0 and 180"};
         }
         state.height = jump_height(state.angle);
         state.angle += 2;
@@ -58,7 +59,10 @@ Status step(State& state, Buttons buttons) {
 
     // Nothing keeps him on the screen, and x indexes the table of pictures.
     state.x = state.facing == Facing::left ? wrapping_sub(state.x, state.speed) : wrapping_add(state.x, state.speed);
-    return state.x >= 0 && state.x < screen_width ? Status::ok : Status::trap;
+    if (state.x < 0 || state.x >= screen_width) {
+        return {.exit = Status::trap, .cause = "x is outside the table of pictures, which ends at 0 and 319"};
+    }
+    return Status::ok;
 }
 
 i32 walk_picture(const State& state) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/case_files.hpp"
+#include "formats/json_output.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"

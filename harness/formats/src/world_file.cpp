@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "formats/json_output.hpp"
 #include "formats/state_json.hpp"
 
 namespace lockstep {
@@ -20,15 +21,6 @@ std::vector<NamedValue> read_level_start(const JsonNode& object, const Fields& f
         start.push_back({field->name, state[field->slot]});
     }
     return start;
-}
-
-std::string level_start_text(const std::vector<NamedValue>& start, const Fields& fields) {
-    std::vector<std::string> members;
-    members.reserve(start.size());
-    for (const auto& [field, value] : start) {
-        members.push_back(json_string(field) + ": " + value_json(fields.at(field).type, value));
-    }
-    return fmt::format("{}: {{{}}},\n", json_string(level_start_key), fmt::join(members, ", "));
 }
 
 }  // namespace
@@ -78,17 +70,21 @@ World read_world(const Game& game, const std::filesystem::path& path) {
 }
 
 std::string world_text(const Game& game, const World& world) {
-    std::string text = fmt::format("{{\n\"format\": {},\n\"game\": {},\n", format_version, json_string(game.name));
+    Json json{{"format", format_version}, {"game", game.name}};
     if (!world.about.empty()) {
-        text += fmt::format("\"about\": {},\n", json_string(world.about));
+        json["about"] = world.about;
     }
     if (!world.level.empty()) {
-        text += fmt::format("\"level\": {},\n", json_string(world.level));
+        json["level"] = world.level;
     }
-    if (!world.start.empty()) {
-        text += level_start_text(world.start, game.fields);
+    for (const auto& [field, value] : world.start) {
+        json[std::string(level_start_key)][field] = json_of(game.fields.at(field).type, value);
     }
-    return text + game.write_world(world) + "\n}\n";
+    Json members = game.write_world(world);
+    for (const auto& [key, member] : members.items()) {
+        json[key] = std::move(member);
+    }
+    return json_file(json);
 }
 
 std::optional<ImportedWorld> import_world(const std::filesystem::path& path, std::string_view text,

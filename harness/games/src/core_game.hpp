@@ -165,6 +165,7 @@ public:
     }
 
     /// Adds `frame`. `step` takes (State&, const Terrain&, const Input&, Why*), and returns an Outcome or nothing.
+    /// In a game that has scenes, it takes a `const Scene&` after the terrain, which is empty for the world's own.
     template <class Step>
     Game finish(Routine frame, Step step) {
         frame.name = frame_routine;
@@ -172,8 +173,13 @@ public:
         frame.needs_world = game_.has_world();
         game_.routines.push_back(std::move(frame));
         const auto core = std::make_shared<const CoreFrame<State>>(CoreFrame<State>{
-            std::move(members_), [step](State& state, const World& world, const Input& input, Why* why) {
-                return outcome_of_calling(step, state, world.as<Terrain>(), input, why);
+            std::move(members_),
+            [step](State& state, const World& world, const Scene& scene, const Input& input, Why* why) {
+                if constexpr (std::invocable<Step, State&, const Terrain&, const Input&, Why*>) {
+                    return outcome_of_calling(step, state, world.as<Terrain>(), input, why);
+                } else {
+                    return step(state, world.as<Terrain>(), scene, input, why);
+                }
             }});
         game_.reference_player = [core] { return std::make_unique<CorePlayer<State>>(core); };
         return std::move(game_);

@@ -4,6 +4,16 @@
 
 namespace lockstep::games {
 
+Outcome outcome_of(const guest::Outcome& ended, std::string_view finished) {
+    switch (ended.exit) {
+        case guest::Exit::trap: return {exits::trap, std::string(ended.cause)};
+        case guest::Exit::endless_loop: return {exits::budget, std::string(ended.cause)};
+        case guest::Exit::out_of_scope: return {exits::out_of_scope, std::string(ended.cause)};
+        case guest::Exit::returned: break;
+    }
+    return {finished};
+}
+
 Values noisy_state(const Game& game, const World& world, std::uint64_t seed) {
     Random random(seed);
     Values state(game.fields.slots());

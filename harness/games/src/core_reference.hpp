@@ -8,9 +8,14 @@
 #include <vector>
 
 #include "core_member.hpp"
+#include "lockstep/guest/outcome.hpp"
 #include "model/game.hpp"
 
 namespace lockstep::games {
+
+using lockstep::outcome_of;
+/// `finished` is the exit of a frame that ran to its end.
+Outcome outcome_of(const guest::Outcome& ended, std::string_view finished = exits::returned);
 
 /// A state of random values that the game accepts.
 Values noisy_state(const Game& game, const World& world, std::uint64_t seed);
@@ -41,7 +46,7 @@ void get_all(const std::vector<Placed<Struct>>& members, const Struct& from, con
 template <class State>
 struct CoreFrame {
     std::vector<Placed<State>> members;
-    std::function<Outcome(State&, const World&, const Input&, std::vector<std::string>*)> step;
+    std::function<Outcome(State&, const World&, const Scene&, const Input&, std::vector<std::string>*)> step;
 };
 
 template <class State>
@@ -53,11 +58,14 @@ public:
 
     void start(std::span<const Value> state) override {
         state_ = {};
+        scene_ = {};
         set_all(frame_->members, state_, world_, state);
     }
 
+    void set_scene(const Scene& scene) override { scene_ = scene; }
+
     Outcome step(const Input& input, std::vector<std::string>* why) override {
-        return frame_->step(state_, world_, input, why);
+        return frame_->step(state_, world_, scene_, input, why);
     }
 
     void read(std::span<Value> state) override { get_all(frame_->members, state_, world_, state); }
@@ -67,6 +75,7 @@ public:
 private:
     std::shared_ptr<const CoreFrame<State>> frame_;
     World world_;
+    Scene scene_;  ///< Empty for the world's own.
     State state_{};
 };
 

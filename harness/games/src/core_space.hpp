@@ -39,7 +39,7 @@ public:
     }
 
     search::Played step(std::byte* state, const Input& input) const final {
-        const Outcome outcome = frame_->step(as_state(state), world_, input, nullptr);
+        const Outcome outcome = frame_->step(as_state(state), world_, {}, input, nullptr);
         if (outcome.goes_on()) {
             return search::Played::goes_on;
         }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -22,6 +23,7 @@ public:
     void enter(const World& world) override {
         console_.world = world;
         power_on(binding_, console_, std::nullopt);
+        kept_when_laid_.reset();
         laid_.clear();
         for (const cpu::Region& region : binding_.regions) {
             if (region.writable) {
@@ -36,12 +38,25 @@ public:
             std::copy(region.bytes.begin(), region.bytes.end(),
                       machine_->memory().bytes(region.at, region.bytes.size()).data());
         }
+        if (kept_when_laid_.has_value()) {
+            console_.kept = std::exchange(kept_when_laid_, {});
+        }
         machine_->registers() = initial_registers(machine_->architecture());
         start_.assign(state.begin(), state.end());
         layout_.store(state);
         if (binding_.frame->begin) {
             binding_.frame->begin(console_);
         }
+    }
+
+    void set_scene(const Scene& scene) override {
+        if (!binding_.frame->set_scene) {
+            Player::set_scene(scene);
+        }
+        if (!kept_when_laid_.has_value()) {
+            kept_when_laid_ = console_.kept;
+        }
+        binding_.frame->set_scene(console_, scene);
     }
 
     Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
@@ -85,6 +100,7 @@ private:
     Console console_;
     FieldLayout layout_;
     std::vector<Contents> laid_;  ///< Writable memory with the world in it, before any start.
+    std::any kept_when_laid_;     ///< Set once another scene has changed what the binding keeps.
     Values start_;
 };
 

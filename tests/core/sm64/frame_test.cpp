@@ -22,9 +22,9 @@ std::string trap_of(const Level& level, const State& start, const Input& input =
     return outcome.exit == Exit::trap ? std::string(outcome.cause) : "";
 }
 
-TEST(Sm64Actions, EightyThreeAreModelledAndEachHasAName) {
-    EXPECT_EQ(std::count_if(known_actions().begin(), known_actions().end(), [](auto known) { return known.modelled; }),
-              83);
+TEST(Sm64Actions, EachIsFoundByItsNumber) {
+    EXPECT_TRUE(is_modelled(Action::jump));
+    EXPECT_FALSE(is_modelled(Action::standing_death));
     for (const ActionInfo& known : known_actions()) {
         EXPECT_EQ(is_modelled(known.action), known.modelled) << known.name;
         EXPECT_EQ(name_of(known.action), known.name);

@@ -1,4 +1,4 @@
-// Objects that stand still: their poses, and the lists of their own that the game searches.
+// Objects: their poses, the scenes that they make, and the lists of their own that the game searches.
 #include <stdexcept>
 
 #include <gmock/gmock.h>
@@ -127,6 +127,38 @@ TEST(Sm64Objects, WhereAFrameStartsDecidesForAllOfIt) {
     EXPECT_EQ(arriving.mario.pos.y.value(), -10);
     arriving.play();
     EXPECT_EQ(arriving.mario.pos.y.value(), 0);
+}
+
+TEST(Sm64Scenes, AnotherSceneMovesTheObjectsAndLeavesTheWorld) {
+    const World world(with_object(flat(), Level().floor(100)).mesh);
+    std::vector<Object> objects = world.mesh().objects;
+    objects[0].pose.position.y = 50;
+    const Scene raised(world, objects);
+    EXPECT_EQ(WorldView(world, raised).find_floor({1000, 200, 0}).height.value(), 150);
+    EXPECT_EQ(WorldView(world, raised).object_of(2), raised.objects().data());
+    EXPECT_EQ(world.find_floor({1000, 200, 0}).height.value(), 100);
+    EXPECT_EQ(world.object_of(2), world.mesh().objects.data());
+
+    State mario = standing_at({1000, 100, 0});
+    step(mario, world, raised, no_input);
+    EXPECT_EQ(mario.pos.y.value(), 150);
+    step(mario, world, Scene(world, {}), no_input);
+    EXPECT_EQ(mario.action, Action::freefall);
+}
+
+TEST(Sm64Scenes, AWorldWithOtherObjectsSharesItsIndex) {
+    const World world(with_object(flat(), Level().floor(100)).mesh);
+    const Mesh other = with_object(flat(), Level().floor(30).ceiling(500)).mesh;
+    const World changed = world.with(other.objects);
+    EXPECT_EQ(changed.index(), world.index());
+    EXPECT_EQ(changed.mesh(), other);
+    EXPECT_EQ(changed.surfaces().size(), 6U);
+    EXPECT_EQ(changed.find_floor({1000, 200, 0}).height.value(), 30);
+}
+
+TEST(Sm64Scenes, OneThatIsNumberedForAnotherLevelIsRefused) {
+    const World world(flat().mesh);
+    EXPECT_THROW(WorldView(world, World().scene()), std::invalid_argument);
 }
 
 TEST(Sm64Objects, ADistanceThatMeansNothingIsRefused) {

@@ -4,21 +4,20 @@
 //     while (state.outcome == Outcome::alive && step(state, world, {.right = true}) == Status::ok) { ... }
 #pragma once
 
+#include "lockstep/guest/outcome.hpp"
 #include "lockstep/manic_miner/state.hpp"
 #include "lockstep/manic_miner/world.hpp"
 
 namespace lockstep::manic_miner {
 
-enum class Status {
-    ok,
-    /// The original would now use memory that is not part of the cavern. The state is left part-way through the frame.
-    out_of_scope,
-};
+/// Here `Outcome` is what has become of Willy, which is part of the state.
+using Status = guest::Outcome;
 
 /// The state on entering the cavern.
 State start(const World& world);
 
 /// One pass of the main loop. Once Willy has died or left, it does nothing.
+/// Gives `ok`, or `out_of_scope` with the state left part-way through the frame.
 Status step(State& state, const World& world, Buttons buttons);
 
 /// Bit n is set while item n is still there.

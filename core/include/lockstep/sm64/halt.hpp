@@ -3,14 +3,11 @@
 
 #include <exception>
 
+#include "lockstep/guest/outcome.hpp"
+
 namespace lockstep::sm64 {
 
-enum class Exit {
-    returned,
-    trap,          ///< The console would crash.
-    endless_loop,  ///< The console would hang.
-    out_of_scope,  ///< The game would go on to something that is not modelled.
-};
+using guest::Exit;
 
 /// Thrown by arithmetic, collision queries and routines. `step` catches it and returns an Outcome.
 class Halt : public std::exception {

@@ -24,15 +24,15 @@ enum class Grabs : u32 { nothing = 0, ledge = 1, ceiling = 2, ledge_or_ceiling =
 /// Out of scope while he is blown by wind (action 0x010208B8), which has a gravity variable of its own.
 void apply_gravity(State& m);
 
-void apply_vertical_wind(State& m, const World& world);
+void apply_vertical_wind(State& m, const WorldView& world);
 
 /// Drag, horizontal wind and straining with the stick.
-void update_air_without_turn(State& m, const World& world);
+void update_air_without_turn(State& m, const WorldView& world);
 
 /// Tries to move to `intended`. Follows perform_air_quarter_step. Out of scope on a shell over water.
-AirStep air_quarter_step(State& m, const World& world, Vec3 intended, Grabs grabs, Observer* observer = nullptr);
+AirStep air_quarter_step(State& m, const WorldView& world, Vec3 intended, Grabs grabs, Observer* observer = nullptr);
 
 /// Four quarter steps, then gravity and wind. Follows perform_air_step.
-AirStep air_step(State& m, const World& world, Grabs grabs, Observer* observer = nullptr);
+AirStep air_step(State& m, const WorldView& world, Grabs grabs, Observer* observer = nullptr);
 
 }  // namespace lockstep::sm64

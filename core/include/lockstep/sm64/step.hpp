@@ -20,14 +20,15 @@ struct Input {
     Angle camera_yaw;  ///< Added to the stick's angle. With 0, down points at +z and right at +x.
 };
 
-struct Outcome {
-    Exit exit = Exit::returned;
-    Action action = Action::none;  ///< Unless the frame finished: the action that he was in when it stopped,
-    std::string_view cause;        ///< and why it did, as a string literal.
-};
+using guest::Outcome;
 
-/// The objects that are solid throughout the frame are those near where it starts.
+/// The scene's objects that are solid throughout the frame are those near where it starts.
 /// A frame that does not finish leaves `state` as it was. One that finishes allocates nothing.
-Outcome step(State& state, const World& world, const Input& input, Observer* observer = nullptr);
+Outcome step(State& state, const World& world, const Scene& scene, const Input& input, Observer* observer = nullptr);
+
+/// In the world's own scene.
+inline Outcome step(State& state, const World& world, const Input& input, Observer* observer = nullptr) {
+    return step(state, world, world.scene(), input, observer);
+}
 
 }  // namespace lockstep::sm64

@@ -1,4 +1,11 @@
-// A level's collision: the mesh as given, and the surfaces and cell lists that the game's loader makes of it.
+// What Mario collides with: a world, which is the level that never changes, and a scene, which is the objects around
+// him on one frame.
+//
+//     const World world(mesh);
+//     std::vector<Object> objects = mesh.objects;
+//     objects[0].pose.yaw += Angle(200);
+//     const Scene scene(world, objects);
+//     const SurfaceHit floor = WorldView(world, scene).find_floor(pos);
 #pragma once
 
 #include <array>
@@ -6,146 +13,12 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "lockstep/sm64/state.hpp"
+#include "lockstep/sm64/detail/partition.hpp"
+#include "lockstep/sm64/mesh.hpp"
 
 namespace lockstep::sm64 {
-
-namespace detail {
-struct Index;
-struct Borrowed {};
-}  // namespace detail
-
-enum class Terrain : u8 { grass, stone, snow, sand, spooky, water, slide };
-
-/// The types that affect Mario's movement. Any other number behaves as `plain`.
-enum class SurfaceType : i16 {
-    plain = 0x00,
-    lava = 0x01,
-    hangable = 0x05,
-    slow = 0x09,
-    death_plane = 0x0A,
-    intangible = 0x12,
-    very_slippery = 0x13,
-    slippery = 0x14,
-    not_slippery = 0x15,
-    shallow_quicksand = 0x21,
-    deep_quicksand = 0x22,
-    instant_quicksand = 0x23,
-    deep_moving_quicksand = 0x24,
-    shallow_moving_quicksand = 0x25,
-    quicksand = 0x26,
-    moving_quicksand = 0x27,
-    noisy_slippery = 0x2A,
-    horizontal_wind = 0x2C,
-    instant_moving_quicksand = 0x2D,
-    ice = 0x2E,
-    hard = 0x30,
-    warp = 0x32,
-    hard_slippery = 0x35,
-    hard_very_slippery = 0x36,
-    hard_not_slippery = 0x37,
-    vertical_wind = 0x38,
-    camera_only = 0x72,
-    noisy_very_slippery_1 = 0x73,
-    noisy_very_slippery_2 = 0x74,
-    noisy_very_slippery_3 = 0x75,
-    no_camera_very_slippery = 0x78,
-    no_camera_slippery = 0x79,
-    floor_switch = 0x7A,
-    vanish_cap_wall = 0x7B,
-};
-
-struct Vertex {
-    i16 x = 0;
-    i16 y = 0;
-    i16 z = 0;
-
-    bool operator==(const Vertex&) const = default;
-};
-
-struct Triangle {
-    std::array<u32, 3> vertices{};  ///< The normal is (v2 - v1) x (v3 - v2).
-    SurfaceType type = SurfaceType::plain;
-    i16 force = 0;         ///< For wind and moving sand: a speed class in the high byte, yaw / 256 in the low.
-    bool dynamic = false;  ///< In the level: counts as an object's, so it can squish, but keeps its lists.
-
-    bool operator==(const Triangle&) const = default;
-};
-
-struct WaterBox {
-    i16 id = 0;  ///< Below 50 is water; 50, 60, ... is poison gas.
-    i16 x1 = 0;
-    i16 z1 = 0;
-    i16 x2 = 0;
-    i16 z2 = 0;
-    i16 y = 0;
-
-    bool operator==(const WaterBox&) const = default;
-};
-
-/// A vertex is scaled, turned by roll (about z), pitch (x) and yaw (y) in that order, moved, and truncated.
-struct Pose {
-    Vec3 position;
-    Angle pitch;
-    Angle yaw;
-    Angle roll;
-    Vec3 scale{1, 1, 1};
-
-    bool operator==(const Pose&) const = default;
-};
-
-inline constexpr float default_collision_distance = 1000;  ///< The game's, which a world file has too.
-inline constexpr float any_distance = 1e30F;
-
-/// It stands still, and is solid while Mario is near.
-struct Object {
-    std::string name;
-    Pose pose;
-    std::vector<Vertex> vertices;  ///< Before the pose is applied.
-    std::vector<Triangle> triangles;
-    Float collision_distance = any_distance;  ///< So a mesh that is already in place needs no position.
-
-    /// Whether he is less than that distance from its position. Follows dist_between_objects.
-    bool is_solid_for(const Vec3& mario) const {
-        const Float x = pose.position.x - mario.x;
-        const Float y = pose.position.y - mario.y;
-        const Float z = pose.position.z - mario.z;
-        return (x * x + y * y + z * z).sqrt() < collision_distance;
-    }
-
-    bool operator==(const Object&) const = default;
-};
-
-/// The order of objects, of triangles, and of each triangle's vertices matters.
-struct Mesh {
-    Terrain terrain = Terrain::grass;
-    std::vector<Vertex> vertices;
-    std::vector<Triangle> triangles;
-    std::vector<WaterBox> water_boxes;
-    std::vector<Object> objects;
-
-    bool operator==(const Mesh&) const = default;
-};
-
-/// `dropped` is a triangle without area, which is in no list.
-enum class SurfaceKind : u8 { floor, ceiling, wall, dropped };
-
-struct Surface {
-    std::array<Vertex, 3> vertices;
-    i16 lower_y = 0;  ///< 5 beyond the lowest and the highest vertex.
-    i16 upper_y = 0;
-    Angle yaw;  ///< Of the normal.
-    Vec3 normal;
-    Float origin_offset;
-    SurfaceType type = SurfaceType::plain;
-    i16 force = 0;
-    SurfaceKind kind = SurfaceKind::dropped;
-    bool faces_x = false;  ///< A wall whose outline is tested in the y-z plane.
-    bool dynamic = false;
-};
 
 inline constexpr float no_floor_height = -11000;  ///< Also the level of no water and no gas.
 inline constexpr float no_ceil_height = 20000;
@@ -175,53 +48,60 @@ enum class Owner : u8 { level, objects };
 /// How queries find their candidates. The results are the same; the index takes longer to build and is faster to ask.
 enum class Lookup : u8 { index, cell_lists };
 
-/// Immutable, cheap to copy, and safe to share between threads. A query throws Halt where the console would crash.
-/// Queries meet every object, unless the world is one that `around` gave.
-class World {
+class World;
+
+/// Objects in their poses, for one world. Their surfaces are numbered after the level's.
+/// Immutable, cheap to copy, and safe to share between threads.
+class Scene {
 public:
-    static constexpr int cells_across = 16;
-    static constexpr int cell_size = 1024;
-    static constexpr int boundary = cells_across * cell_size / 2;
-    static constexpr std::size_t max_triangles = 1'000'000;
-    static constexpr std::size_t max_list_entries = 16'000'000;
+    /// Its cost depends on the objects alone. An index pays only if the scene is asked many thousands of times.
+    /// Throws std::invalid_argument as World does.
+    Scene(const World& world, std::vector<Object> objects, Lookup lookup = Lookup::cell_lists);
 
-    World() : World(Mesh{}) {}
+    const std::vector<Object>& objects() const { return *loaded_->objects; }
+    /// One for each triangle of each object in turn. They are in place, and `dynamic`.
+    std::span<const Surface> surfaces() const { return loaded_->partition.surfaces; }
 
-    /// Throws std::invalid_argument for a vertex index out of range, a mesh past a limit above, a pose on which the
-    /// console would crash, or a collision distance that is neither 0 nor at least 1.
-    explicit World(Mesh mesh, Lookup lookup = Lookup::index);
+private:
+    friend class World;
+    friend class WorldView;
 
-    /// The world as the game loads it for a frame that Mario starts there: queries pass over the objects that are not
-    /// solid for him. Surfaces keep their ids, and their places in the cell lists. `step` does this itself.
-    World around(const Vec3& mario) const;
+    struct Loaded {
+        std::shared_ptr<const std::vector<Object>> objects;
+        std::vector<const Object*> owners;  ///< By surface.
+        detail::Partition partition;
+    };
 
-    /// For lockstep's own use: as `around`, but it must not outlive `world`, so threads share no reference count.
-    World(detail::Borrowed /*tag*/, const World& world, const Vec3& mario)
-        : loaded_(std::shared_ptr<void>(), world.loaded_.get()),
-          surfaces_(world.surfaces_),
-          index_(world.index_),
-          mario_(mario) {}
+    Scene(const detail::Partition& level, std::shared_ptr<const std::vector<Object>> objects, Lookup lookup);
 
-    /// What `around` was given, if anything.
+    std::shared_ptr<const Loaded> loaded_;
+};
+
+/// A world in one scene, which answers the game's queries. It owns neither, and must not outlive them.
+/// A query throws Halt where the console would crash.
+class WorldView {
+public:
+    static constexpr int cells_across = detail::Partition::cells_across;
+    static constexpr int cell_size = detail::Partition::cell_size;
+    static constexpr int boundary = detail::Partition::boundary;
+
+    /// With `mario`, it is as the game loads it for a frame that he starts there: queries pass over the objects that
+    /// are not solid for him. Surfaces keep their ids, and their places in the cell lists. Throws std::invalid_argument
+    /// if the scene's surfaces are not numbered on from this level's.
+    WorldView(const World& world, const Scene& scene, const std::optional<Vec3>& mario = std::nullopt);
+
     const std::optional<Vec3>& mario() const { return mario_; }
-
-    const Mesh& mesh() const { return loaded_->mesh; }
-
-    /// One for each triangle of the level, then of each object in turn. Those of objects are in place, and `dynamic`.
-    std::span<const Surface> surfaces() const { return surfaces_; }
+    Terrain terrain() const { return mesh_->terrain; }
 
     /// Traps unless `id` is a triangle, as the game does on a null pointer.
     const Surface& surface(SurfaceId id) const {
-        if (as_unsigned(id) >= surfaces_.size()) {
-            halt(Exit::trap, "a null pointer to a surface");
-        }
-        return surfaces_[as_unsigned(id)];
+        return as_unsigned(id) < level_surfaces_.size() ? level_surfaces_[as_unsigned(id)] : surface_of_object(id);
     }
 
     /// Null for a surface of the level, and for no surface.
     const Object* object_of(SurfaceId id) const {
-        const std::size_t place = as_unsigned(id) - mesh().triangles.size();
-        return place < loaded_->objects.size() ? loaded_->objects[place] : nullptr;
+        const std::size_t place = as_unsigned(id) - level_surfaces_.size();
+        return place < scene_->owners.size() ? scene_->owners[place] : nullptr;
     }
 
     /// Whether queries can meet it: all but the surfaces of objects that are too far from `mario()`.
@@ -232,7 +112,7 @@ public:
 
     /// The floors, ceilings or walls of a cell, in the order in which the game tries them.
     std::span<const SurfaceId> cell_list(SurfaceKind kind, int cell_x, int cell_z, Owner owner = Owner::level) const {
-        return loaded_->lists[list_index(kind, cell_x, cell_z, owner)];
+        return partition(owner).list(kind, cell_x, cell_z);
     }
 
     /// The first floor in the level's list that is at most 78 above `pos`, which is not always the nearest; or the
@@ -249,33 +129,72 @@ public:
     i16 find_water_level(Float x, Float z) const;
     i16 find_gas_level(Float x, Float z) const;
 
-    /// For lockstep's own use: it may change in any release. Null if queries use the cell lists.
+    // For lockstep's own use: these may change in any release.
+    const detail::Partition& partition(Owner owner) const {
+        return owner == Owner::level ? *level_ : scene_->partition;
+    }
+    /// The level's. Null if queries use the cell lists.
     const detail::Index* index() const { return index_; }
+    bool has_objects() const { return has_objects_; }
 
 private:
-    static constexpr std::size_t list_count = std::size_t{2} * cells_across * cells_across * 3;
+    friend class World;
 
-    static constexpr std::size_t list_index(SurfaceKind kind, int cell_x, int cell_z, Owner owner) {
-        const int cell = (static_cast<int>(owner) * cells_across + cell_z) * cells_across + cell_x;
-        return as_unsigned(cell * 3 + static_cast<int>(kind));
-    }
+    WorldView() = default;
 
-    /// What copies share.
+    void show(const Scene& scene);
+    const Surface& surface_of_object(SurfaceId id) const;
+
+    const Mesh* mesh_ = nullptr;
+    const detail::Partition* level_ = nullptr;
+    const Scene::Loaded* scene_ = nullptr;
+    std::optional<Vec3> mario_;
+    // These follow from the above, and are here to save the queries a step.
+    std::span<const Surface> level_surfaces_;
+    const detail::Index* index_ = nullptr;
+    bool has_objects_ = false;
+};
+
+/// A level, with the scene that play begins in. Its own queries are those of that scene.
+/// Immutable, cheap to copy, and safe to share between threads.
+class World : public WorldView {
+public:
+    static constexpr std::size_t max_triangles = 1'000'000;
+    static constexpr std::size_t max_list_entries = 16'000'000;
+
+    World() : World(Mesh{}) {}
+    /// Throws std::invalid_argument for a vertex index out of range, a mesh past a limit above, a pose on which the
+    /// console would crash, or a collision distance that is neither 0 nor at least 1.
+    explicit World(Mesh mesh, Lookup lookup = Lookup::index);
+
+    /// The same level, where play begins among other objects. It copies the mesh, and shares the lists and the index.
+    World with(std::vector<Object> objects, Lookup lookup = Lookup::cell_lists) const;
+    /// With only the objects that are solid for Mario there, as in a WorldView. `step` does this itself.
+    World around(const Vec3& mario) const;
+
+    const Mesh& mesh() const { return *mesh_; }
+    const Scene& scene() const { return loaded_->scene; }
+    /// The level's, then the scene's.
+    std::span<const Surface> surfaces() const { return loaded_->surfaces; }
+
+private:
     struct Loaded {
-        Mesh mesh;
+        std::shared_ptr<const detail::Partition> level;
+        Scene scene;  ///< Its objects are the mesh's, so it keeps that too.
         std::vector<Surface> surfaces;
-        std::vector<const Object*> objects;  ///< For each surface after the level's.
-        std::vector<std::vector<SurfaceId>> lists;
-        std::shared_ptr<const detail::Index> index;
     };
 
-    std::vector<std::vector<SurfaceId>> sorted_into_lists() const;
+    void load(Mesh mesh, std::shared_ptr<const detail::Partition> level, Lookup lookup);
 
     std::shared_ptr<const Loaded> loaded_;
-    // Both are in `loaded_`, and are here to save the queries a step.
-    std::span<const Surface> surfaces_;
-    const detail::Index* index_ = nullptr;
-    std::optional<Vec3> mario_;
 };
+
+inline WorldView::WorldView(const World& world, const Scene& scene, const std::optional<Vec3>& mario)
+    : WorldView(static_cast<const WorldView&>(world)) {
+    mario_ = mario;
+    if (scene_ != scene.loaded_.get()) {
+        show(scene);
+    }
+}
 
 }  // namespace lockstep::sm64

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lockstep/guest/integers.hpp"
+#include "lockstep/guest/outcome.hpp"
 
 namespace lockstep::stos_miner {
 
@@ -31,12 +32,9 @@ struct Buttons {
     bool jump = false;
 };
 
-enum class Status {
-    ok,
-    trap,  ///< The BASIC program would stop with an index out of range.
-};
+using Status = guest::Outcome;
 
-/// One vertical blank.
+/// One vertical blank. Gives `ok`, or `trap` where the BASIC program would stop with an index out of range.
 Status step(State& state, Buttons buttons);
 
 /// Which of the four walking pictures is shown.

@@ -33,14 +33,14 @@ u64 bands_of(std::span<const WallEntry> list) {
 template <class Entry>
 class GridBuilder {
 public:
-    GridBuilder(const World& world, SurfaceKind kind, Owner owner, std::span<const i32> wall_numbers = {})
-        : surfaces_(world.surfaces()), wall_numbers_(wall_numbers) {
+    GridBuilder(const Partition& partition, SurfaceKind kind, std::span<const i32> wall_numbers = {})
+        : surfaces_(partition.surfaces), wall_numbers_(wall_numbers) {
         grid_.starts.resize(std::size_t{tiles_across} * tiles_across);
         append({});
         for (int z = 0; z < World::cells_across; ++z) {
             for (int x = 0; x < World::cells_across; ++x) {
                 add_cell(
-                    world.cell_list(kind, x, z, owner),
+                    partition.list(kind, x, z), partition.first,
                     {x * World::cell_size - World::boundary, z * World::cell_size - World::boundary, World::cell_size});
             }
         }
@@ -63,9 +63,10 @@ private:
         std::size_t allowance = 0;
     };
 
-    void add_cell(std::span<const SurfaceId> list, Square cell) {
+    void add_cell(std::span<const SurfaceId> list, SurfaceId first, Square cell) {
         pending_.clear();
-        for (const SurfaceId id : list) {
+        for (const SurfaceId listed : list) {
+            const SurfaceId id = listed - first;
             const Surface& surface = surfaces_[as_unsigned(id)];
             if constexpr (std::is_same_v<Entry, WallEntry>) {
                 pending_.push_back({{surface.lower_y, surface.upper_y, id}});
@@ -212,25 +213,19 @@ Wall wall_of(const Surface& surface, SurfaceId id) {
 
 }  // namespace
 
-Index::Index(const World& world) {
+Index::Index(const Partition& partition) {
     std::vector<i32> wall_numbers;
-    planes.reserve(world.surfaces().size());
-    for (const Surface& surface : world.surfaces()) {
+    planes.reserve(partition.surfaces.size());
+    for (const Surface& surface : partition.surfaces) {
         wall_numbers.push_back(wrap<i32>(walls.size()));
         if (surface.kind == SurfaceKind::wall) {
-            walls.push_back(wall_of(surface, wrap<SurfaceId>(planes.size())));
+            walls.push_back(wall_of(surface, partition.first + wrap<SurfaceId>(planes.size())));
         }
         planes.push_back(plane_of(surface));
     }
-    const auto grids_of = [&](Owner owner) {
-        return Grids{GridBuilder<i32>(world, SurfaceKind::floor, owner).finish(),
-                     GridBuilder<i32>(world, SurfaceKind::ceiling, owner).finish(),
-                     GridBuilder<WallEntry>(world, SurfaceKind::wall, owner, wall_numbers).finish()};
-    };
-    level = grids_of(Owner::level);
-    if (!world.mesh().objects.empty()) {
-        objects = grids_of(Owner::objects);
-    }
+    floor_grid = GridBuilder<i32>(partition, SurfaceKind::floor).finish();
+    ceiling_grid = GridBuilder<i32>(partition, SurfaceKind::ceiling).finish();
+    wall_grid = GridBuilder<WallEntry>(partition, SurfaceKind::wall, wall_numbers).finish();
 }
 
 }  // namespace lockstep::sm64::detail

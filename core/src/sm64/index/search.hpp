@@ -33,8 +33,8 @@ struct LevelSearch : Preference<kind> {
     using Preference<kind>::is_floor;
 
     /// The first of the tile's list that is worth a test, or its end.
-    static const i32* first_candidate(const Grids& grids, std::size_t tile, i32 y) {
-        const Grid<i32>& grid = Preference<kind>::grid_of(grids);
+    static const i32* first_candidate(const Index& index, std::size_t tile, i32 y) {
+        const Grid<i32>& grid = Preference<kind>::grid_of(index);
         return next_candidate(grid.entries.data() + grid.starts[tile], y);
     }
 
@@ -50,8 +50,8 @@ struct LevelSearch : Preference<kind> {
         return Preference<kind>::none;
     }
 
-    [[gnu::always_inline]] static SurfaceHit first_match(const Index& index, const Grids& grids, Column column, i32 y) {
-        return first_match(index, first_candidate(grids, tile_of(column.x, column.z), y), column, y);
+    [[gnu::always_inline]] static SurfaceHit first_match(const Index& index, Column column, i32 y) {
+        return first_match(index, first_candidate(index, tile_of(column.x, column.z), y), column, y);
     }
 
 private:
@@ -78,8 +78,8 @@ using CeilingSearch = LevelSearch<SurfaceKind::ceiling>;
 /// The rest of a tile's walls, in the game's order.
 class WallList {
 public:
-    WallList(const Grids& grids, std::size_t tile) {
-        const WallEntry* head = grids.walls.entries.data() + grids.walls.starts[tile];
+    WallList(const Index& index, std::size_t tile) {
+        const WallEntry* head = index.wall_grid.entries.data() + index.wall_grid.starts[tile];
         bands_ = std::bit_cast<u64>(*head);
         next_ = head + 1;
     }

@@ -22,7 +22,7 @@ namespace detail {
 
 /// Does what `survey` does from `around.pos`, with the first push's wall as the lower. If the index has no quick
 /// answer, it returns false and leaves the position alone.
-bool survey_by_index(const World& world, Surroundings& around, const Probes& probes, bool vanish_cap);
+bool survey_by_index(const WorldView& world, Surroundings& around, const Probes& probes, bool vanish_cap);
 
 }  // namespace detail
 }  // namespace lockstep::sm64

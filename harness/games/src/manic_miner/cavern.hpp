@@ -48,7 +48,7 @@ constexpr std::size_t top_of(std::size_t cell) {
 }
 
 World read_cavern(const JsonNode& root);
-std::string write_cavern(const World& world);
+Json write_cavern(const World& world);
 World generate_cavern(Random& random);
 
 }  // namespace lockstep::games::manic_miner

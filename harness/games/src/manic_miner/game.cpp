@@ -6,6 +6,7 @@
 #include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
+#include "formats/json_output.hpp"
 #include "lockstep/manic_miner/routines.hpp"
 #include "lockstep/manic_miner/step.hpp"
 #include "manic_miner/binding.hpp"
@@ -122,10 +123,6 @@ void add_hidden_fields(Description& game) {
         [](State& state, const PackedPixels& packed) { unpack_pixels(packed, state.lasting); });
 }
 
-Outcome out_of_scope() {
-    return {exits::out_of_scope, "the game would use memory outside the cavern's"};
-}
-
 void add_move_willy(Description& game) {
     game.routine<core::Buttons>({.name = "move_willy",
                                  .original = "35515",
@@ -144,7 +141,7 @@ void add_move_willy(Description& game) {
             switch (core::move_willy(state, working, cavern, buttons)) {
                 case core::Exit::returned: return Outcome{};
                 case core::Exit::death: return Outcome{death_exit};
-                default: return out_of_scope();
+                default: return Outcome{exits::out_of_scope, "the game would use memory outside the cavern's"};
             }
         });
 }
@@ -180,9 +177,8 @@ Game describe() {
                         .exits = {std::string(death_exit), std::string(portal_exit)},
                         .cases = 50'000},
                        [](State& state, const Cavern& cavern, const Input& input, Why* /*why*/) {
-                           return core::step(state, cavern, buttons_of(input)) == core::Status::ok
-                                      ? Outcome{exit_for(state.outcome)}
-                                      : out_of_scope();
+                           const core::Status ended = core::step(state, cavern, buttons_of(input));
+                           return outcome_of(ended, exit_for(state.outcome));
                        });
 }
 

@@ -6,6 +6,7 @@
 
 #include "formats/checksum.hpp"
 #include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "lockstep/manic_miner/step.hpp"
 #include "manic_miner/binding.hpp"
 #include "manic_miner/memory_map.hpp"
@@ -195,7 +196,7 @@ void offer_caverns(Rom& rom, std::vector<u8> memory) {
     rom.import_level = [memory = std::move(memory)](std::size_t level) {
         const auto number = wrap<u8>(level % core::cavern::count);
         // The world file's reader knows what a cavern may hold.
-        const std::string text = "{" + write_cavern(World::of(load_cavern(ConstRam(memory), number))) + "}";
+        const std::string text = json_line(write_cavern(World::of(load_cavern(ConstRam(memory), number))));
         return read_cavern(JsonDocument(text, fmt::format("cavern {}", number)).root());
     };
 }

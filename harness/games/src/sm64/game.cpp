@@ -9,6 +9,7 @@
 #include "core_space.hpp"
 #include "explanation.hpp"
 #include "fields.hpp"
+#include "formats/json_output.hpp"
 #include "import/mesh_import.hpp"
 #include "machine_code.hpp"
 #include "reach.hpp"
@@ -33,17 +34,19 @@ port::Input pad_of(const Input& input) {
     return pad;
 }
 
-Outcome play(port::State& mario, const port::World& world, const Input& input, Why* why) {
+Outcome play(port::State& mario, const port::World& world, const Scene& scene, const Input& input, Why* why) {
     std::optional<Explanation> explanation;
     if (why != nullptr) {
         why->push_back("starts in " + action_text(mario.action));
         explanation.emplace(*why);
     }
-    const port::Outcome outcome = port::step(mario, world, pad_of(input), explanation ? &*explanation : nullptr);
-    if (outcome.exit != port::Exit::returned) {
-        return {exit_name(outcome.exit), fmt::format("in {}: {}", action_text(outcome.action), outcome.cause)};
+    const port::Outcome ended =
+        port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation ? &*explanation : nullptr);
+    Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warped);
+    if (ended.exit != port::Exit::returned) {
+        outcome.cause = fmt::format("in {}: {}", action_text(ended.action), ended.cause);
     }
-    return {mario.warp == port::Warp::none ? exits::returned : warped};
+    return outcome;
 }
 
 bool has_unmodelled_action(StateView row) {

@@ -48,14 +48,8 @@ inline constexpr u32 modelled_flags = [] {
 inline constexpr u16 modelled_buttons =
     port::Bits<port::Button>::of(port::Button::a, port::Button::b, port::Button::z).word;
 
-constexpr std::string_view exit_name(port::Exit exit) {
-    switch (exit) {
-        case port::Exit::trap: return exits::trap;
-        case port::Exit::endless_loop: return exits::budget;
-        case port::Exit::out_of_scope: return exits::out_of_scope;
-        case port::Exit::returned: break;
-    }
-    return exits::returned;
+inline const port::Scene& scene_or_own(const Scene& scene, const port::World& world) {
+    return scene.data ? scene.as<port::Scene>() : world.scene();
 }
 
 }  // namespace sm64

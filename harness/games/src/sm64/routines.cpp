@@ -38,7 +38,7 @@ Outcome run(State& m, const Call& call, const Twin& twin) {
     try {
         twin();
     } catch (const port::Halt& halt) {
-        return {exit_name(halt.exit()), halt.what()};
+        return outcome_of({.exit = halt.exit(), .cause = halt.what()});
     }
     m.input = input;
     return {};

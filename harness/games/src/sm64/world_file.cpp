@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "formats/json_output.hpp"
 #include "formats/world_file.hpp"
 #include "port.hpp"
 
@@ -99,47 +100,30 @@ port::Object read_object(const JsonNode& node) {
     return object;
 }
 
-/// One item a line.
-template <class Item, class Write>
-std::string list_text(const std::vector<Item>& items, Write write) {
-    std::string text;
-    for (const Item& item : items) {
-        text += (text.empty() ? "\n  " : ",\n  ") + write(item);
-    }
-    return "[" + text + (text.empty() ? "]" : "\n]");
-}
-
-std::string vertex_text(const port::Vertex& vertex) {
-    return fmt::format("[{}, {}, {}]", vertex.x, vertex.y, vertex.z);
-}
-
-std::string triangle_text(const port::Triangle& triangle) {
-    return fmt::format("[{}, {}, {}]", fmt::join(triangle.vertices, ", "), static_cast<int>(triangle.type),
-                       triangle.force);
-}
-
-std::string box_text(const port::WaterBox& box) {
-    return fmt::format("[{}, {}, {}, {}, {}, {}]", box.id, box.x1, box.z1, box.x2, box.z2, box.y);
-}
-
 template <class Shape>
-std::string shape_text(const Shape& shape) {
-    return fmt::format("\"vertices\": {},\n\"triangles\": {}", list_text(shape.vertices, vertex_text),
-                       list_text(shape.triangles, triangle_text));
+void write_shape(const Shape& shape, Json& json) {
+    json["vertices"] = json_list(shape.vertices, [](port::Vertex vertex) {
+        return Json{vertex.x, vertex.y, vertex.z};
+    });
+    json["triangles"] = json_list(shape.triangles, [](const port::Triangle& triangle) {
+        const auto [a, b, c] = triangle.vertices;
+        return Json{a, b, c, static_cast<int>(triangle.type), triangle.force};
+    });
 }
 
-/// As doubles, so that a port that reads them as such has the exact values.
-std::string vector_text(const port::Vec3& vector) {
-    return fmt::format("[{}, {}, {}]", double{vector.x.value()}, double{vector.y.value()}, double{vector.z.value()});
+Json vector_json(const port::Vec3& vector) {
+    return {vector.x.value(), vector.y.value(), vector.z.value()};
 }
 
-std::string object_text(const port::Object& object) {
+Json object_json(const port::Object& object) {
     const port::Pose& pose = object.pose;
-    return fmt::format(
-        "{{\"name\": {}, \"position\": {}, \"angles\": [{}, {}, {}], \"scale\": {}, "
-        "\"collision_distance\": {},\n{}}}",
-        json_string(object.name), vector_text(pose.position), pose.pitch.units, pose.yaw.units, pose.roll.units,
-        vector_text(pose.scale), double{object.collision_distance.value()}, shape_text(object));
+    Json json{{"name", object.name},
+              {"position", vector_json(pose.position)},
+              {"angles", {pose.pitch.units, pose.yaw.units, pose.roll.units}},
+              {"scale", vector_json(pose.scale)},
+              {"collision_distance", object.collision_distance.value()}};
+    write_shape(object, json);
+    return json;
 }
 
 }  // namespace
@@ -171,7 +155,7 @@ World read_mesh(const JsonNode& root) {
     }
 }
 
-std::string write_mesh(const World& world) {
+Json write_mesh(const World& world) {
     const auto& terrain = world.as<port::World>();
     port::Mesh mesh = terrain.mesh();
     // A file cannot say where Mario is, so what is not solid for him is written without area.
@@ -180,21 +164,20 @@ std::string write_mesh(const World& world) {
             std::ranges::fill(object.vertices, port::Vertex{});
         }
     }
-    std::string text = fmt::format("\"terrain\": {},\n{},\n\"water_boxes\": {}", static_cast<int>(mesh.terrain),
-                                   shape_text(mesh), list_text(mesh.water_boxes, box_text));
-    std::vector<std::size_t> dynamic;
+    Json json{{"terrain", static_cast<int>(mesh.terrain)}};
+    write_shape(mesh, json);
+    json["water_boxes"] = json_list(mesh.water_boxes, [](const port::WaterBox& box) {
+        return Json{box.id, box.x1, box.z1, box.x2, box.z2, box.y};
+    });
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         if (mesh.triangles[i].dynamic) {
-            dynamic.push_back(i);
+            json["dynamic"].push_back(i);
         }
     }
-    if (!dynamic.empty()) {
-        text += fmt::format(",\n\"dynamic\": [{}]", fmt::join(dynamic, ", "));
-    }
     if (!mesh.objects.empty()) {
-        text += ",\n\"objects\": " + list_text(mesh.objects, object_text);
+        json["objects"] = json_list(mesh.objects, object_json);
     }
-    return text;
+    return json;
 }
 
 }  // namespace lockstep::games::sm64

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core_reference.hpp"
 #include "model/error.hpp"
 #include "sonic1/port.hpp"
 #include "sonic1/ram.hpp"
@@ -190,7 +191,7 @@ FrameBinding bind_frame(cpu::Address player, cpu::Address kill) {
         console.machine.registers()[sp] = ram::stack_top;
         const cpu::Result result =
             console.machine.call({.entry = player, .exits = {&kill, 1}, .budget = console.budget});
-        return result.stop == cpu::Stop::exit ? fall_out_of_level()
+        return result.stop == cpu::Stop::exit ? outcome_of(port::Outcome::fell_out)
                                               : outcome_of(result, console.machine.architecture());
     };
     return {.play = play, .begin = begin_play};
@@ -201,10 +202,6 @@ std::shared_ptr<const Binding> stub_binding() {
     Binding binding = bind_routines(cartridge_size, {}, [&](std::string_view name) { return image.address_of(name); });
     add_stub(binding, image);
     return std::make_shared<const Binding>(std::move(binding));
-}
-
-Outcome fall_out_of_level() {
-    return {.exit = exits::out_of_scope, .cause = "he fell out of the level"};
 }
 
 }  // namespace lockstep::games::sonic1

@@ -27,6 +27,4 @@ FrameBinding bind_frame(cpu::Address player, cpu::Address kill);
 
 std::shared_ptr<const Binding> stub_binding();
 
-Outcome fall_out_of_level();
-
 }  // namespace lockstep::games::sonic1

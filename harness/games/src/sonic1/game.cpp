@@ -4,6 +4,7 @@
 #include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
+#include "formats/json_output.hpp"
 #include "sonic1/binding.hpp"
 #include "sonic1/cases.hpp"
 #include "sonic1/controller.hpp"
@@ -160,8 +161,7 @@ void add_sensor(Description& core, Routine routine, Field backward, decltype(por
 }
 
 Outcome play(State& sonic, const Terrain& terrain, const Input& input, Why* /*why*/) {
-    const bool fell_out = port::step(sonic, terrain, wrap<port::Buttons>(input.buttons)) == port::Outcome::fell_out;
-    return fell_out ? fall_out_of_level() : Outcome{};
+    return outcome_of(port::step(sonic, terrain, wrap<port::Buttons>(input.buttons)));
 }
 
 }  // namespace

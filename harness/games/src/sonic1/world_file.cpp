@@ -8,6 +8,7 @@
 
 #include <fmt/ranges.h>
 
+#include "formats/json_output.hpp"
 #include "formats/number.hpp"
 #include "formats/world_file.hpp"
 #include "sonic1/port.hpp"
@@ -128,16 +129,8 @@ std::span<const T> trimmed(const std::array<T, Count>& table, std::size_t needed
     return std::span(table).first(size);
 }
 
-std::string numbers(const auto& items) {
-    return fmt::format("[{}]", fmt::join(items, ","));
-}
-
-std::string one_a_line(const auto& items, const auto& text_of) {
-    std::string text;
-    for (const auto& item : items) {
-        text += (text.empty() ? "\n  " : ",\n  ") + text_of(item);
-    }
-    return text;
+Json numbers(const auto& items) {
+    return json_list(items, [](int number) { return number; });
 }
 
 std::vector<std::size_t> chunks_to_write(const Terrain& terrain) {
@@ -168,19 +161,6 @@ std::size_t blocks_named(const Terrain& terrain) {
     return highest + 1;
 }
 
-std::string settings_text(const Terrain& terrain) {
-    const port::Bounds& bounds = terrain.bounds;
-    const auto& special = terrain.special_chunks;
-    return fmt::format(R"("bounds": {{"left": {}, "right": {}, "bottom": {}, "screen_locked": {}}},
-"water_level": {},
-"special_chunks": {})",
-                       bounds.left, bounds.right, bounds.bottom, bounds.screen_locked,
-                       terrain.water_level ? std::to_string(*terrain.water_level) : "null",
-                       special ? fmt::format(R"({{"loop": {}, "loop_air_reset": {}, "tunnels": {}}})", special->loop,
-                                             special->loop_air_reset, numbers(special->tunnels))
-                               : "null");
-}
-
 }  // namespace
 
 World read_terrain(const JsonNode& root) {
@@ -204,23 +184,29 @@ World read_terrain(const JsonNode& root) {
     return world;
 }
 
-std::string write_terrain(const World& world) {
+Json write_terrain(const World& world) {
     const auto& terrain = world.as<Terrain>();
-    const auto row_text = [](const auto& row) { return numbers(trimmed(row)); };
-    const auto chunk_text = [&terrain](std::size_t number) {
-        return fmt::format("\"{}\": [{}]", number,
-                           one_a_line(terrain.chunks[number], [](const auto& row) { return "  " + numbers(row); }));
-    };
-    const auto shape_text = [](const port::Shape& shape) {
-        return fmt::format(R"({{"angle": {}, "heights": {}, "widths": {}}})", shape.angle, numbers(shape.heights),
-                           numbers(shape.widths));
-    };
+    const auto& [left, right, bottom, locked] = terrain.bounds;
+    Json json{{"bounds", {{"left", left}, {"right", right}, {"bottom", bottom}, {"screen_locked", locked}}},
+              {"water_level", terrain.water_level ? Json(*terrain.water_level) : Json()},
+              {"special_chunks", nullptr}};
+    if (const auto& special = terrain.special_chunks) {
+        json["special_chunks"] = {{"loop", special->loop},
+                                  {"loop_air_reset", special->loop_air_reset},
+                                  {"tunnels", numbers(special->tunnels)}};
+    }
+    json["layout"] = json_list(trimmed(terrain.layout), [](const auto& row) { return numbers(trimmed(row)); });
+    json["chunks"] = Json::object();
+    for (const std::size_t number : chunks_to_write(terrain)) {
+        json["chunks"][std::to_string(number)] =
+            json_list(terrain.chunks[number], [](const auto& row) { return numbers(row); });
+    }
+    json["block_shapes"] = numbers(trimmed(terrain.block_shapes, blocks_named(terrain)));
     const std::size_t shapes_named = *std::ranges::max_element(terrain.block_shapes) + 1U;
-    return fmt::format("{},\n\"layout\": [{}],\n\"chunks\": {{{}}},\n\"block_shapes\": {},\n\"shapes\": [{}]",
-                       settings_text(terrain), one_a_line(trimmed(terrain.layout), row_text),
-                       one_a_line(chunks_to_write(terrain), chunk_text),
-                       numbers(trimmed(terrain.block_shapes, blocks_named(terrain))),
-                       one_a_line(trimmed(terrain.shapes, shapes_named), shape_text));
+    json["shapes"] = json_list(trimmed(terrain.shapes, shapes_named), [](const port::Shape& shape) {
+        return Json{{"angle", shape.angle}, {"heights", numbers(shape.heights)}, {"widths", numbers(shape.widths)}};
+    });
+    return json;
 }
 
 }  // namespace lockstep::games::sonic1

@@ -4,11 +4,11 @@
 #include <string>
 
 #include "formats/json.hpp"
-#include "model/world.hpp"
+#include "model/game.hpp"
 
 namespace lockstep::games::sonic1 {
 
 World read_terrain(const JsonNode& root);
-std::string write_terrain(const World& world);
+Json write_terrain(const World& world);
 
 }  // namespace lockstep::games::sonic1

@@ -35,12 +35,10 @@ Game describe_stos_miner() {
         state["x"] = random.between(0, stos_miner::screen_width - 1);
         state["y"] = random.between(0, stos_miner::floor_y);
     };
-    return game.finish(
-        {.about = "One vertical blank"}, [](State& state, NoWorld /*world*/, const Input& input, Why* /*why*/) {
-            return step(state, {input.holds(0), input.holds(1), input.holds(2)}) == stos_miner::Status::ok
-                       ? Outcome{}
-                       : Outcome{exits::trap, "x is outside the table of pictures, which ends at 0 and 319"};
-        });
+    return game.finish({.about = "One vertical blank"},
+                       [](State& state, NoWorld /*world*/, const Input& input, Why* /*why*/) {
+                           return outcome_of(step(state, {input.holds(0), input.holds(1), input.holds(2)}));
+                       });
 }
 
 }  // namespace lockstep::games::tutorials

@@ -7,6 +7,7 @@
 #include "artists.hpp"
 #include "core_game.hpp"
 #include "core_space.hpp"
+#include "formats/json_output.hpp"
 #include "formats/world_file.hpp"
 #include "tutorials/game.hpp"
 
@@ -37,8 +38,8 @@ World read_map(const JsonNode& root) {
     return World::of(std::move(map));
 }
 
-std::string write_map(const World& world) {
-    return fmt::format("\"rows\": [\n  \"{}\"\n]", fmt::join(world.as<tonypa::World>().rows, "\",\n  \""));
+Json write_map(const World& world) {
+    return {{"rows", world.as<tonypa::World>().rows}};
 }
 
 std::vector<WorldArray> map_arrays(const World& world) {

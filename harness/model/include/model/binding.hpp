@@ -97,6 +97,8 @@ struct FrameBinding {
     Placement fields;                     ///< These come before Binding::fields.
     std::vector<cpu::Address> entries;    ///< Where the code whose branches count begins,
     std::vector<cpu::Address> left_out;   ///< and where it ends.
+    /// For a game that has scenes: puts one in place of the last, between frames. Throws as Binding::lay_world does.
+    std::function<void(Console&, const Scene&)> set_scene;
 };
 
 struct Contents {

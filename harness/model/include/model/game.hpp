@@ -91,10 +91,10 @@ struct Game {
     Fields fields;
     std::vector<Routine> routines;  ///< `frame` is the last.
 
-    /// A game with a world has all three. The header of the file (`format`, `game`, `about`, `level`) is not their job,
-    /// and what is written is the other members of the object: `"rows": [...],\n"air": 63`.
+    /// A game with a world has all three. The header of the file (`format`, `game`, `about`, `level`) is not their job:
+    /// what is written is an object of the other members.
     std::function<World(const JsonNode& root)> read_world;
-    std::function<std::string(const World&)> write_world;
+    std::function<Json(const World&)> write_world;
     std::function<World(Random&)> generate_world;
     /// Takes out of a generated world what is the job of the game around the player, and so not of a port.
     std::function<World(const World&)> world_for_ports;

@@ -36,9 +36,8 @@ struct Scene : Opaque {
     }
 };
 
-/// The level that never changes. Empty for a game or routine that needs none.
+/// The level that never changes, with the scene that play begins in. Empty for a game or routine that needs none.
 struct World : Opaque {
-    Scene scene;  ///< The one that play begins in. Empty for a game that has none.
     std::string about;
     std::string level;              ///< The retail level that it holds, if any.
     std::filesystem::path path;     ///< Empty unless it was read from a file.

@@ -7,6 +7,7 @@
 #include "check/replay.hpp"
 #include "check/verify.hpp"
 #include "formats/file.hpp"
+#include "formats/json_output.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "lockstep/manic_miner/step.hpp"

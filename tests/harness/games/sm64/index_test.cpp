@@ -320,7 +320,7 @@ TEST(Sm64IndexSize, IsBoundedWhereQuarteringDropsNothing) {
     const World world(thicket(random));
     const std::size_t listed = world.cell_list(SurfaceKind::floor, 8, 8).size();
     constexpr std::size_t list_ends = 257;
-    EXPECT_LE(world.index()->level.floors.entries.size(), 4096 + 2 * listed + list_ends);
+    EXPECT_LE(world.index()->floor_grid.entries.size(), 4096 + 2 * listed + list_ends);
 }
 
 }  // namespace

@@ -98,19 +98,15 @@ constexpr u64 band_of(i32 y) {
 /// The largest that Mario uses. A query with a larger one goes to the cell lists.
 inline constexpr float max_wall_radius = 50;
 
-struct Grids {
-    Grid<i32> floors;
-    Grid<i32> ceilings;
-    Grid<WallEntry> walls;
-};
-
+/// Of one partition. A floor or ceiling goes by its place among the partition's surfaces, which in the level is its id.
 struct Index {
-    explicit Index(const World& world);
+    explicit Index(const Partition& partition);
 
     std::vector<Plane> planes;  ///< By surface.
     std::vector<Wall> walls;
-    Grids level;
-    std::optional<Grids> objects;
+    Grid<i32> floor_grid;
+    Grid<i32> ceiling_grid;
+    Grid<WallEntry> wall_grid;
 };
 
 /// How the first matches of the level and of the objects make one answer.
@@ -129,7 +125,7 @@ struct Preference {
                (!is_nearer(none, hit) && (!is_floor || index.planes[as_unsigned(hit.surface)].intangible == 0));
     }
 
-    static const Grid<i32>& grid_of(const Grids& grids) { return is_floor ? grids.floors : grids.ceilings; }
+    static const Grid<i32>& grid_of(const Index& index) { return is_floor ? index.floor_grid : index.ceiling_grid; }
 };
 
 }  // namespace lockstep::sm64::detail

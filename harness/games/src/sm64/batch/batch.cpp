@@ -35,8 +35,9 @@ public:
         if (vectors > widest_vectors()) {
             throw std::invalid_argument("this CPU does not have those vectors");
         }
-        // The vectors know nothing of objects that are too far from Mario.
-        const Search search = world_.index() != nullptr && !world_.mario() ? search_for(vectors) : nullptr;
+        // The vectors need indexes, and know nothing of objects that are too far from Mario.
+        const bool indexed = world_.index() != nullptr && (!world_.has_objects() || objects().index);
+        const Search search = indexed && !world_.mario() ? search_for(vectors) : nullptr;
         const std::size_t in_vectors = search != nullptr ? hits_.size() / most_lanes * most_lanes : 0;
         for (std::size_t first = 0; first < in_vectors; first += most_points) {
             look_up_chunk(search, first, std::min(most_points, in_vectors - first));
@@ -49,6 +50,8 @@ public:
 private:
     using Rule = sm64::detail::Preference<kind>;
 
+    const sm64::detail::Partition& objects() const { return world_.partition(sm64::Owner::objects); }
+
     void look_up(std::size_t point) {
         const sm64::Vec3 pos{points_.x[point], points_.y[point], points_.z[point]};
         hits_[point] = Rule::is_floor ? world_.find_floor(pos) : world_.find_ceil(pos);
@@ -57,10 +60,10 @@ private:
     void look_up_chunk(Search search, std::size_t first, std::size_t count) {
         const sm64::detail::Index& index = *world_.index();
         Matches matches;
-        const auto for_each_match = [&](const sm64::detail::Grids& grids, auto take) {
-            const auto& grid = Rule::grid_of(grids);
+        const auto for_each_match = [&](const sm64::detail::Index& searched, auto take) {
+            const auto& grid = Rule::grid_of(searched);
             search({&points_.x[first], &points_.y[first], &points_.z[first], count, Rule::is_floor, grid.starts.data(),
-                    grid.entries.data(), index.planes.data()},
+                    grid.entries.data(), searched.planes.data()},
                    matches);
             for (std::size_t i = 0, found = matches.count; i < found; ++i) {
                 take(first + as_unsigned(matches.points.at[i]),
@@ -68,16 +71,16 @@ private:
             }
         };
         std::fill_n(&hits_[first], count, Rule::none);
-        for_each_match(index.level, [&](std::size_t point, SurfaceHit hit) {
+        for_each_match(index, [&](std::size_t point, SurfaceHit hit) {
             hits_[point] = hit;
             if (!Rule::is_final(index, hit)) [[unlikely]] {
                 look_up(point);
             }
         });
-        if (index.objects) {
-            for_each_match(*index.objects, [&](std::size_t point, SurfaceHit hit) {
+        if (world_.has_objects()) {
+            for_each_match(*objects().index, [&](std::size_t point, SurfaceHit hit) {
                 if (Rule::is_nearer(hit, hits_[point])) {
-                    hits_[point] = hit;
+                    hits_[point] = {objects().first + hit.surface, hit.height};
                 }
             });
         }

@@ -159,6 +159,17 @@ public:
         memory.write(mario_ + mario_state::animation_height, i16{189});
     }
 
+    /// The surfaces that Mario remembers keep their numbers.
+    void set_scene(Console& console, const Scene& scene) const {
+        auto& layout = std::any_cast<TerrainLayout&>(console.kept);
+        const TerrainLayout before = layout;
+        layout.set_scene(console, *symbols_, scene_or_own(scene, console.world.as<port::World>()));
+        for (const std::uint32_t member : {mario_state::floor, mario_state::ceil, mario_state::wall}) {
+            const Value triangle = before.triangle_at(console.memory().read<u32>(mario_ + member));
+            console.memory().write(mario_ + member, layout.pointer_to(triangle));
+        }
+    }
+
     Outcome play(Console& console, const Input& input) const {
         cpu::Memory& memory = console.memory();
         hand_over(memory, input);
@@ -240,7 +251,8 @@ void bind_frames(Binding& binding, const Program& program) {
     binding.frame = {.play = [loop](Console& console, const Input& input) { return loop.play(console, input); },
                      .begin = [loop](Console& console) { loop.begin(console); },
                      .fields = place_frame_fields(program),
-                     .entries = loop.entries()};
+                     .entries = loop.entries(),
+                     .set_scene = [loop](Console& console, const Scene& scene) { loop.set_scene(console, scene); }};
     leave_out_unmodelled(*binding.frame, program.symbols);
     add_stand_ins(binding, program);
     const cpu::Address table = workspace::animation_table.at;

@@ -13,7 +13,6 @@ namespace lockstep::games::sm64 {
 namespace {
 
 using port::Mesh;
-using port::SurfaceKind;
 using port::SurfaceType;
 using port::Triangle;
 using Terrain = port::World;
@@ -24,6 +23,8 @@ constexpr std::size_t most_water_boxes = 20;
 constexpr std::size_t most_objects = 240;
 constexpr std::size_t most_object_vertices = 200;       // They are posed into an array on the stack.
 constexpr std::uint64_t loader_budget = 1'000'000'000;  // Sorted insertion is quadratic.
+
+constexpr cpu::Address absent_surfaces = 0x40000000;  // No memory is mapped there.
 
 // Words of the terrain data that are commands rather than surface types.
 constexpr i16 vertex_list = 0x40;
@@ -40,23 +41,17 @@ void require_room(std::size_t count, std::size_t most, std::string_view what) {
     }
 }
 
-void require_room(const Terrain& terrain) {
-    require_room(terrain.surfaces().size(), most_surfaces, "triangles");
-    require_room(terrain.mesh().objects.size(), most_objects, "objects");
-    for (const port::Object& solid : terrain.mesh().objects) {
+void require_room(const Terrain& terrain, const port::Scene& scene) {
+    require_room(terrain.mesh().triangles.size() + scene.surfaces().size(), most_surfaces, "triangles");
+    require_room(scene.objects().size(), most_objects, "objects");
+    for (const port::Object& solid : scene.objects()) {
         require_room(solid.vertices.size(), most_object_vertices, "vertices in the object " + solid.name);
     }
     require_room(terrain.mesh().water_boxes.size(), most_water_boxes, "water boxes");
-    std::size_t nodes = 0;
-    for (int cell = 0; cell < Terrain::cells_across * Terrain::cells_across; ++cell) {
-        for (const SurfaceKind kind : {SurfaceKind::floor, SurfaceKind::ceiling, SurfaceKind::wall}) {
-            for (const port::Owner owner : {port::Owner::level, port::Owner::objects}) {
-                nodes +=
-                    terrain.cell_list(kind, cell % Terrain::cells_across, cell / Terrain::cells_across, owner).size();
-            }
-        }
-    }
-    require_room(nodes, most_nodes, "entries in the lists of its grid");
+    const port::WorldView view(terrain, scene);
+    require_room(
+        view.partition(port::Owner::level).entries.size() + view.partition(port::Owner::objects).entries.size(),
+        most_nodes, "entries in the lists of its grid");
 }
 
 std::vector<i16> corners_of(const Mesh& mesh, const Triangle& triangle) {
@@ -151,8 +146,8 @@ cpu::Address in_pool(std::size_t place) {
 }
 
 /// Returns how many surfaces there are by then.
-std::size_t run_loader(Console& console, const Symbols& symbols, std::string_view routine, std::string_view what) {
-    const std::size_t triangles = console.world.as<Terrain>().surfaces().size();
+std::size_t run_loader(Console& console, const Symbols& symbols, std::string_view routine, std::string_view what,
+                       std::size_t triangles) {
     const cpu::Result result = call_with(console, symbols.at(routine), {0, workspace::terrain_words, 0, 0},
                                          std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + triangles)));
     const Outcome outcome = outcome_of(result, console.machine.architecture());
@@ -185,10 +180,17 @@ void require_routine(const Symbols& symbols, std::string_view routine) {
     }
 }
 
-/// Loads the object that `write_object` left. Returns how many surfaces there are by then.
-std::size_t load_object(Console& console, const Symbols& symbols) {
+void clear_objects(Console& console, const Symbols& symbols) {
+    require_routine(symbols, "clear_dynamic_surfaces");
+    run_loader(console, symbols, "clear_dynamic_surfaces", "object", 0);
+}
+
+/// Loads the object that `write_object` left, from that place in the pool on. Returns the place after its last.
+std::size_t load_object(Console& console, const Symbols& symbols, const port::Object& solid, std::size_t place) {
+    console.memory().write(symbols.at("gSurfacesAllocated"), wrap<u32>(place));
     console.memory().write(symbols.at("gCurrentObject"), workspace::solid_object);
-    const std::size_t loaded = run_loader(console, symbols, "load_object_collision_model", "object");
+    const std::size_t loaded =
+        run_loader(console, symbols, "load_object_collision_model", "object", place + solid.triangles.size());
     console.memory().write(symbols.at("gCurrentObject"), workspace::object);
     return loaded;
 }
@@ -209,16 +211,24 @@ cpu::Result call_with(Console& console, cpu::Address entry, std::initializer_lis
     return console.machine.call({.entry = entry, .budget = budget});
 }
 
-TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) {
+TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) : scene_(console.world.as<Terrain>().scene()) {
     const auto& terrain = console.world.as<Terrain>();
-    require_room(terrain);
+    require_room(terrain, scene_);
     add_level(console, symbols, terrain.mesh());
     if (const auto& mario = terrain.mario()) {
         write_vector(console.memory(), workspace::object + object::pos, *mario);
     }
-    for (const port::Object& solid : terrain.mesh().objects) {
-        add_object(console, symbols, solid);
-    }
+    add_objects(console, symbols);
+}
+
+void TerrainLayout::set_scene(Console& console, const Symbols& symbols, const port::Scene& scene) {
+    const auto& terrain = console.world.as<Terrain>();
+    require_room(terrain, scene);
+    clear_objects(console, symbols);
+    scene_ = scene;
+    pointers_.resize(terrain.mesh().triangles.size());
+    triangles_.resize(level_places_);
+    add_objects(console, symbols);
 }
 
 void TerrainLayout::add_level(Console& console, const Symbols& symbols, const Mesh& mesh) {
@@ -228,20 +238,29 @@ void TerrainLayout::add_level(Console& console, const Symbols& symbols, const Me
     free_words_ = workspace::terrain_words + 2 * wrap<u32>(words.size());
     memory.write(symbols.at("sSurfacePool"), workspace::surface_pool);
     memory.write(symbols.at("sSurfaceNodePool"), workspace::node_pool);
-    const std::size_t loaded = run_loader(console, symbols, "load_area_terrain", "terrain");
+    const std::size_t loaded = run_loader(console, symbols, "load_area_terrain", "terrain", mesh.triangles.size());
 
     // The loader drops triangles without area. Its surfaces are matched to ours by content, not by the port's opinion.
     for (const Triangle& triangle : mesh.triangles) {
         const cpu::Address at = in_pool(triangles_.size());
-        const bool kept = triangles_.size() < loaded && is_surface_of(memory, at, mesh, triangle);
-        add_triangle(kept);
-        if (kept) {
+        pointers_.push_back(0);
+        if (triangles_.size() < loaded && is_surface_of(memory, at, mesh, triangle)) {
+            take_next_place(pointers_.size() - 1);
             memory.write(at + surface::type, static_cast<i16>(triangle.type));
             memory.bytes(at + surface::flags, 1)[0] |= triangle.dynamic ? surface::belongs_to_object : 0;
         }
     }
     if (triangles_.size() != loaded) {
         throw Error("the terrain loader does not make the original's surfaces from the original's terrain format");
+    }
+    level_places_ = loaded;
+}
+
+void TerrainLayout::add_objects(Console& console, const Symbols& symbols) {
+    cpu::Address is_loaded = workspace::objects_loaded;
+    for (const port::Object& solid : scene_.objects()) {
+        add_object(console, symbols, solid);
+        console.memory().write(is_loaded++, u8{1});
     }
 }
 
@@ -255,17 +274,23 @@ void TerrainLayout::add_object(Console& console, const Symbols& symbols, const p
         write_float(memory, workspace::solid_object + object::distance_to_mario, 0);
         write_float(memory, workspace::solid_object + object::collision_distance, port::default_collision_distance);
     }
-    const std::size_t loaded = load_object(console, symbols);
-    memory.write(workspace::objects_loaded + wrap<u32>(first_places_.size()), u8{1});
-    first_places_.push_back(wrap<u32>(triangles_.size()));
-
+    const std::size_t loaded = load_object(console, symbols, solid, triangles_.size());
     const std::size_t first_triangle = pointers_.size();
-    for (std::size_t i = 0; i < solid.triangles.size(); ++i) {
-        add_triangle(triangles_.size() < loaded &&
-                     memory.read<i16>(in_pool(triangles_.size()) + surface::type) == wrap<i16>(first_label + i));
+    pointers_.resize(first_triangle + solid.triangles.size());
+    for (std::size_t i = 0; i < solid.triangles.size() && triangles_.size() < loaded; ++i) {
+        if (memory.read<i16>(in_pool(triangles_.size()) + surface::type) == wrap<i16>(first_label + i)) {
+            take_next_place(first_triangle + i);
+        }
     }
     if (triangles_.size() != loaded) {
         throw Error("the object loader does not make the original's surfaces from the original's format");
+    }
+    // Mario may remember a triangle from a pose in which it had an area.
+    for (std::size_t triangle = first_triangle; triangle < pointers_.size(); ++triangle) {
+        if (pointers_[triangle] == 0) {
+            take_next_place(triangle);
+            std::ranges::fill(memory.bytes(pointers_[triangle], surface::size), 0);
+        }
     }
     restore_types(memory, solid, first_triangle);
 }
@@ -273,17 +298,17 @@ void TerrainLayout::add_object(Console& console, const Symbols& symbols, const p
 /// In place of the labels of `object_words`.
 void TerrainLayout::restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const {
     for (const Triangle& triangle : solid.triangles) {
-        if (const cpu::Address at = pointers_[first_triangle++]; at != 0) {
-            memory.write(at + surface::type, static_cast<i16>(triangle.type));
-            memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
-        }
+        const cpu::Address at = pointers_[first_triangle++];
+        memory.write(at + surface::type, static_cast<i16>(triangle.type));
+        memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
     }
 }
 
-// The game makes all the objects' surfaces anew on every frame, which costs many times what Mario does. They stand
-// still, so the loader is asked about each without its mesh, and the lists are made again only if an answer changed.
+// The game makes all the objects' surfaces anew on every frame, which costs many times what Mario does. Within a
+// scene they stand still, so the loader is asked about each without its mesh, and the lists are made again only if an
+// answer changed.
 cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbols, cpu::Address mario) const {
-    const auto& objects = console.world.as<Terrain>().mesh().objects;
+    const auto& objects = scene_.objects();
     if (objects.empty()) {
         return {};
     }
@@ -310,38 +335,38 @@ cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbo
 }
 
 void TerrainLayout::reload_objects(Console& console, const Symbols& symbols) const {
-    require_routine(symbols, "clear_dynamic_surfaces");
-    run_loader(console, symbols, "clear_dynamic_surfaces", "object");
+    clear_objects(console, symbols);
     cpu::Memory& memory = console.memory();
-    const Mesh& mesh = console.world.as<Terrain>().mesh();
-    std::size_t first_triangle = mesh.triangles.size();
-    for (std::size_t i = 0; i < mesh.objects.size(); ++i) {
-        const port::Object& solid = mesh.objects[i];
+    std::size_t earlier = 0;  // Triangles, of other objects.
+    for (const port::Object& solid : scene_.objects()) {
         write_object(memory, solid, free_words_);
         write_words(memory, free_words_, object_words(solid));
-        memory.write(symbols.at("gSurfacesAllocated"), first_places_[i]);
-        load_object(console, symbols);
-        restore_types(memory, solid, first_triangle);
-        first_triangle += solid.triangles.size();
+        load_object(console, symbols, solid, level_places_ + earlier);
+        restore_types(memory, solid, console.world.as<Terrain>().mesh().triangles.size() + earlier);
+        earlier += solid.triangles.size();
     }
 }
 
-/// One that was loaded takes the next place in the pool.
-void TerrainLayout::add_triangle(bool loaded) {
-    pointers_.push_back(loaded ? in_pool(triangles_.size()) : 0);
-    if (loaded) {
-        triangles_.push_back(static_cast<Value>(pointers_.size() - 1));
-    }
+void TerrainLayout::take_next_place(std::size_t triangle) {
+    pointers_[triangle] = in_pool(triangles_.size());
+    triangles_.push_back(static_cast<Value>(triangle));
 }
 
 cpu::Address TerrainLayout::pointer_to(Value triangle) const {
-    const auto index = static_cast<std::size_t>(triangle);
-    return index < pointers_.size() ? pointers_[index] : 0;
+    if (triangle < 0) {
+        return 0;
+    }
+    const std::size_t index = as_unsigned(triangle);
+    return index < pointers_.size() ? pointers_[index] : absent_surfaces + wrap<u32>(index) * surface::size;
 }
 
 Value TerrainLayout::triangle_at(cpu::Address pointer) const {
     if (pointer == 0) {
         return port::no_surface;
+    }
+    if (const u32 index = (pointer - absent_surfaces) / surface::size;
+        index < Terrain::max_triangles && pointer == pointer_to(index)) {
+        return index;
     }
     const std::size_t place = (pointer - workspace::surface_pool) / surface::size;
     return place < triangles_.size() && pointer == in_pool(place) ? triangles_[place] : unknown_surface;

@@ -24,23 +24,29 @@ public:
     /// and Skipped for a world with objects if the build has no loader for them.
     TerrainLayout(Console& console, const Symbols& symbols);
 
+    /// Loads these objects in place of the last. Throws as above.
+    void set_scene(Console& console, const Symbols& symbols, const port::Scene& scene);
+
     /// What a frame does before it updates Mario: the game's loader decides which objects are solid for him at `mario`,
     /// the address of his position. Each keeps its place in the pool. Gives the first call that does not return.
     cpu::Result update_objects(Console& console, const Symbols& symbols, cpu::Address mario) const;
 
+    /// A triangle that the scene no longer has gets a pointer that keeps its number, and traps when it is followed.
     cpu::Address pointer_to(Value triangle) const;
     Value triangle_at(cpu::Address pointer) const;
 
 private:
     void add_level(Console& console, const Symbols& symbols, const port::Mesh& mesh);
+    void add_objects(Console& console, const Symbols& symbols);
     void add_object(Console& console, const Symbols& symbols, const port::Object& solid);
-    void add_triangle(bool loaded);
     void reload_objects(Console& console, const Symbols& symbols) const;
     void restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const;
+    void take_next_place(std::size_t triangle);
 
-    std::vector<cpu::Address> pointers_;  ///< By triangle; null for one that the loader dropped.
+    port::Scene scene_;
+    std::vector<cpu::Address> pointers_;  ///< By triangle; null for one of the level's that the loader dropped.
     std::vector<Value> triangles_;        ///< By place in the pool.
-    std::vector<u32> first_places_;       ///< In the pool, by object.
+    std::size_t level_places_ = 0;        ///< After these, each triangle of an object has a place, loaded or not.
     cpu::Address free_words_ = 0;         ///< Past the level's words, where the game goes on reading the water boxes.
 };
 

@@ -32,7 +32,7 @@ SurfaceHit highest_of(const std::vector<Floor>& floors) {
 
 /// A world without objects is the same from anywhere, and is quicker to ask as it is.
 [[gnu::always_inline]] inline auto ask(const sm64::World& world, const Vec3& mario, const auto& query) {
-    return world.mesh().objects.empty() ? query(world) : query(sm64::World(sm64::detail::Borrowed{}, world, mario));
+    return world.mesh().objects.empty() ? query(world) : query(sm64::WorldView(world, world.scene(), mario));
 }
 
 }  // namespace
@@ -78,18 +78,18 @@ void Queries::add_work(SurfaceKind kind, const Vec3& pos) const {
 
 SurfaceHit Queries::find_floor(const Vec3& mario, const Vec3& pos) const {
     add_work(SurfaceKind::floor, pos);
-    return ask(world_, mario, [&](const sm64::World& world) { return world.find_floor(pos); });
+    return ask(world_, mario, [&](const sm64::WorldView& world) { return world.find_floor(pos); });
 }
 
 SurfaceHit Queries::find_ceil(const Vec3& mario, const Vec3& pos) const {
     add_work(SurfaceKind::ceiling, pos);
-    return ask(world_, mario, [&](const sm64::World& world) { return world.find_ceil(pos); });
+    return ask(world_, mario, [&](const sm64::WorldView& world) { return world.find_ceil(pos); });
 }
 
 Vec3 Queries::pushed_by_walls(const Vec3& mario, const Vec3& pos, float offset_y, float radius) const {
     add_work(SurfaceKind::wall, pos);
     return ask(world_, mario,
-               [&](const sm64::World& world) { return world.find_wall_collisions(pos, offset_y, radius).pos; });
+               [&](const sm64::WorldView& world) { return world.find_wall_collisions(pos, offset_y, radius).pos; });
 }
 
 std::vector<float> Queries::floor_heights_in(Column column) const {

@@ -1,0 +1,114 @@
+// Mario among objects that change between frames.
+#include <gtest/gtest.h>
+
+#include "games/games.hpp"
+#include "lockstep/sm64/world.hpp"
+#include "sides/sides.hpp"
+#include "support/outside_files.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Mostly a little further on. Now and then an object loses its area, or the last ones go.
+std::vector<sm64::Object> moved_on(std::vector<sm64::Object> objects, int frame, Random& random) {
+    for (sm64::Object& object : objects) {
+        object.pose.yaw += sm64::Angle(150 * frame);
+        object.pose.position.x += static_cast<float>(3 * frame);
+        object.pose.position.y += random.real(-5, 5);
+        if (random.one_in(20)) {
+            object.pose.scale.x = 0;
+        }
+    }
+    if (random.one_in(10)) {
+        objects.resize(random.below(objects.size()));
+    }
+    return objects;
+}
+
+/// In the air, about to meet the surface.
+void send_toward(const sm64::Surface& surface, StateView state) {
+    const auto& [a, b, c] = surface.vertices;
+    const auto before = [](int sum, sm64::Float normal) { return static_cast<float>(sum) / 3 + 70 * normal.value(); };
+    state.set_real("x", before(a.x + b.x + c.x, surface.normal.x));
+    state.set_real("y", before(a.y + b.y + c.y, surface.normal.y) - 30);
+    state.set_real("z", before(a.z + b.z + c.z, surface.normal.z));
+    state.set_real("forward_vel", 15);
+    state["face_yaw"] = (surface.yaw + sm64::half_turn).units;
+    state["action"] = static_cast<Value>(sm64::Action::freefall);
+}
+
+/// Plays on `moving` with a new scene on most frames. `expected` plays each frame from the same state, in a world that
+/// was built whole with those objects, or else is given the same scenes.
+void expect_the_same_play(Player& moving, Player& expected, bool in_whole_worlds) {
+    const Game& game = find_game("sm64");
+    Random random(1);
+    int frames_on_objects = 0;
+    int frames_at_their_walls = 0;
+    for (int round = 0; round < 8; ++round) {
+        const World world = game.generate_world(random);
+        const auto& level = world.as<sm64::World>();
+        if (level.mesh().objects.empty()) {
+            continue;
+        }
+        moving.enter(world);
+        expected.enter(world);
+        for (int run = 0; run < 20; ++run) {
+            Values state = game.default_start(world);
+            const StateView view(game.fields, state);
+            send_toward(random.pick(level.scene().surfaces()), view);
+            moving.start(state);
+            expected.start(state);
+            Input input{.axes = {random.between(-80, 80), random.between(-80, 80)}};
+            for (int frame = 0; frame < 16; ++frame) {
+                // The first frames show that a start returns to the world's own scene.
+                if (frame >= 2 && frame % 4 != 3) {
+                    const auto objects = moved_on(level.mesh().objects, frame, random);
+                    const Scene scene = Scene::of(sm64::Scene(level, objects));
+                    moving.set_scene(scene);
+                    if (in_whole_worlds) {
+                        sm64::Mesh mesh = level.mesh();
+                        mesh.objects = objects;
+                        expected.enter(World::of(sm64::World(std::move(mesh), sm64::Lookup::cell_lists)));
+                        expected.start(state);
+                    } else {
+                        expected.set_scene(scene);
+                    }
+                } else if (frame == 0 && in_whole_worlds) {
+                    expected.enter(world);
+                }
+                input.buttons = random.one_in(6) ? 1 : 0;
+                const Outcome outcome = moving.step(input, nullptr);
+                if (outcome.exit == exits::out_of_scope) {
+                    break;
+                }
+                ASSERT_EQ(expected.step(input, nullptr).exit, outcome.exit) << round << ", " << run << ", " << frame;
+                if (!outcome.goes_on()) {
+                    break;
+                }
+                Values other(state.size());
+                moving.read(state);
+                expected.read(other);
+                ASSERT_EQ(state, other) << round << ", " << run << ", " << frame;
+                frames_on_objects += view["floor"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
+                frames_at_their_walls += view["wall"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
+            }
+        }
+    }
+    EXPECT_GT(frames_on_objects, 100);
+    EXPECT_GT(frames_at_their_walls, 30);
+}
+
+TEST(Sm64Scene, PlaysAsAWorldThatWasBuiltWithItsObjects) {
+    const Game& game = find_game("sm64");
+    expect_the_same_play(*game.reference_player(), *game.reference_player(), true);
+}
+
+TEST(Sm64Scene, PlaysOnTheRealCodeAsOnTheReference) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
+    const Game& game = find_game("sm64");
+    SideChoice rom("rom:" + testing::environment("LOCKSTEP_SM64_ROM"), all_games());
+    expect_the_same_play(*game.reference_player(), *rom.require(game, game.frame()).player(), false);
+}
+
+}  // namespace
+}  // namespace lockstep
