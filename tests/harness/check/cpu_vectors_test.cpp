@@ -77,6 +77,11 @@ TEST_F(CpuVectors, RefuseABadFile) {
     refused("\x1F\x8B\x08", {"bad.jsonl", "cut short"});
 }
 
+TEST_F(CpuVectors, OfOurOwnAreAllExact) {
+    expect_success({"cpu-test", "tests/cpu/vectors/m68000.jsonl.gz"}, "335 cases: 335 exact");
+    expect_success({"cpu-test", "tests/cpu/vectors/z80.jsonl.gz"}, "115 cases: 115 exact");
+}
+
 TEST_F(CpuVectors, OfThe68000AreAllExact) {
     SKIP_WITHOUT_SHARED("cpu-vectors");
     EXPECT_THAT(run_lockstep({"cpu-test", shared("cpu-vectors/m68000/m68000.jsonl.gz"), "--json"}).out,
