@@ -1,9 +1,12 @@
 // What it costs to check someone's port, beside checking the reference.
+#include <chrono>
+#include <sstream>
 #include <stdexcept>
 
 #include <sys/resource.h>
 
 #include "check/verify.hpp"
+#include "cli/command_line.hpp"
 #include "comparison.hpp"
 #include "games/games.hpp"
 #include "sides/sides.hpp"
@@ -47,6 +50,25 @@ void add(const std::string& game, const std::string& routine, const std::string&
             {"reference_port", verifying(game, routine, "reference")});
 }
 
+/// By the clock on the wall, with the start and the end of the port's processes.
+Measure testing(const std::string& side, const std::string& threads) {
+    return [=](benchmark::State& state) {
+        const auto began = std::chrono::steady_clock::now();
+        while (state.KeepRunning()) {
+            std::ostringstream out;
+            if (cli::run({"test", "tests/recordings/sm64", "--on", side, "--threads", threads}, out, out) != 0) {
+                throw std::runtime_error("the recordings fail on " + side + ":\n" + out.str());
+            }
+        }
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+        state.counters["items_per_second"] = static_cast<double>(state.iterations()) / spent.count();
+    };
+}
+
+void add_threads(const std::string& name, const std::string& side) {
+    compare("test_sm64_on_" + name, {"two_threads", testing(side, "2")}, {"one_thread", testing(side, "1")});
+}
+
 }  // namespace
 
 void add_port_benchmarks() {
@@ -55,6 +77,13 @@ void add_port_benchmarks() {
     add("sonic1", "object_fall", "lib", "lib:" PORT_LIBRARIES "/fall.so");
     add("sm64", "apply_gravity", "lib", "lib:" PORT_LIBRARIES "/mario.so");
     add("tonypa", "frame", "lib", "lib:" PORT_LIBRARIES "/tiles.so");
+
+    const std::string library = "lib:" PORT_LIBRARIES "/mario_frames.so";
+    const std::string served = "exec:'" LOCKSTEP_PROGRAM "' serve";
+    add("sm64", "frame", "lib", library);
+    add("sm64", "frame", "exec", served);
+    add_threads("lib", library);
+    add_threads("exec", served);
 }
 
 }  // namespace lockstep::benchmarks

@@ -15,6 +15,8 @@ function(port_library name source)
 endfunction()
 
 port_library(mario ${PROJECT_SOURCE_DIR}/docs/examples/c-library/mario.c)
+port_library(mario_frames mario_frames.cpp)
+target_link_libraries(mario_frames_port PRIVATE lockstep::core)
 port_library(fall fall.c)
 port_library(tiles tiles.c)
 port_library(echo echo.cpp)

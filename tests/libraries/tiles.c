@@ -8,11 +8,11 @@ enum { tile = 30 };
 enum { x, y, half_width, half_height, y_speed, airborne, field_count };
 
 static const char* const names[field_count] = {"x", "y", "half_width", "half_height", "y_speed", "airborne"};
+static const char* fault;
 static int64_t hero[field_count];
 static const lockstep_array* solid;
 
 static bool has_fault(const char* name) {
-    const char* fault = getenv("FAULT");
     return fault != NULL && strcmp(fault, name) == 0;
 }
 
@@ -79,6 +79,9 @@ static void start(lockstep_request* r) {
         hero[field] = lockstep_get(r, names[field]);
     }
     hero[x] += has_fault("loading");
+    if (has_fault("skip start") && hero[x] == 0) {
+        lockstep_skip(r, "at the edge");
+    }
     report(r);
 }
 
@@ -88,11 +91,12 @@ static void step(lockstep_request* r) {
         abort();
     }
     report(r);
-    lockstep_exit(r, "return");
+    lockstep_exit(r, has_fault("trap") && hero[y_speed] == -14 ? "trap" : "return");
 }
 
 const lockstep_port* lockstep_hello(lockstep_request* r, const char* game) {
     static const lockstep_port port = {.version = LOCKSTEP_PORT_VERSION, .world = world, .start = start, .step = step};
     (void)r;
+    fault = getenv("FAULT");
     return strcmp(game, "tonypa") == 0 ? &port : NULL;
 }

@@ -9,7 +9,6 @@
 #include "report/progress_bar.hpp"
 #include "report/scan_report.hpp"
 #include "report/text.hpp"
-#include "sides/forking.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -25,7 +24,7 @@ scan::Request request_of(const ScanCommand& command, const Context& context) {
     scan::Request request{
         .subject = subject_named(command.subject),
         .game = &find_game("sm64"),
-        .method = {.brute_force = command.brute_force, .threads = forks(command.confirm) ? 1 : context.threads},
+        .method = {.brute_force = command.brute_force, .threads = context.threads},
         .part = command.part,
         .save = command.save,
         .outputs = &context.outputs};

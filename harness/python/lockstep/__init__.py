@@ -2,8 +2,9 @@
 from . import _native
 from ._collision import Hits, PedroSpot, find_ceilings, find_floors, pedro_spots
 from ._errors import Error, Stopped
-from ._run import Trace, run
+from ._run import run
 from ._state import State, World
+from ._trace import Trace
 from ._verify import Check, verify
 
 __all__ = ['Check', 'Error', 'Hits', 'PedroSpot', 'State', 'Stopped', 'Trace', 'World',

@@ -1,9 +1,4 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._run import Trace
+from ._trace import Trace
 
 
 class Error(ValueError):

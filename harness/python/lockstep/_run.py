@@ -2,24 +2,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from . import _native
 from ._errors import Stopped
 from ._state import State, wrap_state, wrap_world
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray  # noqa: F401 (used in quotes)
-
-
-class Trace(dict[str, 'NDArray[Any]']):
-    """The columns that `lockstep run` prints, each an array of its field's type. Row 0 is the start.
-
-    `exit` is that of the last frame, and `end` is the state of the last row, with its hidden fields.
-    """
-
-    exit: str
-    end: State
+from ._trace import Trace
 
 
 @overload

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "check/save.hpp"
+#include "formats/json_output.hpp"
 #include "games/games.hpp"
 #include "interpreter.hpp"
 #include "report/reports.hpp"
@@ -60,8 +61,8 @@ private:
 
     std::string request_text(std::span<const Value> state, const Input* input) const {
         return fmt::format("{}/{} was called with {}{:.2000}", game_.name, routine_.name,
-                           input != nullptr ? input_json(game_, *input) + " on " : "",
-                           state_json(routine_.fields, state));
+                           input != nullptr ? json_line(json_of(game_, *input, Defaults::written)) + " on " : "",
+                           json_line(json_of(routine_.fields, state)));
     }
 
     [[noreturn]] static void pass_on_exception(const std::string& note) {

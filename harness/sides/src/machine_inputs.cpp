@@ -232,7 +232,7 @@ bool MachineCaller::matters(std::span<const LooseByte> bytes, std::span<const Va
 
 void MachineCaller::refuse(std::span<const Value> start, std::string_view cause, std::string_view remedy) const {
     throw Error(fmt::format("{}/{}: the binding misses an input: {}. One such case is {:.200}. To mend it, {}",
-                            game_.name, routine_.name, cause, state_json(routine_.fields, start), remedy));
+                            game_.name, routine_.name, cause, StateWriter(routine_.fields)(start), remedy));
 }
 
 }  // namespace lockstep

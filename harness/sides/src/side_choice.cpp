@@ -4,16 +4,27 @@
 
 #include "formats/file.hpp"
 #include "formats/packed_file.hpp"
-#include "library/library_side.hpp"
-#include "port_process.hpp"
+#include "port/port_side.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
 namespace {
 
 constexpr std::string_view rom_prefix = "rom:";
-constexpr std::string_view exec_prefix = "exec:";
-constexpr std::string_view lib_prefix = "lib:";
+
+class ReferenceSide final : public Side {
+public:
+    explicit ReferenceSide(const Game& game) : game_(game) {}
+
+    std::string name() const override { return "reference"; }
+    bool has(const Routine& /*routine*/) const override { return true; }
+    bool is_reference() const override { return true; }
+    std::unique_ptr<Caller> caller(const Routine& routine) const override { return routine.reference(game_, routine); }
+    std::unique_ptr<Player> player() const override { return game_.reference_player(); }
+
+private:
+    const Game& game_;
+};
 
 RecognisedRom require_rom(const std::filesystem::path& path, std::span<const Game> games) {
     const std::string contents = read_file(path);
@@ -59,6 +70,10 @@ std::optional<RecognisedRom> recognise_unpacked(const std::string& name, std::st
 
 }  // namespace
 
+std::unique_ptr<Side> reference_side(const Game& game) {
+    return std::make_unique<ReferenceSide>(game);
+}
+
 std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
                                            std::span<const Game> games) {
     if (!is_packed(contents)) {
@@ -72,16 +87,10 @@ std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, st
     return file_inside(path, contents, is_rom) ? found : std::nullopt;
 }
 
-bool is_port(std::string_view side_name) {
-    return side_name.starts_with(exec_prefix) || side_name.starts_with(lib_prefix);
-}
-
 std::vector<std::filesystem::path> files_named_by(std::string_view side_name) {
-    std::vector<std::string> words;
-    if (side_name.starts_with(exec_prefix)) {
-        words = split_command(side_name.substr(exec_prefix.size()));
-    } else if (side_name.starts_with(rom_prefix) || side_name.starts_with(lib_prefix)) {
-        words.emplace_back(side_name.substr(side_name.find(':') + 1));
+    std::vector<std::string> words = words_of_port(side_name);
+    if (side_name.starts_with(rom_prefix)) {
+        words.emplace_back(side_name.substr(rom_prefix.size()));
     }
     std::erase_if(words, [](const std::string& word) {
         std::error_code absent;
@@ -92,11 +101,12 @@ std::vector<std::filesystem::path> files_named_by(std::string_view side_name) {
 
 SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget,
                        std::chrono::seconds deadline)
-    : name_(std::move(name)), budget_(budget), deadline_(deadline) {
+    : name_(std::move(name)), budget_(budget) {
     if (name_.starts_with(rom_prefix) && name_ != rom_prefix) {
         rom_ = require_rom(name_.substr(rom_prefix.size()), games);
-    } else if (name_ != "reference" && name_ != "stub" && !name_.starts_with(exec_prefix) &&
-               (!name_.starts_with(lib_prefix) || name_ == lib_prefix)) {
+    } else if (!words_of_port(name_).empty()) {
+        port_ = process_pool(name_, deadline);
+    } else if (name_ != "reference" && name_ != "stub") {
         throw Error(unknown_name("side", name_, {"reference", "stub", "rom:FILE", "exec:COMMAND", "lib:FILE"}));
     }
     std::ranges::for_each(files_named_by(name_), note_input);
@@ -106,52 +116,42 @@ std::span<const std::string> SideChoice::warnings() const {
     return rom_ ? std::span(rom_->rom.warnings) : std::span<const std::string>();
 }
 
-std::unique_ptr<Side> SideChoice::make(const Game& game) {
-    if (name_.starts_with(exec_prefix)) {
-        return exec_side(game, name_.substr(exec_prefix.size()), deadline_);
+SideChoice::Opened SideChoice::make(const Game& game) const try {
+    if (port_) {
+        return {port_side(game, port_)};
     }
-    if (name_.starts_with(lib_prefix)) {
-        return library_side(game, name_.substr(lib_prefix.size()), deadline_);
+    if (rom_ && rom_->game != &game) {
+        return {.lack = fmt::format("{} is {}", name_, rom_->rom.title)};
     }
     if (rom_) {
-        return rom_->game == &game ? machine_side(game, {name_, rom_->rom.binding, notes_on(rom_->rom), budget_,
-                                                         notes_on(rom_->rom).front()})
-                                   : nullptr;
+        const std::vector<std::string> notes = notes_on(rom_->rom);
+        return {machine_side(game, {name_, rom_->rom.binding, notes, budget_, notes.front()})};
     }
-    if (!game.binding_file.empty() && (name_ == "stub" || name_ == "reference")) {
-        return machine_side(game, {game.binding_file.filename().string(),
-                                   game.stub(),
-                                   {game.follows},
-                                   budget_,
-                                   "the code of " + game.binding_file.filename().string()});
+    if (const std::string file = game.binding_file.filename(); !file.empty()) {
+        return {machine_side(game, {file, game.stub(), {game.follows}, budget_, "the code of " + file})};
     }
-    if (name_ == "stub") {
-        return game.stub ? machine_side(game, {name_, game.stub(), {}, budget_}) : nullptr;
+    if (name_ == "reference") {
+        return {reference_side(game)};
     }
-    return reference_side(game);
+    return game.stub ? Opened{machine_side(game, {name_, game.stub(), {}, budget_})}
+                     : Opened{.lack = "the game has no machine code"};
+} catch (const Skipped& declined) {
+    return {.lack = declined.what()};
 }
 
-const Side* SideChoice::open(const Game& game) {
-    const std::scoped_lock lock(mutex_);
-    if (!opened_.contains(&game)) {
-        try {
-            opened_.emplace(&game, make(game));
-        } catch (const Skipped& declined) {
-            opened_.emplace(&game, nullptr);
-            declined_.emplace(&game, declined.what());
-        }
+const SideChoice::Opened& SideChoice::opened(const Game& game) {
+    if (const std::scoped_lock lock(mutex_); opened_.contains(&game)) {
+        return opened_.at(&game);
     }
-    return opened_.at(&game).get();
+    // Threads that come at once each start a port's process, which each would need anyway. The first side is kept.
+    Opened made = make(game);
+    const std::scoped_lock lock(mutex_);
+    return opened_.try_emplace(&game, std::move(made)).first->second;
 }
 
 std::string SideChoice::lack(const Game& game, const Routine& routine) {
-    if (const Side* side = open(game)) {
-        return side->has(routine) ? "" : fmt::format("{} has no such routine", name_);
-    }
-    if (const std::scoped_lock lock(mutex_); declined_.contains(&game)) {
-        return declined_.at(&game);
-    }
-    return rom_ ? fmt::format("{} is {}", name_, rom_->rom.title) : "the game has no machine code";
+    const auto& [side, why_not] = opened(game);
+    return !side || side->has(routine) ? why_not : fmt::format("{} has no such routine", name_);
 }
 
 const Side& SideChoice::require(const Game& game, const Routine& routine) {

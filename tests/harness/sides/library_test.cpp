@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 
 #include "formats/json.hpp"
+#include "games/games.hpp"
+#include "sides/port_files.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -70,18 +72,28 @@ TEST_F(LibraryPort, TheMarioExampleAgreesWithTheReferenceAndWithMachineCode) {
     }
 }
 
-// A child inherits each lock that another thread holds as it is forked.
-TEST_F(LibraryPort, IsNeverForkedBesideAnotherThread) {
-    static std::atomic<long> most_threads = 0;
-    const auto count_threads = [] {
-        const long now = std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-        most_threads = std::max(most_threads.load(), now);
-    };
-    ASSERT_EQ(pthread_atfork(count_threads, nullptr, nullptr), 0);
+// A child would inherit each lock that another thread holds as it is forked.
+TEST_F(LibraryPort, IsNeverForked) {
+    static std::atomic<int> forks = 0;
+    ASSERT_EQ(pthread_atfork([] { ++forks; }, nullptr, nullptr), 0);
     ASSERT_EQ(
         run_lockstep({"verify", "sm64/apply_gravity", "--port", port("mario"), "--threads=4", "--cases=400"}).status,
         0);
-    EXPECT_EQ(most_threads, 1);
+    EXPECT_EQ(forks, 0);
+}
+
+TEST_F(LibraryPort, PlaysWholeFramesOfMario) {
+    const Ran ran = run_lockstep({"verify", "sm64/frame", "--port", port("mario_frames"), "--cases=2000"});
+    EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+    EXPECT_THAT(run_lockstep({"test", "tests/recordings/sm64/seed", "--on", port("mario_frames"), "--threads=2"}).out,
+                HasSubstr(" 0 failed"));
+}
+
+TEST_F(LibraryPort, ACheckpointRestsOnTheLibraryAndNotOnItsHost) {
+    const Game& game = find_game("sonic1");
+    const FileCrcs files = files_of_port(port("fall"), game, game.routine("object_fall"));
+    EXPECT_THAT(files, ::testing::Contains(::testing::Key(::testing::EndsWith("/fall.so"))));
+    EXPECT_THAT(files, ::testing::Each(::testing::Key(HasSubstr("libraries/"))));
 }
 
 TEST_F(LibraryPort, AMissedWrapShowsAndItsSavedCaseReplays) {

@@ -186,6 +186,14 @@ TEST_F(Port, ABadReplyIsShownWithItsRequest) {
     expect_refusal({"verify", "--port", "exec:python3 'open"}, {"quote is not closed"});
 }
 
+TEST_F(Port, ItsCommandIsSplitAsInAShellButNothingIsExpandedOrRun) {
+    const std::string shows_arguments = port("def hello(r): return {'error': '|'.join(sys.argv[1:])}");
+    expect_refusal(
+        {"verify", "sonic1", "--port", shows_arguments + R"( $(echo x) `echo` $HOME * ~ #1 a;b '' 'c\' d\ e "f\"g")"},
+        {R"($(echo|x)|`echo`|$HOME|*|~|#1|a;b||c\|d e|f"g)"});
+    expect_refusal({"verify", "--port", "exec: "}, {"expected a command"});
+}
+
 TEST_F(Port, OneThatHangsIsNotLeftRunningNorIsItsChild) {
     const std::string hang = fmt::format(R"(
 def call(r):

@@ -1,8 +1,8 @@
 // Which fields a port reports. Its first reply for a routine fixes that, on every thread.
 #pragma once
 
+#include <atomic>
 #include <mutex>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,14 +14,19 @@ class ReplyShape {
 public:
     explicit ReplyShape(const Routine& routine) : routine_(routine) {}
 
+    const Routine& routine() const { return routine_; }
+
     /// Returns Outcome::omitted. Throws Error, with the cause alone, for a set of fields other than the first, or one
     /// with nothing that the routine writes.
     const std::vector<std::size_t>* accept(std::vector<const Field*> reported);
 
 private:
+    void fix(const std::vector<const Field*>& reported);
+
     const Routine& routine_;
     std::mutex mutex_;
-    std::optional<std::vector<const Field*>> fixed_;
+    std::atomic<bool> is_fixed_ = false;  ///< After which the two below no longer change.
+    std::vector<const Field*> fixed_;
     std::vector<std::size_t> omitted_;
 };
 

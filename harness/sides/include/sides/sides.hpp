@@ -15,6 +15,8 @@
 
 namespace lockstep {
 
+class ProcessPool;
+
 std::unique_ptr<Side> reference_side(const Game& game);
 
 struct MachineCode {
@@ -42,12 +44,6 @@ std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, st
 /// How long a port may take over one request.
 inline constexpr std::chrono::seconds default_deadline{10};
 
-/// Throws Skipped if the port says that it does not have the game.
-std::unique_ptr<Side> exec_side(const Game& game, const std::string& command, std::chrono::seconds deadline);
-
-/// Whether a side of that name is somebody's program or library.
-bool is_port(std::string_view side_name);
-
 /// The files that exist among the words of a side's name: a ROM, a library, a command's program or script.
 std::vector<std::filesystem::path> files_named_by(std::string_view side_name);
 
@@ -62,22 +58,27 @@ public:
     std::span<const std::string> warnings() const;
 
     /// Null if it has nothing of this game.
-    const Side* open(const Game& game);
+    const Side* open(const Game& game) { return opened(game).side.get(); }
     /// Why it cannot run the routine; empty if it can.
     std::string lack(const Game& game, const Routine& routine);
     /// Throws Error with that reason.
     const Side& require(const Game& game, const Routine& routine);
 
 private:
-    std::unique_ptr<Side> make(const Game& game);
+    struct Opened {
+        std::unique_ptr<Side> side;
+        std::string lack;  ///< Why there is none.
+    };
+
+    Opened make(const Game& game) const;
+    const Opened& opened(const Game& game);
 
     std::string name_;
     std::uint64_t budget_;
-    std::chrono::seconds deadline_;
     std::optional<RecognisedRom> rom_;
+    std::shared_ptr<ProcessPool> port_;
     std::mutex mutex_;
-    std::map<const Game*, std::unique_ptr<Side>> opened_;
-    std::map<const Game*, std::string> declined_;  ///< What a port said of a game that it does not have.
+    std::map<const Game*, Opened> opened_;
 };
 
 }  // namespace lockstep

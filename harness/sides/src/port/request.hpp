@@ -5,52 +5,59 @@
 #include <functional>
 #include <vector>
 
-#include "library/message.hpp"
 #include "lockstep/port.h"
 #include "model/game.hpp"
+#include "port/message.hpp"
 
 namespace lockstep::library {
 
 /// Finds fields by name. Nearly every name is a literal, so its address is a good guess.
 class FieldFinder {
 public:
-    FieldFinder(const Fields& fields, std::string_view kind) : fields_(fields), kind_(kind) {}
+    explicit FieldFinder(std::string_view kind) : kind_(kind) {}
+
+    void take_fields(MessageReader& message);
+    std::size_t slots() const { return fields_.slots(); }
 
     /// Throws Error unless the field has that element, and is of that sort.
-    std::size_t slot_of(const char* name, std::size_t index, bool as_float);
+    std::size_t slot_of(const char* name, std::size_t index, bool as_float) {
+        const Field*& guess = guesses_[reinterpret_cast<std::uintptr_t>(name) % guesses_.size()];
+        if (guess == nullptr || name == nullptr || std::strcmp(guess->name.c_str(), name) != 0 ||
+            as_float != (guess->type == Type::f32) || index >= guess->count) [[unlikely]] {
+            guess = &find(name, index, as_float);
+        }
+        return guess->slot + index;
+    }
 
 private:
-    const Fields& fields_;
-    std::string_view kind_;
-    std::array<const Field*, 1024> guesses_{};
-};
+    const Field& find(const char* name, std::size_t index, bool as_float) const;
 
-struct LoadedWorld {
-    std::string level;
-    std::vector<WorldArray> arrays;
-    std::vector<lockstep_array> views;
+    std::string_view kind_;
+    Fields fields_;
+    std::array<const Field*, 4096> guesses_{};
 };
 
 class Request : public lockstep_request {
 public:
     /// `refuse` is told of a misuse and must not return, since the library's code cannot be unwound.
-    Request(const Game& game, const Routine& routine, std::function<void(const std::string&)> refuse);
+    explicit Request(std::function<void(const std::string&)> refuse);
 
-    /// Forgets the last reply.
-    void begin(Op op);
-    /// Where the values of a call, a start or a step go, after `begin`.
-    std::span<Value> given() { return op_ == Op::step ? input_ : given_; }
-    void take_world(Message& request);
+    void take_routine(MessageReader& message);
+    /// Forgets the last answer, and takes what a world, a call, a start or a step is given.
+    void begin(Op op, MessageReader& message);
 
-    /// Whether the library skipped or failed, which is then written.
-    bool put_refusal(Message& reply) const;
-    /// The exit's place in Routine::all_exits counting from 1, or 0; a byte for each slot, 1 if set; the slots; the
-    /// cause.
-    void put_result(Message& reply) const;
+    /// Returns whether it is `done`. If the library failed, it throws Error instead.
+    bool put_answer(MessageWriter& answer) const;
+    /// The exit's place in Routine::all_exits counting from 1, or 0; a byte for each slot, 1 if set; the whole state;
+    /// the cause.
+    void put_result(MessageWriter& answer) const;
+    bool goes_on() const { return exit_ == 0 || exits_[exit_ - 1] == exits::returned; }
 
 private:
     template <auto Member, class Return, class... Arguments>
     static Return from_c(lockstep_request* request, Arguments... arguments) noexcept;
+
+    void take_world(MessageReader& message);
 
     Value get(const char* name, std::size_t index, bool as_float);
     void set(const char* name, std::size_t index, Value value, bool as_float);
@@ -64,19 +71,21 @@ private:
     void on_cause(const char* text);
     void on_skip(const char* reason);
     void on_fail(const char* message);
-    void allow(std::string_view function, std::initializer_list<Op> ops) const;
+    void require(bool allowed, const char* function) const;
 
     std::function<void(const std::string&)> refuse_;
-    std::vector<std::string_view> exits_;
-    Fields inputs_;
-    FieldFinder state_finder_;
-    FieldFinder input_finder_;
-    LoadedWorld world_;
+    std::vector<std::string> exits_;
+    FieldFinder fields_{"field"};
+    FieldFinder inputs_{"button or axis"};
+
+    std::string level_;
+    std::vector<WorldArray> arrays_;
+    std::vector<lockstep_array> views_;
 
     Op op_ = Op::hello;
     Values given_;
     Values input_;
-    Values result_;
+    Values state_;
     std::vector<std::uint8_t> is_set_;
     std::uint32_t exit_ = 0;
     std::string cause_;

@@ -1,31 +1,18 @@
 #include "sides/serve.hpp"
 
-#include <algorithm>
 #include <istream>
 #include <ostream>
 #include <set>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
-#include "port_process.hpp"
+#include "port/envelope.hpp"
+#include "port/process.hpp"
 
 namespace lockstep {
 namespace {
-
-std::string result_json(const Fields& fields, std::span<const Value> state, const Outcome& outcome) {
-    // The protocol has no place for these, and to drop them would turn a difference into agreement.
-    if (!outcome.strays.empty()) {
-        throw Error(outcome.strays.front());
-    }
-    const auto reported = fields.where([&](const Field& field) {
-        return outcome.omitted == nullptr || !std::ranges::binary_search(*outcome.omitted, field.slot);
-    });
-    return fmt::format(R"({{"state": {}{}{}}})", state_json(reported, state),
-                       outcome.exit == exits::unstated ? "" : R"(, "exit": )" + json_string(outcome.exit),
-                       outcome.cause.empty() ? "" : R"(, "cause": )" + json_string(outcome.cause));
-}
 
 /// From one hello to the next.
 class Conversation {
@@ -33,13 +20,13 @@ public:
     Conversation(SideChoice& choice, const Game& game) : choice_(choice), game_(game) {}
 
     std::string hello() {
-        std::vector<std::string> names;
+        Json names = Json::array();
         for (const Routine& routine : game_.routines) {
             if (choice_.lack(game_, routine).empty()) {
-                names.push_back(json_string(routine.name));
+                names.push_back(routine.name);
             }
         }
-        return fmt::format(R"({{"routines": [{}]}})", fmt::join(names, ", "));
+        return json_line({{"routines", names}});
     }
 
     std::string world(const JsonNode& request) {
@@ -47,7 +34,7 @@ public:
         prepared_.clear();
         entered_ = false;
         state_.clear();
-        return "{}";
+        return json_line(Json::object());
     }
 
     std::string call(const JsonNode& request) {
@@ -66,7 +53,7 @@ public:
             prepared_.insert(&routine);
         }
         const Outcome outcome = caller->call(state);
-        return result_json(routine.fields, state, outcome);
+        return result_json(routine, state, outcome);
     }
 
     std::string start(const JsonNode& request) {
@@ -83,7 +70,7 @@ public:
         player_->start(state);
         player_->read(state);
         state_ = std::move(state);
-        return fmt::format(R"({{"state": {}}})", state_json(game_.fields, state_));
+        return result_json(game_.frame(), state_, {exits::unstated});
     }
 
     std::string step(const JsonNode& request) {
@@ -94,10 +81,26 @@ public:
         if (outcome.completed()) {
             player_->read(state_);
         }
-        return result_json(game_.fields, state_, outcome);
+        return result_json(game_.frame(), state_, outcome);
     }
 
 private:
+    std::string result_json(const Routine& routine, std::span<const Value> state, const Outcome& outcome) {
+        // The protocol has no place for these, and to drop them would turn a difference into agreement.
+        if (!outcome.strays.empty()) {
+            throw Error(outcome.strays.front());
+        }
+        Json reply{{"state", nullptr}};
+        if (outcome.exit != exits::unstated) {
+            reply["exit"] = outcome.exit;
+        }
+        if (!outcome.cause.empty()) {
+            reply["cause"] = outcome.cause;
+        }
+        const auto reported = routine.fields.where([&](const Field& field) { return outcome.reports(field.slot); });
+        return Envelope(reply).around(writers_.try_emplace(reported, reported).first->second(state));
+    }
+
     World world_for(const Routine& routine) const {
         if (routine.needs_world && !world_.data) {
             throw Error(routine.name + R"( needs a world: send "world" first)");
@@ -108,6 +111,7 @@ private:
     SideChoice& choice_;
     const Game& game_;
     World world_;
+    std::map<std::vector<const Field*>, StateWriter> writers_;
     std::map<const Routine*, std::unique_ptr<Caller>> callers_;
     std::set<const Routine*> prepared_;
     std::unique_ptr<Player> player_;
@@ -152,9 +156,9 @@ void serve(SideChoice& side, std::span<const Game> games, std::istream& requests
         try {
             replies << answer(JsonDocument(line, "the request").root(), side, games, talk);
         } catch (const Skipped& skipped) {
-            replies << fmt::format(R"({{"skip": {}}})", json_string(skipped.what()));
+            replies << json_line({{"skip", skipped.what()}});
         } catch (const Error& error) {
-            replies << fmt::format(R"({{"error": {}}})", json_string(error.what()));
+            replies << json_line({{"error", error.what()}});
         }
         replies << std::endl;
     }

@@ -1,4 +1,4 @@
-#include "file_watch.hpp"
+#include "port/file_watch.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "file_watch.hpp"
 #include "formats/checksum.hpp"
 #include "formats/file.hpp"
+#include "port/file_watch.hpp"
+#include "port/port_side.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -27,6 +28,12 @@ void exercise(const std::string& side_name, const Game& game, const Routine& rou
 
 FileCrcs watch_once(const std::string& side_name, const Game& game, const Routine& routine) {
     std::set<std::filesystem::path> files = files_read_by([&] { exercise(side_name, game, routine); });
+    if (side_name.starts_with(lib_prefix)) {
+        // What a host reads with no library to load is lockstep's own.
+        for (const auto& own : files_read_by([&] { exercise("lib:/dev/null", game, routine); })) {
+            files.erase(own);
+        }
+    }
     // A script may load those beside it only for rare inputs.
     for (const std::filesystem::path& script : files_named_by(side_name)) {
         std::error_code unreadable;
@@ -55,7 +62,7 @@ FileCrcs watch_once(const std::string& side_name, const Game& game, const Routin
 }  // namespace
 
 FileCrcs files_of_port(const std::string& side_name, const Game& game, const Routine& routine) try {
-    if (!is_port(side_name)) {
+    if (words_of_port(side_name).empty()) {
         return {};
     }
     // The first run fills any cache, and a file that changes from run to run is no part of the port.

@@ -6,28 +6,34 @@
 
 namespace lockstep {
 
+void ReplyShape::fix(const std::vector<const Field*>& reported) {
+    const std::scoped_lock lock(mutex_);
+    if (is_fixed_) {
+        return;
+    }
+    if (std::ranges::none_of(reported, &Field::written)) {
+        throw Error(fmt::format("the reply has no field that {} writes, so nothing would be compared", routine_.name));
+    }
+    for (std::size_t slot = 0; slot < routine_.fields.slots(); ++slot) {
+        if (!std::ranges::binary_search(reported, &routine_.fields.owner_of(slot))) {
+            omitted_.push_back(slot);
+        }
+    }
+    fixed_ = reported;
+    is_fixed_ = true;
+}
+
 const std::vector<std::size_t>* ReplyShape::accept(std::vector<const Field*> reported) {
     std::ranges::sort(reported);
-    const auto has = [](const std::vector<const Field*>& set, const Field& field) {
-        return std::ranges::binary_search(set, &field);
-    };
-    const std::scoped_lock lock(mutex_);
-    if (!fixed_) {
-        if (std::ranges::none_of(reported, &Field::written)) {
-            throw Error(
-                fmt::format("the reply has no field that {} writes, so nothing would be compared", routine_.name));
-        }
-        for (std::size_t slot = 0; slot < routine_.fields.slots(); ++slot) {
-            if (!has(reported, routine_.fields.owner_of(slot))) {
-                omitted_.push_back(slot);
-            }
-        }
-        fixed_ = std::move(reported);
-    } else if (reported != *fixed_) {
-        const Field& odd = *std::ranges::find_if(
-            routine_.fields, [&](const Field& field) { return has(reported, field) != has(*fixed_, field); });
+    if (!is_fixed_) {
+        fix(reported);
+    }
+    if (reported != fixed_) {
+        std::vector<const Field*> odd;
+        std::ranges::set_symmetric_difference(reported, fixed_, std::back_inserter(odd));
         throw Error(fmt::format("this reply {} {}, unlike the first for {}; every reply must have the same fields",
-                                has(reported, odd) ? "has" : "lacks", odd.name, routine_.name));
+                                std::ranges::binary_search(reported, odd.front()) ? "has" : "lacks", odd.front()->name,
+                                routine_.name));
     }
     return omitted_.empty() ? nullptr : &omitted_;
 }

@@ -1,0 +1,189 @@
+#include "port/host.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "port/process.hpp"
+#include "port/request.hpp"
+
+namespace lockstep::library {
+namespace {
+
+class Host {
+public:
+    /// Takes the wire away from the library, which has no input and prints to standard error.
+    Host()
+        : requests_(fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, shared_descriptor), "r")),
+          replies_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, shared_descriptor)),
+          capacity_(static_cast<std::size_t>(lseek(shared_descriptor, 0, SEEK_END))),
+          shared_(mmap(nullptr, capacity_, PROT_READ | PROT_WRITE, MAP_SHARED, shared_descriptor, 0)),
+          request_([this](const std::string& cause) { refuse(cause); }) {
+        if (shared_ == MAP_FAILED || std::freopen("/dev/null", "r", stdin) == nullptr) {
+            std::exit(EXIT_FAILURE);
+        }
+        close(shared_descriptor);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        // The last words before a crash matter most.
+        std::setvbuf(stdout, nullptr, _IONBF, 0);
+    }
+
+    void run() try {
+        std::string bytes;
+        for (std::size_t size = 0; std::fread(&size, sizeof size, 1, requests_) == 1; end_reply()) {
+            bytes.resize(size);
+            MessageReader message({bytes.data(), std::fread(bytes.data(), 1, size, requests_)});
+            answered_ = sizeof(AnswersSize);
+            for (goes_on_ = true; !message.spent(); publish()) {
+                answer(message.take<Op>(), message);
+            }
+        }
+    } catch (const Error& error) {
+        refuse(error.what());
+    } catch (const std::exception& thrown) {
+        refuse(fmt::format("it threw an exception: {}", thrown.what()));
+    } catch (...) {
+        refuse("it threw an exception");
+    }
+
+private:
+    void publish() {
+        const std::string_view bytes = answer_.bytes();
+        answered_ += bytes.copy(static_cast<char*>(shared_) + answered_, capacity_ - answered_);
+        static_cast<AnswersSize*>(shared_)->store(answered_ - sizeof(AnswersSize), std::memory_order_release);
+        answer_.clear();
+    }
+
+    void end_reply() const {
+        if (write(replies_, "\n", 1) != 1) {
+            pause();  // The library has closed the pipe, and lockstep will say so.
+        }
+    }
+
+    [[noreturn]] void refuse(std::string_view cause) {
+        answer_.clear();
+        answer_.put(Answer::failed);
+        answer_.put_list(cause.substr(0, longest_text));
+        publish();
+        end_reply();
+        std::exit(EXIT_FAILURE);
+    }
+
+    void answer(Op op, MessageReader& message) {
+        if (op == Op::hello) {
+            load(message);
+            return;
+        }
+        if (op == Op::routine) {
+            call_ = calls_[std::string(message.take_text())];
+            request_.take_routine(message);
+            return;
+        }
+        request_.begin(op, message);
+        if (op == Op::step && !goes_on_) {
+            return;
+        }
+        const std::array handlers{lockstep_handler(), port_.world, call_, port_.start, port_.step};
+        handlers.at(static_cast<std::size_t>(op))(&request_);
+        const bool done = request_.put_answer(answer_);
+        if (done && op != Op::world) {
+            request_.put_result(answer_);
+        }
+        goes_on_ = done && request_.goes_on();
+    }
+
+    /// Answers with whether the library takes worlds, and the names of its routines of the game, `frame` included.
+    void load(MessageReader& message) {
+        void* library = dlopen(std::string(message.take_text()).c_str(), RTLD_NOW | RTLD_LOCAL);
+        if (library == nullptr) {
+            throw Error(fmt::format("it cannot be loaded as a shared library: {}", dlerror()));
+        }
+        const auto hello = reinterpret_cast<decltype(&lockstep_hello)>(dlsym(library, "lockstep_hello"));
+        if (hello == nullptr) {
+            throw Error("it is not a port: it exports no lockstep_hello, as lockstep/port.h declares it");
+        }
+        game_ = message.take_text();
+        const lockstep_port* port = hello(&request_, game_.c_str());
+        request_.put_answer(answer_);
+        if (port != nullptr) {
+            if (port->version != LOCKSTEP_PORT_VERSION) {
+                throw Error(fmt::format("it gives version {} of lockstep/port.h, and this lockstep has version {}",
+                                        port->version, LOCKSTEP_PORT_VERSION));
+            }
+            port_ = *port;
+        }
+        answer_.put<std::uint8_t>(port_.world != nullptr ? 1 : 0);
+        list_routines();
+    }
+
+    void list_routines() {
+        for (const lockstep_routine* each = port_.routines; each != nullptr && each->name != nullptr; ++each) {
+            if (each->call == nullptr) {
+                throw Error(fmt::format("its routine {} has no function", in_quotes(each->name)));
+            }
+            if (each->name == frame_routine) {
+                throw Error("it lists `frame` as a routine; a port plays frames by giving `start` and `step`");
+            }
+            if (!calls_.emplace(each->name, each->call).second) {
+                throw Error(fmt::format("it lists the routine {} twice", in_quotes(each->name)));
+            }
+            answer_.put_list(std::string_view(each->name));
+        }
+        if ((port_.start == nullptr) != (port_.step == nullptr)) {
+            throw Error("it has only one of `start` and `step`");
+        }
+        if (port_.step != nullptr) {
+            answer_.put_list(frame_routine);
+        }
+    }
+
+    std::FILE* requests_;
+    int replies_;
+    std::size_t capacity_;
+    void* shared_;
+    std::size_t answered_ = 0;
+    MessageWriter answer_;
+    Request request_;
+    bool goes_on_ = true;
+
+    std::string game_;
+    lockstep_port port_{};
+    std::map<std::string, lockstep_handler> calls_;
+    lockstep_handler call_ = nullptr;
+};
+
+/// A library that hangs would never see its input close. The signal comes whenever a thread that is our parent ends.
+void end_with_lockstep() {
+    static const pid_t parent = getppid();
+    std::signal(SIGRTMAX, [](int /*number*/) {
+        if (getppid() != parent) {
+            _exit(EXIT_FAILURE);
+        }
+    });
+    prctl(PR_SET_PDEATHSIG, SIGRTMAX);
+}
+
+}  // namespace
+
+void be_host() {
+    prctl(PR_SET_NAME, host_name);
+    // A sanitizer's handlers would turn the library's crash into an exit.
+    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+        std::signal(number, SIG_DFL);
+    }
+    end_with_lockstep();
+    Host host;
+    host.run();
+    std::exit(EXIT_SUCCESS);
+}
+
+}  // namespace lockstep::library

@@ -1,0 +1,258 @@
+#include "port/port_side.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include <fmt/format.h>
+#include <glib.h>
+
+#include "port/connection.hpp"
+#include "sides/port_failure.hpp"
+
+namespace lockstep {
+
+class ProcessPool {
+public:
+    ProcessPool(std::string name, std::chrono::seconds deadline)
+        : name_(std::move(name)), words_(words_of_port(name_)), deadline_(deadline) {}
+    ProcessPool(const ProcessPool&) = delete;
+    ProcessPool& operator=(const ProcessPool&) = delete;
+
+    /// They end side by side, and are then waited for in turn.
+    ~ProcessPool() {
+        for (const auto& [game, connection] : idle_) {
+            connection->process().close_input();
+        }
+    }
+
+    const std::string& name() const { return name_; }
+
+    std::unique_ptr<Connection> take(const Game& game) {
+        if (const std::scoped_lock lock(mutex_); idle_.contains(&game)) {
+            return std::move(idle_.extract(&game).mapped());
+        }
+        return name_.starts_with(exec_prefix) ? connect_to_program(name_, words_, game, deadline_)
+                                              : connect_to_library(name_, words_.front(), game, deadline_);
+    }
+
+    void give_back(const Game& game, std::unique_ptr<Connection> connection) {
+        if (connection && connection->process().running()) {
+            const std::scoped_lock lock(mutex_);
+            idle_.emplace(&game, std::move(connection));
+        }
+    }
+
+private:
+    std::string name_;
+    std::vector<std::string> words_;
+    std::chrono::seconds deadline_;
+    std::mutex mutex_;
+    std::multimap<const Game*, std::unique_ptr<Connection>> idle_;
+};
+
+namespace {
+
+/// One thread's use of the port for one routine.
+class Session {
+public:
+    Session(ProcessPool& pool, const Game& game, ReplyShape& shape) : pool_(pool), game_(game), shape_(shape) {}
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session() { pool_.give_back(game_, std::move(connection_)); }
+
+    bool running() const { return connection_ && connection_->process().running(); }
+    const std::string& port_name() const { return pool_.name(); }
+
+    void enter(const World& world) {
+        world_ = shape_.routine().needs_world ? world : World();
+        connection();
+    }
+
+    std::size_t call(std::span<Result> cases) { return connection().call(shape_, cases); }
+    std::size_t play(std::span<Turn> turns, Values& now) { return connection().play(shape_, turns, now); }
+
+private:
+    /// A process that has failed is replaced, and the new one is sent the world.
+    Connection& connection() {
+        if (!running()) {
+            connection_ = pool_.take(game_);
+        }
+        if (world_.data && world_.data != connection_->world.data) {
+            connection_->world = {};
+            connection_->set_world(shape_.routine(), world_);
+            connection_->world = world_;
+        }
+        return *connection_;
+    }
+
+    ProcessPool& pool_;
+    const Game& game_;
+    ReplyShape& shape_;
+    std::unique_ptr<Connection> connection_;
+    World world_;
+};
+
+class PortCaller final : public Caller {
+public:
+    PortCaller(ProcessPool& pool, const Game& game, ReplyShape& shape) : session_(pool, game, shape) {}
+
+    std::size_t batch_size() const override { return 128; }
+    void prepare(const World& world, std::uint64_t /*noise_seed*/) override { session_.enter(world); }
+
+    Outcome call(std::span<Value> state) override {
+        Result one{.state = {state.begin(), state.end()}};
+        call_all({&one, 1});
+        std::ranges::copy(one.state, state.begin());
+        return one.outcome;
+    }
+
+    void call_all(std::span<Result> cases) override {
+        while (!cases.empty()) {
+            cases = cases.subspan(session_.call(cases));
+        }
+    }
+
+private:
+    Session session_;
+};
+
+class PortPlayer final : public Player {
+public:
+    PortPlayer(ProcessPool& pool, const Game& game, ReplyShape& shape, std::atomic<bool>& one_at_a_time)
+        : session_(pool, game, shape), one_at_a_time_(one_at_a_time) {}
+
+    std::size_t batch_size() const override { return 256; }
+    void enter(const World& world) override { session_.enter(world); }
+    void read(std::span<Value> state) override { std::ranges::copy(now_, state.begin()); }
+
+    void start(std::span<const Value> state) override {
+        Turn turn{.result = {.state = {state.begin(), state.end()}}};
+        send({&turn, 1});
+        if (!turn.played) {
+            throw Skipped(turn.declined);
+        }
+    }
+
+    Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
+        Turn turn{.input = input, .result = {.state = now_}};
+        send({&turn, 1});
+        return turn.result.outcome;
+    }
+
+    void play_all(std::span<Turn> turns) override {
+        for (auto next = turns.begin(); next != turns.end();) {
+            const auto scene =
+                std::find_if(next, turns.end(), [](Turn& turn) { return turn.input && turn.scene.data; });
+            try {
+                if (scene == next) {
+                    set_scene(next->scene);
+                }
+                next += static_cast<std::ptrdiff_t>(send({next, one_at_a_time_ ? next + 1 : scene}));
+            } catch (const Skipped& skipped) {
+                next++->declined = skipped.what();
+            }
+            if (const Turn& last = next[-1]; !last.played || !last.result.outcome.goes_on()) {
+                next = std::find_if(next, turns.end(), [](Turn& turn) { return !turn.input; });
+            }
+        }
+    }
+
+private:
+    std::size_t send(std::span<Turn> turns) {
+        if (turns.front().input && !session_.running()) {
+            throw PortFailure(session_.port_name() + ": it has failed, and needs a new start", false);
+        }
+        const std::size_t done = session_.play(turns, now_);
+        if (!session_.running()) {
+            one_at_a_time_ = true;
+        }
+        return done;
+    }
+
+    Session session_;
+    std::atomic<bool>& one_at_a_time_;
+    Values now_;
+};
+
+class PortSide final : public Side {
+public:
+    PortSide(const Game& game, std::shared_ptr<ProcessPool> pool) : game_(game), pool_(std::move(pool)) {
+        constexpr std::size_t most_notes = 20;
+        std::unique_ptr<Connection> first = pool_->take(game);
+        if (!first->refusal.empty()) {
+            throw Skipped(fmt::format("{} answered hello with an error: {}", pool_->name(), first->refusal));
+        }
+        for (const std::string& offered : first->routines) {
+            if (const auto routine = std::ranges::find(game.routines, offered, &Routine::name);
+                routine != game.routines.end()) {
+                shapes_.try_emplace(&*routine, *routine);
+            } else if (notes_.size() < most_notes) {
+                notes_.push_back("it lists an " + unknown_name("routine", offered, names_of(game.routines)));
+            }
+        }
+        if (shapes_.empty()) {
+            throw Skipped(pool_->name() + ": " + (notes_.empty() ? "it lists no routine of the game" : notes_[0]));
+        }
+        pool_->give_back(game, std::move(first));
+    }
+
+    std::string name() const override { return pool_->name(); }
+    std::vector<std::string> notes() const override { return notes_; }
+    bool has(const Routine& routine) const override { return shapes_.contains(&routine); }
+    World playable(World world) const override { return game_.world_for_ports ? game_.world_for_ports(world) : world; }
+
+    std::unique_ptr<Caller> caller(const Routine& routine) const override {
+        return std::make_unique<PortCaller>(*pool_, game_, shapes_.at(&routine));
+    }
+    std::unique_ptr<Player> player() const override {
+        return std::make_unique<PortPlayer>(*pool_, game_, shapes_.at(&game_.frame()), one_at_a_time_);
+    }
+
+private:
+    const Game& game_;
+    std::shared_ptr<ProcessPool> pool_;
+    std::vector<std::string> notes_;
+    mutable std::map<const Routine*, ReplyShape> shapes_;  ///< Each locks itself.
+    mutable std::atomic<bool> one_at_a_time_ = false;      ///< It has failed on steps after the end of a run.
+};
+
+}  // namespace
+
+std::vector<std::string> words_of_port(std::string_view side_name) {
+    if (side_name.starts_with(lib_prefix) && side_name != lib_prefix) {
+        return {std::string(side_name.substr(lib_prefix.size()))};
+    }
+    if (!side_name.starts_with(exec_prefix)) {
+        return {};
+    }
+    // GLib expands and runs nothing, but it would take a # to begin a comment.
+    constexpr char stand_in = '\1';
+    std::string command(side_name.substr(exec_prefix.size()));
+    std::ranges::replace(command, '#', stand_in);
+    int count = 0;
+    char** parsed = nullptr;
+    if (g_shell_parse_argv(command.c_str(), &count, &parsed, nullptr) == FALSE) {
+        throw Error(fmt::format("{}: {}", side_name,
+                                command.find_first_of("\"'\\") == std::string::npos
+                                    ? "expected a command after the colon"
+                                    : "a quote is not closed, or a backslash has nothing after it"));
+    }
+    std::vector<std::string> words(parsed, parsed + count);
+    g_strfreev(parsed);
+    for (std::string& word : words) {
+        std::ranges::replace(word, stand_in, '#');
+    }
+    return words;
+}
+
+std::shared_ptr<ProcessPool> process_pool(const std::string& side_name, std::chrono::seconds deadline) {
+    return std::make_shared<ProcessPool>(side_name, deadline);
+}
+
+std::unique_ptr<Side> port_side(const Game& game, std::shared_ptr<ProcessPool> pool) {
+    return std::make_unique<PortSide>(game, std::move(pool));
+}
+
+}  // namespace lockstep
