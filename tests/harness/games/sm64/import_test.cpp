@@ -147,9 +147,11 @@ TEST_F(Sm64Import, FaultsInCollisionSourceAreNamedWithTheirLine) {
     expect_refused(replaced(source, "(0, 1, 2)", "(0, 1)"), {"line 14", "takes 3 arguments"});
     expect_refused(replaced(source, "(0x4)", "(COUNT)"), {"line 4", "COUNT", "#define"});
     expect_refused(replaced(source, "(0x4)", "(4 / (1 - 1))"), {"line 4", "divides by zero"});
-    expect_refused(replaced(source, "(0x4)", "(1 ? 4 : 1 < 2)"), {"line 4", "brackets"});
+    expect_refused(replaced(source, "(0x4)", "(0xFFFFFFFF * 0xFFFFFFFF)"), {"line 4", "overflows"});
     expect_refused(replaced(source, "(0x4)", "(4 +)"), {"line 4", "\"4+\""});
-    expect_refused(replaced(source, "(0x4)", "(8 * 0.5)"), {"line 4", "fraction"});
+    for (const char* count : {"(8 * 0.5)", "((1.5) * 4)", "((5.0f) / 2 * 2)"}) {
+        expect_refused(replaced(source, "(0x4)", count), {"line 4", "fraction"});
+    }
     expect_refused(replaced(source, "    COL_TRI_STOP", "#include \"more.inc.c\"\nCOL_TRI_STOP"),
                    {"line 15", "#include"});
     expect_refused(replaced(source, "#endif", ""), {"#endif"});
@@ -228,6 +230,12 @@ TEST_F(Sm64Import, ArgumentsAreComputedAsCDoes) {
                                   "(s16) (s32) -1.9f",
                                   "-1.5",
                                   "2 > 1 ? -1 : 5",
+                                  "1 ? -1 : 1 < 2",
+                                  "0 ? 1 : 0 ? 2 : -1",
+                                  "-(1 < 2 == 3 < 4 && 1 | 2 ^ 2 & 0)",
+                                  "-8 >> 1 + 2",
+                                  "5 - 4 - 2",
+                                  "(4.0f) / 2 - 3",
                                   "~1 / 2",
                                   "2 - (1 | 2)",
                                   "(1 < 2) - 2",

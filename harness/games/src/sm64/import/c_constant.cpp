@@ -1,13 +1,9 @@
-// Constant expressions, by Boost.Wave's grammar for #if. That has no casts or names, and it gives a wrong type to
-// hexadecimal, to ~, and to the results of | and of comparisons. So it gets one level of brackets at a time, with each
-// operand as a signed decimal, and one comparison at most.
+// C's constant expressions, by precedence climbing. Boost.Wave's grammar for #if has no casts or names, and it gives a
+// wrong type to hexadecimal, to ~, and to the results of | and of comparisons.
+#include <algorithm>
 #include <array>
 #include <cmath>
 
-#include <boost/wave/cpp_exceptions.hpp>
-#include <boost/wave/cpplexer/cpp_lex_token.hpp>
-#include <boost/wave/grammars/cpp_expression_grammar.hpp>
-#include <boost/wave/grammars/cpp_intlit_grammar.hpp>
 #include <fmt/format.h>
 
 #include "c_source.hpp"
@@ -17,26 +13,37 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-namespace wave = boost::wave;
-using Token = wave::cpplexer::lex_token<>;
+struct BinaryOperator {
+    std::string_view sign;
+    int precedence;
+    std::int64_t (*apply)(std::int64_t, std::int64_t);
+};
 
-constexpr std::int64_t largest = 0xFFFF'FFFF;
-constexpr std::size_t longest = 256;  // In tokens, since each may be a level of recursion.
-
-constexpr std::array arithmetic{wave::T_PLUS,      wave::T_MINUS,      wave::T_STAR,  wave::T_DIVIDE,
-                                wave::T_PERCENT,   wave::T_AND,        wave::T_OR,    wave::T_XOR,
-                                wave::T_SHIFTLEFT, wave::T_SHIFTRIGHT, wave::T_COLON, wave::T_QUESTION_MARK};
-constexpr std::array comparisons{wave::T_ANDAND,    wave::T_OROR,         wave::T_LESS,  wave::T_GREATER,
-                                 wave::T_LESSEQUAL, wave::T_GREATEREQUAL, wave::T_EQUAL, wave::T_NOTEQUAL};
-
-std::optional<wave::token_id> operator_among(std::span<const wave::token_id> kinds, std::string_view word) {
-    const auto found = std::ranges::find(kinds, word, wave::get_token_value);
-    return found == kinds.end() ? std::nullopt : std::optional(*found);
+template <class Function>
+std::int64_t applied(std::int64_t left, std::int64_t right) {
+    return static_cast<std::int64_t>(Function()(left, right));
 }
 
-[[noreturn]] void refuse(CTokens expression) {
-    throw Error(fmt::format("expected a whole number, found {}", in_quotes(spelling_of(expression))));
-}
+constexpr auto binary_operators = std::to_array<BinaryOperator>({
+    {"*", 10, applied<std::multiplies<>>},
+    {"/", 10, applied<std::divides<>>},
+    {"%", 10, applied<std::modulus<>>},
+    {"+", 9, applied<std::plus<>>},
+    {"-", 9, applied<std::minus<>>},
+    {"<<", 8, [](std::int64_t value, std::int64_t count) { return value << count; }},
+    {">>", 8, [](std::int64_t value, std::int64_t count) { return value >> count; }},
+    {"<", 7, applied<std::less<>>},
+    {">", 7, applied<std::greater<>>},
+    {"<=", 7, applied<std::less_equal<>>},
+    {">=", 7, applied<std::greater_equal<>>},
+    {"==", 6, applied<std::equal_to<>>},
+    {"!=", 6, applied<std::not_equal_to<>>},
+    {"&", 5, applied<std::bit_and<>>},
+    {"^", 4, applied<std::bit_xor<>>},
+    {"|", 3, applied<std::bit_or<>>},
+    {"&&", 2, applied<std::logical_and<>>},
+    {"||", 1, applied<std::logical_or<>>},
+});
 
 std::optional<std::int64_t> cast(std::string_view type, std::int64_t value) {
     if (type == "s16" || type == "short" || type == "Collision" || type == "TerrainData") {
@@ -51,25 +58,7 @@ std::optional<std::int64_t> cast(std::string_view type, std::int64_t value) {
     return type == "s8" ? std::optional<std::int64_t>(static_cast<std::int8_t>(value)) : std::nullopt;
 }
 
-bool starts_with_cast(CTokens tokens) {
-    return tokens.size() > 3 && tokens[0].text == "(" && tokens[2].text == ")" && cast(tokens[1].text, 0);
-}
-
-bool is_sign(std::string_view word) {
-    return word == "+" || word == "-" || word == "~" || word == "!";
-}
-
-/// The length of the first operand, with its signs and casts.
-std::size_t operand_length(CTokens tokens) {
-    std::size_t at = 0;
-    while (at + 1 < tokens.size() && (starts_with_cast(tokens.subspan(at)) || is_sign(tokens[at].text))) {
-        at += tokens[at].text == "(" ? 3U : 1U;
-    }
-    const std::size_t inside = tokens[at].text == "(" ? find_outside_brackets(tokens.subspan(at + 1), {")"}) + 1 : 0;
-    return std::min(at + inside + 1, tokens.size());
-}
-
-std::optional<std::int64_t> integer_literal(std::string_view text) {
+std::optional<std::uint32_t> integer_literal(std::string_view text) {
     text = text.substr(0, text.find_last_not_of("uUlL") + 1);
     if (text.starts_with("0x") || text.starts_with("0X")) {
         return parse_all<std::uint32_t>(text.substr(2), 16);
@@ -77,134 +66,159 @@ std::optional<std::int64_t> integer_literal(std::string_view text) {
     return parse_all<std::uint32_t>(text, text.starts_with('0') ? 8 : 10);
 }
 
-/// C drops the fraction.
-std::optional<std::int64_t> floating_literal(std::string_view text) {
-    if (text.find('.') == std::string_view::npos) {
-        return std::nullopt;
-    }
-    const double value = parse_all<double>(text.substr(0, text.find_last_not_of("fF") + 1)).value_or(NAN);
-    return std::abs(value) < 0x1p31 ? std::optional(static_cast<std::int64_t>(value)) : std::nullopt;
-}
+// NOLINTBEGIN(misc-no-recursion): the limit on tokens bounds the depth.
+class Evaluator {
+public:
+    Evaluator(CTokens expression, const CNames& names) : expression_(expression), rest_(expression), names_(names) {}
 
-/// Nearly every argument is one of these, and needs no grammar.
-std::optional<std::int64_t> lone_number(CTokens tokens) {
-    const bool negative = tokens.size() == 2 && tokens[0].text == "-";
-    if (tokens.size() != 1 && !negative) {
-        return std::nullopt;
-    }
-    auto value = integer_literal(tokens.back().text);
-    value = value ? value : floating_literal(tokens.back().text);
-    return value && negative ? -*value : value;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): `longest` bounds the depth.
-std::int64_t value_of(CTokens operand, CTokens expression, const CNames& names) {
-    const std::string_view word = operand.front().text;
-    if (starts_with_cast(operand)) {
-        return cast(operand[1].text, c_constant(operand.subspan(3), names)).value_or(0);
-    }
-    if (word == "(" && operand.back().text == ")") {
-        return c_constant(operand.subspan(1, operand.size() - 2), names);
-    }
-    if (word != "(" && operand.size() > 1) {
-        const std::int64_t value = value_of(operand.subspan(1), expression, names);
-        if (word == "!") {
-            return value == 0 ? 1 : 0;
+    std::int64_t evaluate() {
+        const Operand result = conditional();
+        if (!rest_.empty()) {
+            refuse();
         }
-        return word == "-" ? -value : word == "~" ? ~value : value;
+        return result.value;
     }
-    if (const auto value = is_c_name(word) ? std::optional<std::int64_t>(names(word)) : integer_literal(word)) {
-        return *value;
-    }
-    if (is_c_name(word)) {
-        throw Error(fmt::format("unknown name {}; an #include is not followed, so give it a #define in this file",
-                                in_quotes(word)));
-    }
-    if (floating_literal(word)) {
-        throw Error(fmt::format("{} computes with a fraction, and only whole numbers are computed",
-                                in_quotes(spelling_of(expression))));
-    }
-    refuse(expression);
-}
 
-/// Boost.Wave shifts by whatever it is given. `next` is the operator after the count, if any.
-void require_shift_count(std::int64_t count, std::string_view next, CTokens expression) {
-    constexpr std::int64_t most = 31;
-    if (next == "+" || next == "-" || next == "*" || next == "/" || next == "%") {
-        throw Error(fmt::format("put the count of the shift in {} in brackets", in_quotes(spelling_of(expression))));
-    }
-    if (count < 0 || count > most) {
-        throw Error(
-            fmt::format("{} shifts by {}, and not by 0 to {}", in_quotes(spelling_of(expression)), count, most));
-    }
-}
+private:
+    static constexpr double largest = 0xFFFF'FFFF;
 
-/// `rest` follows the operand.
-void check_operand(std::int64_t value, std::span<const Token> before, CTokens rest, CTokens expression) {
-    if (!before.empty() &&
-        (wave::token_id(before.back()) == wave::T_SHIFTLEFT || wave::token_id(before.back()) == wave::T_SHIFTRIGHT)) {
-        require_shift_count(value, rest.empty() ? std::string_view() : std::string_view(rest.front().text), expression);
+    struct Operand {
+        std::int64_t value;  ///< Without any fraction, which C drops too.
+        bool is_float = false;
+        bool has_fraction = false;
+    };
+
+    std::string quoted() const { return in_quotes(spelling_of(expression_)); }
+    [[noreturn]] void refuse() const { throw Error("expected a whole number, found " + quoted()); }
+
+    void require_whole(bool is_whole) const {
+        if (!is_whole) {
+            throw Error(quoted() + " computes with a fraction, and only whole numbers are computed");
+        }
     }
-}
+
+    void require_defined(bool is_defined) const {
+        if (!is_defined) {
+            throw Error(quoted() + " overflows or divides by zero");
+        }
+    }
+
+    std::string_view peek(std::size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead].text : ""; }
+
+    bool take(std::string_view sign) {
+        const bool found = peek() == sign;
+        rest_ = rest_.subspan(found ? 1 : 0);
+        return found;
+    }
+
+    /// An expression, and the sign that must follow it.
+    Operand up_to(std::string_view sign) {
+        const Operand inside = conditional();
+        if (!take(sign)) {
+            refuse();
+        }
+        return inside;
+    }
+
+    Operand conditional() {
+        const Operand condition = binary(1);
+        if (!take("?")) {
+            return condition;
+        }
+        const Operand if_true = up_to(":");
+        const Operand if_false = conditional();
+        Operand chosen = condition.value != 0 || condition.has_fraction ? if_true : if_false;
+        chosen.is_float = if_true.is_float || if_false.is_float;
+        return chosen;
+    }
+
+    Operand binary(int weakest) {
+        for (Operand left = unary();;) {
+            const auto* found = std::ranges::find(binary_operators, peek(), &BinaryOperator::sign);
+            if (found == binary_operators.end() || found->precedence < weakest) {
+                return left;
+            }
+            take(found->sign);
+            left = apply(*found, left, binary(found->precedence + 1));
+        }
+    }
+
+    Operand apply(const BinaryOperator& operation, Operand left, Operand right) const {
+        const std::string_view sign = operation.sign;
+        const bool is_float = left.is_float || right.is_float;
+        require_whole(!left.has_fraction && !right.has_fraction);
+        if ((sign == "<<" || sign == ">>") && (right.value < 0 || right.value > 31)) {
+            throw Error(fmt::format("{} shifts by {}, and not by 0 to 31", quoted(), right.value));
+        }
+        require_defined((sign != "/" && sign != "%") || right.value != 0);
+        require_defined(sign != "*" ||
+                        std::abs(static_cast<double>(left.value) * static_cast<double>(right.value)) <= largest);
+        require_whole(sign != "/" || !is_float || left.value % right.value == 0);
+        const std::int64_t value = operation.apply(left.value, right.value);
+        require_defined(std::abs(static_cast<double>(value)) <= largest);
+        return {value, is_float};
+    }
+
+    Operand unary() {
+        if (const std::string_view type = peek(1); peek() == "(" && peek(2) == ")" && cast(type, 0)) {
+            rest_ = rest_.subspan(3);
+            return {cast(type, unary().value).value_or(0)};
+        }
+        if (take("(")) {
+            return up_to(")");
+        }
+        if (take("+")) {
+            return unary();
+        }
+        if (take("-")) {
+            const Operand operand = unary();
+            return {-operand.value, operand.is_float, operand.has_fraction};
+        }
+        if (const bool inverts = take("~"); inverts || take("!")) {
+            const Operand operand = unary();
+            require_whole(!operand.has_fraction);
+            return {inverts ? ~operand.value : static_cast<std::int64_t>(operand.value == 0)};
+        }
+        return name_or_literal();
+    }
+
+    Operand name_or_literal() {
+        if (rest_.empty()) {
+            refuse();
+        }
+        const std::string_view word = peek();
+        take(word);
+        if (is_c_name(word)) {
+            if (const auto value = names_(word)) {
+                return {*value};
+            }
+            throw Error(fmt::format("unknown name {}; an #include is not followed, so give it a #define in this file",
+                                    in_quotes(word)));
+        }
+        if (const auto value = integer_literal(word)) {
+            return {*value};
+        }
+        const auto real = parse_all<double>(word.substr(0, word.find_last_not_of("fF") + 1));
+        if (!real || word.find('.') == std::string_view::npos || *real >= 0x1p31) {
+            refuse();
+        }
+        return {static_cast<std::int64_t>(*real), true, *real != std::trunc(*real)};
+    }
+
+    CTokens expression_;
+    CTokens rest_;
+    const CNames& names_;
+};
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): `longest` bounds the depth.
 std::int64_t c_constant(CTokens expression, const CNames& names) {
-    if (const auto number = lone_number(expression)) {
-        return *number;
+    constexpr std::size_t most_tokens = 256;
+    if (expression.size() > most_tokens) {
+        throw Error(fmt::format("an expression past the limit of {} tokens", most_tokens));
     }
-    if (expression.size() > longest) {
-        throw Error(fmt::format("an expression past the limit of {} tokens", longest));
-    }
-    static const Token::position_type nowhere;
-    std::vector<Token> tokens;
-    const auto add = [&](wave::token_id kind, const std::string& text = {}) {
-        tokens.emplace_back(kind, text.c_str(), nowhere);
-    };
-    const auto add_number = [&](std::int64_t value) {
-        if (value < 0) {
-            add(wave::T_MINUS);
-        }
-        add(wave::T_INTLIT, std::to_string(std::abs(value)));
-    };
-    bool may_compare = true;
-    for (CTokens rest = expression; !rest.empty();) {
-        const std::size_t length = operand_length(rest);
-        const std::int64_t value = value_of(rest.first(length), expression, names);
-        check_operand(value, tokens, rest.subspan(length), expression);
-        add_number(value);
-        if (length == rest.size()) {
-            break;
-        }
-        const auto comparison = operator_among(comparisons, rest[length].text);
-        const auto kind = comparison ? comparison : operator_among(arithmetic, rest[length].text);
-        if (!kind) {
-            refuse(expression);
-        }
-        if (comparison && !may_compare) {
-            throw Error(fmt::format("put each comparison of {} in brackets", in_quotes(spelling_of(expression))));
-        }
-        may_compare = may_compare && !comparison && kind != wave::T_QUESTION_MARK;
-        add(*kind);
-        rest = rest.subspan(length + 1);
-    }
-
-    thread_local const wave::grammars::expression_grammar grammar;
-    wave::grammars::closures::closure_value result;
-    try {
-        if (!boost::spirit::classic::parse(tokens.cbegin(), tokens.cend(),
-                                           grammar[boost::spirit::classic::assign_a(result)])
-                 .full) {
-            refuse(expression);
-        }
-    } catch (const wave::cpp_exception&) {
-        refuse(expression);
-    }
-    if (result.is_valid() != wave::grammars::error_noerror || as_long(result) < -largest || as_long(result) > largest) {
-        throw Error(in_quotes(spelling_of(expression)) + " overflows or divides by zero");
-    }
-    return as_long(result);
+    return Evaluator(expression, names).evaluate();
 }
 
 }  // namespace lockstep::games::sm64

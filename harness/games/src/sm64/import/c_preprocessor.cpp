@@ -200,7 +200,7 @@ CSource::CSource(std::filesystem::path path, std::string_view text, const std::s
     if (text.size() > largest) {
         throw Error(fmt::format("{}: C source past the limit of {} MiB", path_.string(), largest / mebibyte));
     }
-    if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.starts_with(byte_order_mark)) {
+    if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
     Hooks hooks;

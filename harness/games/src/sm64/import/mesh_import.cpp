@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "drawn_mesh.hpp"
+#include "formats/file.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::games::sm64 {
@@ -30,7 +31,6 @@ bool is_one_of(const std::filesystem::path& extension, std::initializer_list<std
 }
 
 std::optional<DrawnMesh> read(const std::filesystem::path& path, std::string_view text, const MeshOptions& options) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }

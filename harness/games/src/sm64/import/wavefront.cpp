@@ -1,4 +1,5 @@
-// Wavefront .obj meshes.
+// Wavefront .obj meshes. tinyobjloader will not do: without a word it reads `v 1,5 2,5 3,5` as 1 2 3, and a damaged or
+// missing coordinate as 0.
 #include <algorithm>
 #include <cctype>
 #include <cmath>
