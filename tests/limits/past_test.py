@@ -63,6 +63,13 @@ class Files(CappedTest):
         self.refuses('"format" is missing', 'inspect', members(100_000))
         self.refuses('limit of 100000 keys', 'inspect', members(100_001))
 
+    def test_the_line_breaks_in_json(self) -> None:
+        self.refuses('"format" is missing', 'run', self.write('t.json', '{', '\n' * 1_000_000, '}'))
+        self.refuses('limit of 1000000 line breaks', 'run', self.write('t.json', '{', '\n' * 1_000_001, '}'))
+
+    def test_a_row_with_a_quote_that_is_never_closed(self) -> None:
+        self.refuses('limit of 1 MiB a row', 'inspect', self.write('t.csv', 'frame,x\n0,"', repeated('1,2\n', MIB)))
+
     def test_a_long_string_takes_memory_in_proportion(self) -> None:
         self.refuses('"format" is missing', 'run', self.write('t.json', filled('{"', 'a', '": 0}', 24 * MIB)),
                      memory=256 * MIB)
@@ -96,6 +103,15 @@ class Nesting(CappedTest):
             for text in (f'a = {"[" * depth}{"]" * depth}', f'a = {"{a = " * depth}1{"}" * depth}',
                          f'{"a." * depth}a = 1'):
                 self.refuses('limit of 64 levels', 'inspect', self.write('t.toml', text))
+
+    def test_the_dots_of_toml(self) -> None:
+        def floats(count: int) -> Path:
+            return self.write('t.toml', 'a = [', '0.5,' * count, ']')
+        self.refuses('unknown key', 'inspect', floats(10_064))
+        self.refuses('10000 dots', 'inspect', floats(10_065))
+        key = 'a.' * 64 + 'a = '
+        deepest = self.write('t.toml', 'a.' * 10_000, f'{key}[\n{{' * 127, 'a = 1', '}]' * 127)
+        self.refuses('limit of 64 levels', 'inspect', deepest)
 
     def test_a_condition(self) -> None:
         search = ['search', PIT, '-o', 'r.json', '--threads=1', '--goal']

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "model/error.hpp"
 #include "table/table_rows.hpp"
 
 namespace lockstep {
@@ -77,7 +76,7 @@ bool CsvReader::next(std::vector<std::string>& cells) {
 }
 
 void CsvReader::fail(std::string_view cause) const {
-    throw Error(fmt::format("{}: {}: {}", name(), rows_->place(), cause));
+    rows_->fail(cause);
 }
 
 }  // namespace lockstep

@@ -8,20 +8,12 @@
 
 namespace lockstep {
 
-bool JsonNode::is_null() const {
-    return document_->entries_[index_].kind == JsonDocument::Kind::null;
+JsonType JsonNode::type() const {
+    return document_->entries_[index_].type;
 }
 
-bool JsonNode::is_boolean() const {
-    return document_->entries_[index_].kind == JsonDocument::Kind::boolean;
-}
-
-bool JsonNode::is_text() const {
-    return document_->entries_[index_].kind == JsonDocument::Kind::text;
-}
-
-bool JsonNode::is_object() const {
-    return document_->entries_[index_].kind == JsonDocument::Kind::object;
+std::int64_t JsonNode::number() const {
+    return document_->entries_[index_].number;
 }
 
 std::string_view JsonNode::key() const {
@@ -82,7 +74,7 @@ void JsonNode::allow_only(const std::vector<std::string_view>& keys) const {
 }
 
 std::vector<JsonNode> JsonNode::items() const {
-    if (document_->entries_[index_].kind != JsonDocument::Kind::array) {
+    if (type() != JsonType::array) {
         expected("an array");
     }
     return children();
@@ -105,53 +97,50 @@ std::string_view JsonNode::text() const {
 }
 
 bool JsonNode::boolean() const {
-    const auto& entry = document_->entries_[index_];
     if (!is_boolean()) {
         expected("true or false");
     }
-    return entry.number != 0;
+    return number() != 0;
 }
 
 float JsonNode::real() const {
-    const auto& entry = document_->entries_[index_];
-    if (entry.kind == JsonDocument::Kind::integer) {
-        return static_cast<float>(entry.number);
+    if (type() == JsonType::integer) {
+        return static_cast<float>(number());
     }
-    if (entry.kind == JsonDocument::Kind::decimal || (is_text() && written().starts_with("0x"))) {
-        if (const auto number = parse_float(written())) {
-            return *number;
+    if (type() == JsonType::decimal || (is_text() && written().starts_with("0x"))) {
+        if (const auto real = parse_float(written())) {
+            return *real;
         }
     }
     expected("a number that a 32-bit float can hold, or its bits as in \"0x3F800000\"");
 }
 
 float JsonNode::any_real() const {
-    if (document_->entries_[index_].kind != JsonDocument::Kind::decimal) {
+    if (type() != JsonType::decimal) {
         return real();
     }
-    float number = 0;
-    parse_front(written(), number);
-    return number;
+    float rounded = 0;
+    parse_front(written(), rounded);
+    return rounded;
 }
 
 std::int64_t JsonNode::checked_integer(std::int64_t low, std::int64_t high) const {
-    const auto& entry = document_->entries_[index_];
-    std::optional<std::int64_t> number;
-    if (entry.kind == JsonDocument::Kind::integer) {
-        number = entry.number;
-    } else if (entry.kind == JsonDocument::Kind::decimal) {
-        number = parse_integer(written());
+    std::optional<std::int64_t> whole;
+    if (type() == JsonType::integer) {
+        whole = number();
+    } else if (type() == JsonType::decimal) {
+        whole = parse_integer(written());
     }
-    if (!number || *number < low || *number > high) {
+    if (!whole || *whole < low || *whole > high) {
         expected(low == std::numeric_limits<std::int64_t>::min()
                      ? "a whole number"
                      : fmt::format("a whole number from {} to {}", low, high));
     }
-    return *number;
+    return *whole;
 }
 
 std::string_view JsonNode::written() const {
-    return document_->texts_[static_cast<std::size_t>(document_->entries_[index_].number)];
+    return document_->texts_[static_cast<std::size_t>(number())];
 }
 
 std::string JsonNode::place() const {
@@ -178,14 +167,13 @@ void JsonNode::fail(std::string_view cause) const {
 
 void JsonNode::expected(std::string_view what) const {
     const auto found = [this]() -> std::string {
-        const auto& entry = document_->entries_[index_];
-        switch (entry.kind) {
-            case JsonDocument::Kind::null: return "null";
-            case JsonDocument::Kind::boolean: return entry.number != 0 ? "true" : "false";
-            case JsonDocument::Kind::integer: return std::to_string(entry.number);
-            case JsonDocument::Kind::decimal: return fmt::format("{:.60}", written());
-            case JsonDocument::Kind::text: return "the string " + in_quotes(written());
-            case JsonDocument::Kind::array: return "an array";
+        switch (type()) {
+            case JsonType::null: return "null";
+            case JsonType::boolean: return number() != 0 ? "true" : "false";
+            case JsonType::integer: return std::to_string(number());
+            case JsonType::decimal: return fmt::format("{:.60}", written());
+            case JsonType::text: return "the string " + in_quotes(written());
+            case JsonType::array: return "an array";
             default: return "an object";
         }
     };

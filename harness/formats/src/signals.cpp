@@ -12,6 +12,7 @@ namespace {
 
 std::atomic<int> pending_signal;
 std::atomic<int> holding_threads;
+std::atomic<bool> stop_requested;
 thread_local int holds = 0;
 
 // It changes only under an Uninterrupted, so a handler never sees it half changed.
@@ -45,6 +46,10 @@ extern "C" void on_fatal_signal(int number) {
     if (int none = 0; pending_signal.compare_exchange_strong(none, number) && holding_threads == 0) {
         end_the_program();
     }
+}
+
+extern "C" void on_stop_signal(int /*number*/) {
+    stop_requested = true;
 }
 
 /// A signal that is ignored, or that a search or Python handles, does not end the program.
@@ -113,6 +118,21 @@ void Leftover::clear_away() const {
         unlink(file_.c_str());
         rmdir(folder_.c_str());
     }
+}
+
+StopRequest::StopRequest() {
+    stop_requested = false;
+    on_interrupt_ = std::signal(SIGINT, on_stop_signal);
+    on_terminate_ = std::signal(SIGTERM, on_stop_signal);
+}
+
+StopRequest::~StopRequest() {
+    std::signal(SIGINT, on_interrupt_);
+    std::signal(SIGTERM, on_terminate_);
+}
+
+bool StopRequest::came() {
+    return stop_requested;
 }
 
 }  // namespace lockstep

@@ -27,51 +27,59 @@ std::string too_deep() {
     return fmt::format("nested deeper than the limit of {} levels", deepest_nesting);
 }
 
-/// The index of the last character of the string that opens at `start`.
-std::size_t end_of_string(std::string_view text, std::size_t start) {
-    const char quote = text[start];
-    const std::string closing(text.substr(start, 3) == std::string(3, quote) ? 3 : 1, quote);
-    for (std::size_t at = start + closing.size(); at < text.size(); ++at) {
-        if (text[at] == '\n' && closing.size() == 1) {
-            return at - 1;
-        }
-        if (text[at] == '\\' && quote == '"') {
-            ++at;
-        } else if (text.substr(at).starts_with(closing)) {
-            return closing.size() == 1 ? at : std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+/// The library recurses once for each part of a dotted key, without a limit. A key lies on one line.
+void require_few_dots(std::string_view file, std::string_view text) {
+    constexpr std::size_t most_spare_dots = 10'000;
+    std::size_t line = 1;
+    std::size_t dots = 0;
+    std::size_t spare_dots = 0;
+    for (const char letter : text) {
+        if (letter == '\n') {
+            ++line;
+            dots = 0;
+        } else if (letter == '.' && ++dots > deepest_nesting && ++spare_dots > most_spare_dots) {
+            fail_at(file, line, fmt::format("{}, or past that of {} dots in long lines", too_deep(), most_spare_dots));
         }
     }
-    return text.size();
 }
 
-/// toml++ 3.3 recurses once for each part of a dotted key, without a limit, and has its own limit for brackets.
-/// It also words some slips obscurely.
-void screen(std::string_view file, std::string_view text) {
-    std::size_t dots = 0;
-    std::size_t brackets = 0;
-    for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
-        const auto refuse = [&](std::string_view cause) {
-            fail_at(file, static_cast<std::size_t>(std::ranges::count(text.substr(0, at), '\n')) + 1, cause);
-        };
-        const char letter = text[at];
-        if (letter == '"' || letter == '\'') {
-            at = end_of_string(text, at);
-        } else if (letter == '#') {
-            at = std::min(text.find('\n', at), text.size()) - 1;
-        } else if (letter == '\n' || letter == ',' || letter == '=') {
-            dots = 0;
-        } else if ((letter == '.' && ++dots > deepest_nesting) ||
-                   ((letter == '[' || letter == '{') && ++brackets > deepest_nesting)) {
-            refuse(too_deep());
-        } else if ((letter == ']' || letter == '}') && brackets != 0) {
-            --brackets;
-        } else if (letter == '$') {
-            refuse("not valid TOML: hexadecimal is written 0x1234, not $1234");
-        } else if (static_cast<unsigned char>(letter) >= 0x80) {
-            refuse(
-                "not valid TOML: outside quotes and comments all must be ASCII; is it a curly quote, or a no-break "
-                "space?");
-        }
+/// Some letters that are not ASCII are undefined behaviour in toml++ 3.3, unless they are in a string or a comment.
+/// This mark is a mistake in just those places, so the library can be asked about a copy with their bytes spelt out.
+constexpr char not_ascii = '^';
+
+std::string spelt_in_ascii(std::string_view text) {
+    std::string ascii;
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        ascii += byte < 0x80 ? std::string(1, letter) : fmt::format("{}{:X}", not_ascii, byte);
+    }
+    return ascii;
+}
+
+/// The library's words, but for the slips that it puts obscurely.
+std::string cause_of(const toml::parse_error& error, std::string_view text) {
+    if (error.description().find("TOML_MAX_NESTED_VALUES") != std::string_view::npos) {
+        return too_deep();
+    }
+    for (std::size_t line = 1; line < error.source().begin.line; ++line) {
+        text.remove_prefix(text.find('\n') + 1);
+    }
+    text.remove_prefix(std::min<std::size_t>(error.source().begin.column - 1, text.size()));
+    if (text.starts_with('$')) {
+        return "not valid TOML: hexadecimal is written 0x1234, not $1234";
+    }
+    if (text.starts_with(not_ascii)) {
+        return "not valid TOML: outside quotes and comments all must be ASCII; is it a curly quote, or a no-break "
+               "space?";
+    }
+    return fmt::format("not valid TOML: {}", error.description());
+}
+
+toml::table parse_toml(std::string_view file, std::string_view text) {
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        fail_at(file, error.source().begin.line, cause_of(error, text));
     }
 }
 
@@ -141,12 +149,10 @@ TomlNode TomlNode::read(const std::filesystem::path& path) {
     if (text.find('\0') != std::string::npos) {
         throw Error(path.string() + ": not UTF-8 text, as TOML must be; if it is UTF-16, save it as UTF-8");
     }
-    screen(*root.file_, text);
-    try {
-        TomlCopier::copy(toml::parse(text), root, 0);
-    } catch (const toml::parse_error& error) {
-        fail_at(*root.file_, error.source().begin.line, fmt::format("not valid TOML: {}", error.description()));
-    }
+    const auto body = std::string_view(text).substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    require_few_dots(*root.file_, body);
+    parse_toml(*root.file_, spelt_in_ascii(body));
+    TomlCopier::copy(parse_toml(*root.file_, body), root, 0);
     return root;
 }
 

@@ -197,6 +197,15 @@ TEST_F(Logs, EveryFormGivesTheSameRows) {
     }
 }
 
+TEST_F(Logs, ALineBreakInQuotesIsPartOfItsCell) {
+    const std::string noted = "frame,note,y\r\n0,\"stands\r\n\r\n\",492\r\n1,jumps,497\r\n";
+    EXPECT_THAT(compare(jump, noted), AllOf(agrees(), HasSubstr(R"("frames": 2)")));
+    EXPECT_THAT(compare(noted, "frame,note,y\n0,\"stands\n\",492\n1,jumps,497\n"), parts_on(0));
+    EXPECT_THAT(compare(jump + "2,500,0\n", noted + "2,falls\n"), HasSubstr("line 6: 2 cells"));
+    EXPECT_THAT(compare(jump, "frame,y,note\n0,492,\"stands\n1,497,jumps\n"),
+                HasSubstr("line 2: a cell begins with a quote that is not closed"));
+}
+
 TEST_F(Logs, JsonNumbersAreReadExactly) {
     EXPECT_THAT(compare("vel_y\n0\n", R"({"vel_y": -0})"), parts_on(0));
     EXPECT_THAT(compare("n\n0.1\n", R"({"n": 0.10000000000000000001})"), parts_on(0));

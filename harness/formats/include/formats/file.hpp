@@ -12,6 +12,8 @@ namespace lockstep {
 inline constexpr std::uintmax_t mebibyte = 1U << 20U;
 inline constexpr std::uintmax_t largest_file = 256 * mebibyte;
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Reads an input of the command. Throws Error for a file that is missing, unreadable or past the limit.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit = largest_file);
 /// The same for a file that an output may then replace.

@@ -15,13 +15,15 @@ namespace lockstep {
 
 class JsonDocument;
 
+enum class JsonType : std::uint8_t { null, boolean, integer, decimal, text, array, object };
+
 /// A value in a document, which must outlive it. Whatever does not find what it expects throws Error.
 class JsonNode {
 public:
-    bool is_null() const;
-    bool is_text() const;
-    bool is_boolean() const;
-    bool is_object() const;
+    bool is_null() const { return type() == JsonType::null; }
+    bool is_text() const { return type() == JsonType::text; }
+    bool is_boolean() const { return type() == JsonType::boolean; }
+    bool is_object() const { return type() == JsonType::object; }
 
     /// A member that must be there.
     JsonNode operator[](std::string_view key) const;
@@ -66,6 +68,8 @@ private:
     friend JsonDocument;
     JsonNode(const JsonDocument& document, std::uint32_t index) : document_(&document), index_(index) {}
 
+    JsonType type() const;
+    std::int64_t number() const;
     std::int64_t checked_integer(std::int64_t low, std::int64_t high) const;
     std::vector<JsonNode> children() const;
     std::optional<JsonNode> member(std::string_view key) const;
@@ -91,11 +95,9 @@ private:
     friend JsonNode;
     class Builder;
 
-    enum class Kind : std::uint8_t { null, boolean, integer, decimal, text, array, object };
-
     /// Values are kept in the order of the file, so a value's descendants follow it.
     struct Entry {
-        Kind kind;
+        JsonType type;
         std::uint32_t parent;
         std::uint32_t end;    ///< The first entry that is no descendant.
         std::uint32_t key;    ///< Into texts_.

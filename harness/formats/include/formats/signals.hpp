@@ -34,4 +34,20 @@ private:
     std::filesystem::path folder_;
 };
 
+/// While it exists, Ctrl-C and SIGTERM only ask for the work to stop.
+class StopRequest {
+public:
+    StopRequest();
+    StopRequest(const StopRequest&) = delete;
+    StopRequest& operator=(const StopRequest&) = delete;
+    ~StopRequest();
+
+    /// Since the latest one was made.
+    static bool came();
+
+private:
+    void (*on_interrupt_)(int);
+    void (*on_terminate_)(int);
+};
+
 }  // namespace lockstep

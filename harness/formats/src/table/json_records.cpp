@@ -4,7 +4,10 @@
 #include <cctype>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "formats/cell.hpp"
+#include "json_parser.hpp"
 #include "model/error.hpp"
 #include "table/table_rows.hpp"
 
@@ -23,6 +26,76 @@ bool begins_as_json(std::string_view text) {
     return (text.starts_with('{') && second.find_first_of("\"'}") == 0) ||
            (text.starts_with('[') && second.find_first_of("{[]\"") == 0);
 }
+
+/// Reads the object or array that the stream is at, and takes none of it. It keeps the leaves alone, since a log has
+/// millions of rows and needs no tree for any.
+class LeafReader final : public JsonParser {
+public:
+    explicit LeafReader(TextStream& text) : stream_(text) {}
+
+    /// Returns the length of the value's text.
+    std::size_t read() {
+        parse(stream_.ahead(), Span::first_value);
+        keep_within_limit();
+        return position();
+    }
+
+    std::vector<JsonLeaf> leaves;
+    /// Where the first array of objects that is in no other array has its first.
+    std::optional<std::size_t> rows_at;
+
+private:
+    static constexpr std::size_t longest_key_path = 256;
+
+    struct Container {
+        std::size_t path_size;
+        bool is_array;
+        std::size_t items = 0;  ///< So far.
+    };
+
+    void on_value(JsonType type, std::int64_t number, std::string_view text) override {
+        if (!open_.empty() && open_.back().is_array) {
+            if (type == JsonType::object && !rows_at && open_.back().items == 0 &&
+                std::ranges::count(open_, true, &Container::is_array) == 1) {
+                rows_at = position() - 1;
+            }
+            path_.resize(open_.back().path_size);
+            path_ += fmt::format("[{}]", open_.back().items++);
+        }
+        if (path_.size() > longest_key_path) {
+            refuse(fmt::format("longer than the limit of {} bytes a key, with those around it", longest_key_path));
+        }
+        switch (type) {
+            case JsonType::array:
+            case JsonType::object: open_.push_back({path_.size(), type == JsonType::array}); break;
+            case JsonType::boolean: leaves.push_back({path_, number != 0 ? "true" : "false"}); break;
+            case JsonType::integer: leaves.push_back({path_, std::to_string(number)}); break;
+            default: leaves.push_back({path_, std::string(text)});
+        }
+    }
+
+    void on_key(const std::string& key) override {
+        path_.resize(open_.back().path_size);
+        path_.append(path_.empty() ? "" : ".").append(key);
+    }
+
+    void on_close() override { open_.pop_back(); }
+
+    std::string_view longer_text() override {
+        keep_within_limit();
+        return stream_.further();
+    }
+
+    void keep_within_limit() const {
+        if (position() > longest_line) {
+            refuse("longer than the limit of 1 MiB a row");
+        }
+    }
+
+    TextStream& stream_;
+    std::string path_;
+    std::vector<Container> open_;
+};
 
 }  // namespace
 
@@ -47,26 +120,28 @@ std::optional<std::size_t> find_json(std::string_view text) {
 
 JsonRecords::JsonRecords(TextStream& text) : text_(text) {
     take(find_json(text.ahead()).value_or(0));
-    find_form();
-}
-
-std::string_view JsonRecords::ahead() {
-    return given_back_at_ < given_back_.size() ? std::string_view(given_back_).substr(given_back_at_) : text_.ahead();
+    if (peek() != '[') {
+        enter_member();
+    } else if (!after_first(text.ahead()).starts_with('"')) {
+        in_array_ = true;
+        take(1);
+    }
 }
 
 void JsonRecords::take(std::size_t count) {
-    line_ += static_cast<std::size_t>(std::ranges::count(ahead().substr(0, count), '\n'));
-    if (given_back_at_ < given_back_.size()) {
-        given_back_at_ += count;
-    } else {
-        text_.take(count);
-    }
+    line_ += static_cast<std::size_t>(std::ranges::count(text_.ahead().substr(0, count), '\n'));
+    text_.take(count);
+}
+
+void JsonRecords::put_back(std::string_view text) {
+    line_ -= static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    text_.put_back(text);
 }
 
 /// The next mark that is no white space, comment or Markdown fence, or nothing at the end.
 std::optional<char> JsonRecords::peek() {
     bool in_comment = false;
-    for (std::string_view block; !(block = ahead()).empty();) {
+    for (std::string_view block; !(block = text_.ahead()).empty();) {
         const std::size_t mark = in_comment ? block.find_first_of("\r\n") : block.find_first_not_of(white_space);
         take(std::min(mark, block.size()));
         if (mark == std::string_view::npos) {
@@ -80,70 +155,41 @@ std::optional<char> JsonRecords::peek() {
     return std::nullopt;
 }
 
-bool JsonRecords::Scan::add(char mark) {
-    text += mark;
-    if (in_string) {
-        in_string = std::exchange(escaped, !escaped && mark == '\\') || mark != '"';
-        return false;
+/// Moves to the first row, if the file is one object that has an array of them.
+void JsonRecords::enter_member() {
+    LeafReader first(text_);
+    std::size_t size = 0;
+    try {
+        size = first.read();
+    } catch (const Error&) {
+        // It is too long for a row, or damaged. Reading the rows meets any damage in its turn.
     }
-    if (mark == '{' && array_at != 0 && list_at == 0) {
-        list_at = array_at;
-        list_depth = depth;
-    }
-    array_at = mark > ' ' ? 0 : array_at;
-    in_string = mark == '"';
-    if (mark == '{' || mark == '[') {
-        ++depth;
-        array_at = mark == '[' && arrays++ == 0 ? text.size() : 0;
-    } else if (mark == '}' || mark == ']') {
-        arrays -= mark == ']' && arrays != 0 ? 1 : 0;
-        return --depth == 0;
-    }
-    return false;
-}
-
-/// Reads until the brackets balance, the file ends, or the text is past the limit.
-void JsonRecords::scan(Scan& value) {
-    bool whole = false;
-    for (std::string_view block; !whole && value.text.size() <= longest_line && !(block = ahead()).empty();) {
-        std::size_t size = 0;
-        while (size < block.size() && !whole) {
-            whole = value.add(block[size++]);
-        }
+    bool is_alone = true;
+    if (first.rows_at && size != 0) {
+        const std::string whole(text_.ahead().substr(0, size));
         take(size);
+        const std::size_t last_line = line_;
+        is_alone = !peek();
+        put_back(whole + std::string(std::min(line_ - last_line, longest_line), '\n'));
+    }
+    if (is_alone && first.rows_at) {
+        in_array_ = true;
+        before_rows_ = text_.ahead().substr(0, *first.rows_at);
+        take(before_rows_.size());
     }
 }
 
-void JsonRecords::find_form() {
-    if (peek() == '[') {
-        if (!after_first(ahead()).starts_with('"')) {
-            form_ = Form::array;
-            take(1);
-        }
-        return;
-    }
-    const std::size_t first_line = line_;
-    Scan first;
-    scan(first);
-    const std::size_t last_line = line_;
-    const bool alone = first.depth != 0 || !peek();
-    given_back_ = first.text + std::string(std::min(line_ - last_line, longest_line), '\n');
-    line_ = first_line;
-    if (alone && first.list_at != 0) {
-        form_ = Form::member;
-        wrapper_ = {.text = first.text.substr(0, first.list_at) + ']', .depth = first.list_depth - 1};
-        take(first.list_at);
-    }
-}
-
-void JsonRecords::end_array() {
-    take(1);
-    if (std::exchange(form_, Form::sequence) == Form::member) {
-        scan(wrapper_);
-        if (wrapper_.list_at != 0) {
+void JsonRecords::leave_array() {
+    in_array_ = false;
+    if (before_rows_.empty()) {
+        take(1);
+    } else {
+        put_back(before_rows_);
+        LeafReader without_rows(text_);
+        take(without_rows.read());
+        if (without_rows.rows_at) {
             throw Error("a second array of objects follows the rows; a log has one");
         }
-        json_leaves(wrapper_.text);
     }
     if (peek()) {
         row_line_ = line_;
@@ -157,23 +203,20 @@ bool JsonRecords::next(std::vector<JsonLeaf>& leaves) {
     }
     const std::optional<char> mark = peek();
     row_line_ = line_;
-    if (form_ != Form::sequence && mark == ']') {
-        end_array();
+    if (in_array_ && mark == ']') {
+        leave_array();
         return false;
     }
     if (!mark) {
-        return form_ == Form::sequence ? false : throw Error("the file ends before the array of rows does");
+        return in_array_ ? throw Error("the file ends before the array of rows does") : false;
     }
     if (*mark != '{' && *mark != '[') {
         throw Error("expected a row as a JSON object, found " +
-                    in_quotes(ahead().substr(0, ahead().find_first_of("\r\n"))));
+                    in_quotes(text_.ahead().substr(0, text_.ahead().find_first_of("\r\n"))));
     }
-    Scan row;
-    scan(row);
-    if (row.text.size() > longest_line) {
-        throw Error("longer than the limit of 1 MiB a row");
-    }
-    leaves = json_leaves(row.text);
+    LeafReader row(text_);
+    take(row.read());
+    leaves = std::move(row.leaves);
     return true;
 }
 

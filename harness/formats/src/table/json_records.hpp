@@ -1,14 +1,19 @@
-// Cuts a JSON log into its rows, so that the library, which parses only whole values, needs one in memory at a time.
+// Finds the rows of a JSON log, so that only one is in memory at a time.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "table/json_leaves.hpp"
 #include "table/text_stream.hpp"
 
 namespace lockstep {
+
+/// A value that is no object or array.
+struct JsonLeaf {
+    std::string path;  ///< `state.vel.x`, `attributes[3]`.
+    std::string text;  ///< A number as it was written. Empty for null.
+};
 
 /// The rows are values one after another, or the items of an array, which may be a member of an object.
 class JsonRecords {
@@ -21,34 +26,15 @@ public:
     std::size_t line() const { return row_line_; }
 
 private:
-    enum class Form { sequence, array, member };
-
-    struct Scan {
-        std::string text;
-        std::size_t depth = 0;
-        std::size_t list_at = 0;     ///< Just inside the first array of objects that is in no other array.
-        std::size_t list_depth = 0;  ///< There.
-        std::size_t arrays = 0;      ///< That are open.
-        std::size_t array_at = 0;    ///< Just inside an outermost array in which nothing has come yet.
-        bool in_string = false;
-        bool escaped = false;
-
-        /// True once the brackets balance.
-        bool add(char mark);
-    };
-
-    std::string_view ahead();
     void take(std::size_t count);
+    void put_back(std::string_view text);
     std::optional<char> peek();
-    void scan(Scan& value);
-    void find_form();
-    void end_array();
+    void enter_member();
+    void leave_array();
 
     TextStream& text_;
-    std::string given_back_;  ///< Text that was read to find the form, and is to be read again.
-    std::size_t given_back_at_ = 0;
-    Form form_ = Form::sequence;
-    Scan wrapper_;  ///< What comes before the rows of a member.
+    bool in_array_ = false;
+    std::string before_rows_;  ///< If they are a member: the object's text up to the first of them.
     std::size_t line_ = 1;
     std::size_t row_line_ = 1;
     bool begun_ = false;

@@ -15,8 +15,6 @@
 namespace lockstep {
 namespace {
 
-using Cells = std::vector<std::string>;
-
 /// Objects that only gather fields, and so add nothing to their names.
 constexpr auto gatherers =
     std::to_array<std::string_view>({"state.", "player.", "mario.", "sonic.", "willy.", "pos.", "position."});
@@ -40,7 +38,7 @@ std::string name_of_path(std::string_view path) {
 
 class JsonRows final : public TableRows {
 public:
-    explicit JsonRows(TextStream& text) : name_(text.name()), records_(text) {
+    explicit JsonRows(TextStream& text) : TableRows(text), records_(text) {
         read_ahead();
         if (ahead_.empty() || !ahead_.front().damage.empty()) {
             advance();
@@ -77,10 +75,6 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw Error(fmt::format("{}: {}: {}", name_, place(), cause));
-    }
-
     struct Record {
         std::size_t line = 1;
         std::vector<JsonLeaf> leaves;
@@ -232,7 +226,6 @@ private:
         return {};
     }
 
-    std::string name_;
     JsonRecords records_;
     bool ended_ = false;
     bool by_position_ = false;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/file.hpp"
+#include "model/error.hpp"
 #include "table/text_stream.hpp"
 
 namespace lockstep {
@@ -17,20 +18,27 @@ inline constexpr std::size_t most_columns = 4096;
 inline constexpr std::size_t lines_sampled = 300;
 inline constexpr std::size_t largest_sample = mebibyte;
 
+using Cells = std::vector<std::string>;
+
 /// As the members of CsvReader. The constructor of each form finds the header and the sample.
 class TableRows {
 public:
-    TableRows() = default;
+    explicit TableRows(TextStream& text) : stream(text) {}
     TableRows(const TableRows&) = delete;
     TableRows& operator=(const TableRows&) = delete;
     virtual ~TableRows() = default;
 
-    virtual bool next(std::vector<std::string>& cells) = 0;
+    virtual bool next(Cells& cells) = 0;
     /// Of the latest row, as in `line 12`.
     virtual std::string place() const = 0;
 
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw Error(stream.name() + ": " + place() + ": " + std::string(cause));
+    }
+
+    TextStream& stream;
     std::vector<std::string> header;
-    std::vector<std::vector<std::string>> sample;
+    std::vector<Cells> sample;
     std::vector<std::string> late_columns;
     char delimiter = ',';
 };

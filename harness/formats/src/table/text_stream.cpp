@@ -1,7 +1,9 @@
 #include "table/text_stream.hpp"
 
+#include <array>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -17,20 +19,20 @@ TextStream::TextStream(const std::filesystem::path& path)
     }
     note_input(path);
     keep_within_limit(std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0);
-    if (next_block().starts_with(byte_order_mark)) {
+    if (ahead().starts_with(byte_order_mark)) {
         take(byte_order_mark.size());
     }
 }
 
-std::string_view TextStream::next_block() {
-    const int size = gzread(file_.get(), block_.data(), static_cast<unsigned>(block_.size()));
+std::string_view TextStream::further() {
+    std::array<char, 16384> block;
+    const int size = gzread(file_.get(), block.data(), block.size());
     int code = Z_OK;
     if (const char* message = gzerror(file_.get(), &code); size <= 0 && code != Z_OK) {
         throw Error(message);  // It begins with the file's name.
     }
-    rest_ = {block_.data(), static_cast<std::size_t>(size)};
-    keep_within_limit(size_ += rest_.size());
-    return rest_;
+    keep_within_limit(size_ += static_cast<std::size_t>(size));
+    return buffer_.erase(0, std::exchange(taken_, 0)).append(block.data(), static_cast<std::size_t>(size));
 }
 
 void TextStream::keep_within_limit(std::uintmax_t size) const {
