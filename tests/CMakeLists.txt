@@ -22,11 +22,6 @@ target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness
 target_compile_definitions(harness_tests PRIVATE LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 add_dependencies(harness_tests lockstep)
 
-find_package(ZLIB REQUIRED)
-lockstep_tests(fuzz lockstep_cli lockstep_report lockstep_games lockstep_core ZLIB::ZLIB)
-lockstep_compile_by_folder(fuzz_tests)
-target_include_directories(fuzz_tests PRIVATE ../harness/check/src ../harness/games/src ../harness/search/src)
-
 # What needs the program as a process: whole ports in other languages, signals, a terminal.
 file(GLOB scripts CONFIGURE_DEPENDS harness/check/*_test.py harness/formats/*_test.py harness/search/*_test.py)
 foreach(script IN LISTS scripts)
@@ -36,6 +31,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(docs)
+add_subdirectory(fuzz)
 add_subdirectory(libraries)
 add_subdirectory(limits)
 add_subdirectory(benchmarks)

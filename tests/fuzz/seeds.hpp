@@ -1,40 +1,38 @@
-// Valid inputs: files of the project, and what is made here. No part of a real game is among them unless the user has
-// one.
+// Binary seeds, which are made here. No part of a real game is among them unless the user has one.
 #pragma once
 
-#include "fuzz/target.hpp"
+#include "fuzz/targets.hpp"
+#include "model/binding.hpp"
 
 namespace lockstep::fuzz {
 
-/// These paths are from the project's root.
-std::function<Seeds()> files(std::vector<std::string> paths, std::map<std::string, std::string> beside = {});
-/// Each list is a seed, and then its words.
-std::function<Seeds()> texts(std::vector<std::vector<std::string>> lists);
+/// An image too large to mutate whole. An input is the bytes of its `extents`, one after another.
+struct Image {
+    std::string bytes;
+    std::vector<Extent> extents;
 
-// For each game, in a world that is generated. The last three are for play.json, which is a scenario or a saved call.
-Seeds scenarios();
-Seeds saved_calls();
-Seeds traces();
-Seeds requests();
-Seeds replies();
+    Seeds seeds() const;
+    std::string with(std::string_view input) const;
+};
 
-Seeds bindings();
-Seeds search_checkpoints();
-Seeds walk_checkpoints();
+const Image& mega_drive_image();
+const Image& n64_image();
+/// These have no bytes unless the game's LOCKSTEP_..._ROM is set.
+const Image& real_sonic1_image();
+const Image& real_sm64_image();
+Seeds real_manic_miner_files();
 
 Seeds elf_files();
-Seeds mega_drive_cartridges();
 Seeds kosinski_data();
-Seeds n64_cartridges();
 Seeds spectrum_files();
+/// With the code that they name.
+Seeds binding_files();
 
-/// The first word of each is the extension of a splice. An input log's second is its archive's header.
-Seeds movie_files();
-Seeds input_logs();
-Seeds state_logs();
-
-Seeds real_sonic1();
-Seeds real_sm64();
-Seeds real_manic_miner();
+Seeds mario_movies();
+Seeds sonic_movies();
+Seeds sonic_input_logs();
+Seeds mario_input_logs();
+std::string sonic_bk2(std::string_view log);
+std::string mario_bk2(std::string_view log);
 
 }  // namespace lockstep::fuzz
