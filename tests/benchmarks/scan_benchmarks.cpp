@@ -5,7 +5,7 @@
 #include "comparison.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "games/sm64/scan/finders.hpp"
+#include "sm64/scan/finders.hpp"
 #include "support/piles.hpp"
 
 namespace lockstep::benchmarks {

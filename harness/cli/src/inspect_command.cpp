@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "describe_trace.hpp"
+#include "formats/checkpoint.hpp"
 #include "formats/csv.hpp"
 #include "formats/file.hpp"
 #include "formats/movies/movie.hpp"
@@ -13,7 +14,6 @@
 #include "formats/world_file.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "search/search.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -53,9 +53,6 @@ Description describe_json(const std::string& path, std::string_view text, CaseRe
         const SavedCall call = reader.saved_call(path, root);
         return {"call", call.game, {{"routine", call.routine->name}}};
     }
-    if (root.is_object() && root.find("checkpoint")) {
-        return {"checkpoint", nullptr, {{"routine", std::string(root["routine"].text())}}};
-    }
     if (root.is_object() && root.find("deviations")) {
         return {.kind = "deviations", .counts = {{"count", read_deviations(path).size()}}};
     }
@@ -93,12 +90,12 @@ Description describe(const std::string& path, CaseReader& reader, BindingFiles& 
         const std::vector<std::string_view> routines = names_of(game.routines);
         return {.kind = "binding", .game = &game, .lists = {{"routines", {routines.begin(), routines.end()}}}};
     }
+    if (const auto checkpoint = recognise_checkpoint(path)) {
+        return {.kind = "checkpoint", .facts = *checkpoint};
+    }
     const std::string contents = read_file(path);
     if (const auto movie = movies::read_movie(path, contents)) {
         return describe_movie(*movie);
-    }
-    if (search::is_checkpoint(contents)) {
-        return {"checkpoint"};
     }
     const bool named_as_json = std::filesystem::path(path).extension() == ".json";
     if (!named_as_json) {

@@ -1,14 +1,12 @@
 #include "occupant.hpp"
 
-#include <fstream>
-
 #include "formats/case_files.hpp"
+#include "formats/checkpoint.hpp"
 #include "formats/console_image.hpp"
 #include "formats/movies/movie.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "included_recordings.hpp"
-#include "search/search.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -48,9 +46,6 @@ FileKind kind_of_markup(std::string_view text) {
 Occupant identify_json(const fs::path& path, std::string_view text) {
     const JsonDocument document(text, path.string());
     const JsonNode root = document.root();
-    if (root.is_object() && root.find("checkpoint")) {
-        return {FileKind::checkpoint};
-    }
     const JsonKind kind = kind_of(root);
     if (kind == JsonKind::foreign || kind == JsonKind::world) {
         return {kind == JsonKind::world ? FileKind::world : FileKind::other};
@@ -66,10 +61,7 @@ Occupant identify_json(const fs::path& path, std::string_view text) {
 }  // namespace
 
 Occupant identify(const fs::path& path) try {
-    // Only a search's checkpoint is larger than any input, and its first bytes tell it.
-    std::string head(64, '\0');
-    std::ifstream(resolved(path)).read(head.data(), static_cast<std::streamsize>(head.size()));
-    if (search::is_checkpoint(head)) {
+    if (recognise_checkpoint(resolved(path))) {
         return {FileKind::checkpoint};
     }
     const std::string contents = peek_file(resolved(path));

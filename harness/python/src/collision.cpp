@@ -51,12 +51,13 @@ void find_surfaces(const GameWorld& place, const std::optional<sm64::Vec3>& mari
 std::string pedro_json(const GameWorld& place, const Poll& poll) {
     const Game& game = find_game("sm64");
     // One thread, since only the caller's can be interrupted.
-    const scan::Request request{
-        .game = &game,
-        .world = place.of(game),
+    const search::ScanRequest request{
+        .game = game,
+        .scan = *game.scans->find("pedro"),
+        .sweep = {{}, game, place.of(game)},
         .method = {.progress = [&](double, std::uint64_t, std::size_t) { poll(); }, .poll = poll}};
-    report::ScanReport report(request, true);
-    scan::run(request, [&](const scan::Listing& listing) {
+    report::ScanReport report(request, report::ScanReport::Form::json);
+    search::run_scan(request, [&](const search::Listing& listing) {
         report.add(listing);
         return true;
     });

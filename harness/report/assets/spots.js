@@ -7,7 +7,7 @@ const ROW_HEIGHT = 28;
 /** By kind: a shape around the pen, and a colour. */
 const SHAPES = ['m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z', 'm-3.5-3.5h7v7h-7z',
     'm0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z', 'm0-7l6.5 11.5h-13z'];
-const COLOURS = {4: [0, 2, 3, 1], 2: [0, 1]};
+const COLOURS = [0, 2, 3, 1];
 
 /** Only the rows in sight exist, so that tens of thousands scroll as well as ten. */
 class SpotTable {
@@ -154,7 +154,8 @@ class SpotBrowser {
         this.map.reveal(row.at);
         fill(this.details,
             html('div', {class: 'bar'},
-                html('span', {}, html('b', {}, kinds[row.kind]), ` at x ${row.at[0]}, z ${row.at[1]}`,
+                html('span', {}, html('b', {}, kinds[row.kind]),
+                    ` at ${view.across} ${row.at[0]}, ${view.down} ${row.at[1]}`,
                     pose && `, with ${pose.name}`),
                 button('Close-up', () => this.map.fit(boxAround([row.at], view.stature * 1.5)))),
             html('div', {class: 'legend'},
@@ -166,9 +167,9 @@ class SpotBrowser {
     }
 
     shapes(kind, moves) {
-        const {length} = this.spots.kinds;
-        return svg('path', {class: `shape series-${COLOURS[length][kind]}`,
-            d: moves.map((move) => move + SHAPES[length === 2 ? 2 * kind : kind]).join('')});
+        // Two kinds get the looks that differ most.
+        const [colour, shape] = this.spots.kinds.length === 2 ? [kind, 2 * kind] : [COLOURS[kind % 4], kind % 4];
+        return svg('path', {class: `shape series-${colour}`, d: moves.map((move) => move + SHAPES[shape]).join('')});
     }
 
     marks() {

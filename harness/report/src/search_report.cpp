@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
+
 #include "formats/json_output.hpp"
-#include "formats/state_json.hpp"
-#include "report/json_text.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 #include "wording.hpp"
@@ -13,6 +13,7 @@
 namespace lockstep::report {
 namespace {
 
+using search::EarlierOutput;
 using search::Stop;
 
 struct StopWords {
@@ -34,10 +35,11 @@ StopWords words_for(Stop stop) {
     return words.at(static_cast<std::size_t>(stop));
 }
 
-std::string claim_text(const SearchRun& run, const search::Proof& proof) {
+std::string claim_text(const search::Run& run, const search::Proof& proof) {
     const search::Report& report = run.report;
-    const std::string where = (run.options.part.is_whole() ? "" : " in part " + run.options.part.text()) +
-                              (proof.unmodelled == 0 ? "" : " within the model");
+    const std::string where =
+        (run.request.options.part.is_whole() ? "" : " in part " + run.request.options.part.text()) +
+        (proof.unmodelled == 0 ? "" : " within the model");
     const bool complete = report.stop == Stop::proof;
     const std::string routes = proof.closed || (complete && report.best.reached && !report.optimising)
                                    ? "route" + where
@@ -49,28 +51,32 @@ std::string claim_text(const SearchRun& run, const search::Proof& proof) {
 }
 
 /// Whether a route at hand does better than the result, by other moves or with more frames than the proof covers.
-bool is_beaten(const SearchRun& run) {
+bool is_beaten(const search::Run& run) {
     const auto beats = [&](const std::optional<search::Found>& other) {
         return other && other->reached && other->beats(run.report.best);
     };
-    const bool is_rival = run.earlier && run.earlier->begins_alike && run.options.part.is_whole();
-    return beats(run.report.given) || (is_rival && beats(run.earlier->found));
+    const bool is_comparable = run.earlier && run.earlier->begins_alike && run.request.options.part.is_whole();
+    return beats(run.report.given) || (is_comparable && beats(run.earlier->found));
 }
 
-JsonObject found_json(const search::Found& found) {
-    JsonObject values;
+/// Null for nothing.
+template <class T>
+Json json_if(const std::optional<T>& value, const auto& to_json) {
+    return value ? Json(to_json(*value)) : Json();
+}
+
+Json found_json(const search::Found& found) {
+    Json values = Json::object();
     for (const auto& [name, field, value] : found.readings) {
-        values.raw(name, value_json(field->type, value));
+        values[name] = json_of(field->type, value);
     }
-    return JsonObject().plain("found", found.reached).plain("frames", found.frames).raw("values", values.str());
+    return {{"found", found.reached}, {"frames", found.frames}, {"values", values}};
 }
 
-std::string earlier_json(const EarlierOutput& earlier) {
-    return JsonObject()
-        .plain("kept", earlier.is_kept())
-        .raw("moved_to", earlier.moved_to.empty() ? "null" : json_string(earlier.moved_to))
-        .raw("route", earlier.found ? found_json(*earlier.found).str() : "null")
-        .str();
+Json earlier_json(const EarlierOutput& earlier) {
+    return {{"kept", earlier.is_kept()},
+            {"moved_to", earlier.moved_to.empty() ? Json() : Json(earlier.moved_to)},
+            {"route", json_if(earlier.found, found_json)}};
 }
 
 std::string confirmation_text(const Confirmation& confirmation) {
@@ -87,29 +93,22 @@ std::string confirmation_text(const Confirmation& confirmation) {
     return text + lines(confirmation.notes, "  ") + allowances_text(confirmation.allowances, {});
 }
 
-std::string proof_json(const search::Proof& proof) {
-    return JsonObject()
-        .plain("frames", proof.frames)
-        .plain("closed", proof.closed)
-        .plain("states", proof.states)
-        .plain("out_of_scope", proof.unmodelled)
-        .str();
+Json proof_json(const search::Proof& proof) {
+    return {{"frames", proof.frames},
+            {"closed", proof.closed},
+            {"states", proof.states},
+            {"out_of_scope", proof.unmodelled}};
 }
 
-std::string confirmation_json(const Confirmation& confirmation) {
-    return JsonObject()
-        .text("side", confirmation.side)
-        .text("status", confirmation.difference ? "differ" : "agree")
-        .plain("frames", confirmation.frames)
-        .raw("not_compared", json_strings(confirmation.allowances.not_compared))
-        .raw("notes", json_strings(confirmation.notes))
-        .raw("difference", confirmation.difference ? json_line(difference_json(*confirmation.difference)) : "null")
-        .str();
+Json confirmation_json(const Confirmation& confirmation) {
+    return {{"side", confirmation.side},     {"status", confirmation.difference ? "differ" : "agree"},
+            {"frames", confirmation.frames}, {"not_compared", confirmation.allowances.not_compared},
+            {"notes", confirmation.notes},   {"difference", json_if(confirmation.difference, difference_json)}};
 }
 
 }  // namespace
 
-std::string proof_text(const SearchRun& run) {
+std::string proof_text(const search::Run& run) {
     if (!run.report.proof || (run.report.best.reached && run.report.best.frames == 0 && !run.report.optimising)) {
         return {};
     }
@@ -132,7 +131,7 @@ std::string given_text(const search::Report& report) {
     }
     const search::Found& given = *report.given;
     if (!given.reached) {
-        return fmt::format("The scenario's own inputs do not reach the goal; {}.", found_text(given));
+        return fmt::format("The scenario's own inputs do not reach the goal; {}.", given.text());
     }
     std::string verdict = "Nothing better was found";
     if (given.beats(report.best)) {
@@ -142,10 +141,10 @@ std::string given_text(const search::Report& report) {
     } else if (report.best.frames < given.frames) {
         verdict = fmt::format("This one is {} shorter", counted(given.frames - report.best.frames, "frame"));
     }
-    return fmt::format("The scenario's own inputs are a {}. {}.", found_text(given), verdict);
+    return fmt::format("The scenario's own inputs are a {}. {}.", given.text(), verdict);
 }
 
-std::string earlier_text(const SearchRun& run) {
+std::string earlier_text(const search::Run& run) {
     if (!run.earlier) {
         return {};
     }
@@ -153,7 +152,7 @@ std::string earlier_text(const SearchRun& run) {
     const std::string file = one_line(earlier.file);
     const bool reaches = earlier.found && earlier.found->reached;
     const std::string route =
-        reaches ? found_text(*earlier.found) + (earlier.begins_alike ? "" : ", from another beginning") : "";
+        reaches ? earlier.found->text() + (earlier.begins_alike ? "" : ", from another beginning") : "";
     const std::string moved = fmt::format("Moved the earlier {} to {}", file, one_line(earlier.moved_to));
     using enum EarlierOutput::Fate;
     switch (earlier.fate) {
@@ -173,25 +172,15 @@ std::string_view cause_of(Stop stop) {
     return words_for(stop).cause;
 }
 
-std::string found_text(const search::Found& found) {
-    std::vector<std::string> values;
-    for (const auto& [name, field, value] : found.readings) {
-        const auto named = std::ranges::find(field->names, value, &NamedValue::value);
-        values.push_back(name + ' ' + (named != field->names.end() ? named->name : to_text(field->type, value)));
-    }
-    return fmt::format("{} {}: {}", found.reached ? "route of" : "nearest after", counted(found.frames, "frame"),
-                       fmt::join(values, ", "));
-}
-
-std::string search_text(const SearchRun& run) {
+std::string search_text(const search::Run& run) {
     const search::Report& report = run.report;
-    std::string text =
-        fmt::format("{} {}\n", report.best.reached ? "Found a" : "No route found;", found_text(report.best));
+    std::string text = fmt::format("{} {}\n", report.best.reached ? "Found a" : "No route found;", report.best.text());
     const auto add_line = [&](const std::string& line) { text += line.empty() ? "" : line + '\n'; };
     add_line(given_text(report));
     text += proof_text(run);
-    text += fmt::format("Played {} with seed {}{}, and stopped {}.\n", counted(report.steps, "frame"), run.options.seed,
-                        report.resumed ? ", counting those before the checkpoint" : "", cause_of(report.stop));
+    text += fmt::format("Played {} with seed {}{}, and stopped {}.\n", counted(report.steps, "frame"),
+                        run.request.options.seed, report.resumed ? ", counting those before the checkpoint" : "",
+                        cause_of(report.stop));
     if (run.confirmation) {
         text += confirmation_text(*run.confirmation);
     }
@@ -203,23 +192,24 @@ std::string search_text(const SearchRun& run) {
     return printable(text);
 }
 
-std::string search_json(const SearchRun& run) {
+std::string search_json(const search::Run& run) {
     const search::Report& report = run.report;
-    return found_json(report.best)
-        .plain("proved", report.stop == Stop::proof && !is_beaten(run))
-        .raw("given", report.given ? found_json(*report.given).str() : "null")
-        .raw("method", report.found_by ? json_string(search::name_of(*report.found_by)) : "null")
-        .text("stopped", words_for(report.stop).name)
-        .raw("proof", report.proof ? proof_json(*report.proof) : "null")
-        .text("moves", report.moves)
-        .plain("steps", report.steps)
-        .plain("seed", run.options.seed)
-        .raw("shard", run.options.part.is_whole() ? "null" : json_string(run.options.part.text()))
-        .plain("resumed", report.resumed)
-        .raw("output", run.output.empty() ? "null" : json_string(run.output))
-        .raw("earlier", run.earlier ? earlier_json(*run.earlier) : "null")
-        .raw("confirmation", run.confirmation ? confirmation_json(*run.confirmation) : "null")
-        .line();
+    const search::Options& options = run.request.options;
+    Json json = found_json(report.best);
+    json.update({{"proved", report.stop == Stop::proof && !is_beaten(run)},
+                 {"given", json_if(report.given, found_json)},
+                 {"method", report.found_by ? Json(search::name_of(*report.found_by)) : Json()},
+                 {"stopped", words_for(report.stop).name},
+                 {"proof", json_if(report.proof, proof_json)},
+                 {"moves", report.moves},
+                 {"steps", report.steps},
+                 {"seed", options.seed},
+                 {"shard", options.part.is_whole() ? Json() : Json(options.part.text())},
+                 {"resumed", report.resumed},
+                 {"output", run.output.empty() ? Json() : Json(run.output)},
+                 {"earlier", json_if(run.earlier, earlier_json)},
+                 {"confirmation", json_if(run.confirmation, confirmation_json)}});
+    return json_report(json);
 }
 
 }  // namespace lockstep::report

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "check/compare.hpp"
-#include "games/sm64/scan/scan.hpp"
 #include "report/reports.hpp"
-#include "report/search_report.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -46,20 +44,5 @@ Rows column_rows(const TraceComparison& comparison);
 /// How the files were read.
 std::vector<std::string> notes_of(const TraceComparison& comparison);
 std::string summary_of(const TraceComparison& comparison);
-
-std::span<const std::string_view> kinds_of(scan::Subject subject);
-std::size_t kind_of(const scan::Finding& finding);
-/// The names and the values that the CSV has.
-std::pair<Row, Row> scan_row(const scan::Request& request, std::span<const scan::Setting> pose,
-                             const scan::Finding& finding);
-
-/// Empty if there is no proof.
-std::string proof_text(const SearchRun& run);
-/// How the result compares with the scenario's own later inputs, and what became of an earlier output. Each is a
-/// sentence, or empty.
-std::string given_text(const search::Report& report);
-std::string earlier_text(const SearchRun& run);
-/// `at the limit of --steps`
-std::string_view cause_of(search::Stop stop);
 
 }  // namespace lockstep::report

@@ -7,67 +7,68 @@
 namespace lockstep::search {
 namespace {
 
-constexpr std::size_t first_width = 16;  // A shard.
+constexpr std::size_t first_width = 16;  // In each shard.
 constexpr std::size_t widening = 3;
 /// A pass ends after this many frames with no new bin.
 constexpr std::size_t longest_stall = 256;
 
-struct Contender {
-    Offer offer;
+struct BinEntry {
+    Candidate candidate;
     const Word* state;
     std::uint32_t visits;
 };
 
 /// Of two that are as near, the one that has changed less in the world has more ways left.
-bool is_nearer(const Offer& a, const Offer& b) {
+bool is_nearer(const Candidate& a, const Candidate& b) {
     return a.cost < b.cost || (a.cost == b.cost && a.size < b.size);
 }
 
-bool by_cost(const Contender& a, const Contender& b) {
-    return a.offer.cost < b.offer.cost || (a.offer.cost == b.offer.cost && a.offer.key.hash < b.offer.key.hash);
+bool by_cost(const BinEntry& a, const BinEntry& b) {
+    return a.candidate.cost < b.candidate.cost ||
+           (a.candidate.cost == b.candidate.cost && a.candidate.key.hash < b.candidate.key.hash);
 }
 
-bool by_visits(const Contender& a, const Contender& b) {
+bool by_visits(const BinEntry& a, const BinEntry& b) {
     return a.visits != b.visits ? a.visits < b.visits : by_cost(a, b);
 }
 
-struct alignas(64) Shard {
-    KeyIndex index;  ///< Of the contenders.
-    std::vector<Contender> contenders;
+struct alignas(64) BeamShard {
+    KeyIndex index;  ///< Of the entries.
+    std::vector<BinEntry> entries;
     Store next_store;
     Store store;
-    std::vector<Member> chosen;
+    std::vector<OpenState> chosen;
 
     KeyIndex visited;
     std::vector<std::uint32_t> visits;
     bool left_some_out = false;
     bool found_a_bin = false;
 
-    void take(const Offer& offer, Packed state) {
-        const auto [item, is_new] = index.add(offer.key, KeyIndex::by_tag);
+    void take(const Candidate& candidate, Packed state) {
+        const auto [item, is_new] = index.add(candidate.key, KeyIndex::by_tag);
         if (is_new) {
-            contenders.push_back({offer, next_store.keep(state)});
-        } else if (is_nearer(offer, contenders[item].offer)) {
-            contenders[item] = {offer, next_store.keep(state)};
+            entries.push_back({candidate, next_store.keep(state)});
+        } else if (is_nearer(candidate, entries[item].candidate)) {
+            entries[item] = {candidate, next_store.keep(state)};
         }
     }
 
     void narrow_to(std::size_t width) {
-        if (contenders.size() <= width) {
+        if (entries.size() <= width) {
             return;
         }
         left_some_out = true;
-        for (Contender& contender : contenders) {
-            const std::uint32_t item = visited.find(contender.offer.key, KeyIndex::by_tag);
-            contender.visits = item == KeyIndex::none ? 0 : visits[item];
+        for (BinEntry& entry : entries) {
+            const std::uint32_t item = visited.find(entry.candidate.key, KeyIndex::by_tag);
+            entry.visits = item == KeyIndex::none ? 0 : visits[item];
         }
-        const auto half = contenders.begin() + static_cast<std::ptrdiff_t>(width / 2);
-        const auto end = contenders.begin() + static_cast<std::ptrdiff_t>(width);
-        std::nth_element(contenders.begin(), half, contenders.end(), by_cost);
-        std::nth_element(half, end, contenders.end(), by_visits);
-        contenders.erase(end, contenders.end());
+        const auto half = entries.begin() + static_cast<std::ptrdiff_t>(width / 2);
+        const auto end = entries.begin() + static_cast<std::ptrdiff_t>(width);
+        std::nth_element(entries.begin(), half, entries.end(), by_cost);
+        std::nth_element(half, end, entries.end(), by_visits);
+        entries.erase(end, entries.end());
         // The order that is left depends on the library.
-        std::ranges::sort(contenders, {}, [](const Contender& contender) { return contender.offer.key.hash; });
+        std::ranges::sort(entries, {}, [](const BinEntry& entry) { return entry.candidate.key.hash; });
     }
 
     void visit(Key bin) {
@@ -81,26 +82,26 @@ struct alignas(64) Shard {
 
     std::size_t memory() const {
         return index.memory() + visited.memory() + store.memory() + next_store.memory() +
-               contenders.capacity() * sizeof(Contender) + 2 * chosen.capacity() * sizeof(Member) +
+               entries.capacity() * sizeof(BinEntry) + 2 * chosen.capacity() * sizeof(OpenState) +
                visits.capacity() * sizeof(std::uint32_t);
     }
 };
 
 class BestFirst final : public Strategy {
 public:
-    BestFirst(Commons& commons, std::uint64_t memory) : Strategy(commons, Method::best_first, memory) {}
+    BestFirst(Shared& shared, std::uint64_t memory) : Strategy(shared, Method::best_first, memory) {}
 
     void begin() override {
         layer_ = {{problem().root.data(), Tree::root}};
         expanded_ = depth_ = last_new_bin_ = 0;
         clear_tree();
-        shards_ = std::vector<Shard>(shard_count);
-        plant_given();
+        shards_ = std::vector<BeamShard>(shard_count);
+        replay_given();
     }
 
     void follow(const Route& route) override {
         given_ = route;
-        plant_given();
+        replay_given();
     }
 
     void load(RecordReader& record) override {
@@ -120,7 +121,7 @@ public:
         record.number(depth_);
         record.number(left_some_out() ? 1 : 0);
         std::vector<NodeId> nodes(layer_.size());
-        std::ranges::transform(layer_, nodes.begin(), &Member::node);
+        std::ranges::transform(layer_, nodes.begin(), &OpenState::node);
         tree().write(record, nodes, Tree::Keep::marked);
     }
 
@@ -128,11 +129,7 @@ public:
         if (is_pass_over()) {
             return left_some_out() ? std::nullopt : std::optional(Stop::bins);
         }
-        std::size_t memory = given_store_.memory();
-        for (const Shard& shard : shards_) {
-            memory += shard.memory();
-        }
-        return is_full(memory) ? std::optional(Stop::memory) : std::nullopt;
+        return is_full(given_store_.memory() + memory_of(shards_)) ? std::optional(Stop::memory) : std::nullopt;
     }
 
     void advance() override {
@@ -140,11 +137,12 @@ public:
             width_ *= widening;
             begin();
         }
-        expanded_ += expand(std::span(layer_).subspan(expanded_), depth_, Keyed::by_bin).members;
+        expanded_ += expand(std::span(layer_).subspan(expanded_), depth_, Keyed::by_bin).states;
         const bool layer_is_done = expanded_ == layer_.size();
         for_each_shard([&](std::size_t number) {
-            Shard& shard = shards_[number];
-            collect(number, shard.index, [&](const Offer& offer, Packed state) { shard.take(offer, state); });
+            BeamShard& shard = shards_[number];
+            collect(number, shard.index,
+                    [&](const Candidate& candidate, Packed state) { shard.take(candidate, state); });
             if (layer_is_done) {
                 choose(number);
             }
@@ -155,29 +153,29 @@ public:
     }
 
 private:
-    bool left_some_out() const { return std::ranges::any_of(shards_, &Shard::left_some_out); }
+    bool left_some_out() const { return std::ranges::any_of(shards_, &BeamShard::left_some_out); }
 
-    void plant_given() {
+    void replay_given() {
         given_states_.clear();
         given_store_.clear();
-        plant(given_, [&](NodeId node, std::size_t /*depth*/, Runner& runner) {
+        add_route(given_, [&](NodeId node, std::size_t /*depth*/, Runner& runner) {
             given_states_.push_back({given_store_.keep(runner.pack()), node});
         });
     }
 
     bool is_pass_over() const {
-        return layer_.empty() || depth_ >= commons().longest() || depth_ > last_new_bin_ + longest_stall;
+        return layer_.empty() || depth_ >= shared().longest() || depth_ > last_new_bin_ + longest_stall;
     }
 
     void choose(std::size_t number) {
-        Shard& shard = shards_[number];
+        BeamShard& shard = shards_[number];
         shard.narrow_to(width_);
         shard.chosen.clear();
-        for (const Contender& contender : shard.contenders) {
-            shard.visit(contender.offer.key);
-            shard.chosen.push_back({contender.state, tree().add(number, contender.offer.parent, contender.offer.move)});
+        for (const BinEntry& entry : shard.entries) {
+            shard.visit(entry.candidate.key);
+            shard.chosen.push_back({entry.state, tree().add(number, entry.candidate.parent, entry.candidate.move)});
         }
-        shard.contenders.clear();
+        shard.entries.clear();
         shard.index.clear();
         std::swap(shard.store, shard.next_store);
         shard.next_store.clear();
@@ -187,7 +185,7 @@ private:
         ++depth_;
         expanded_ = 0;
         layer_.clear();
-        for (Shard& shard : shards_) {
+        for (BeamShard& shard : shards_) {
             layer_.insert(layer_.end(), shard.chosen.begin(), shard.chosen.end());
             last_new_bin_ = std::exchange(shard.found_a_bin, false) ? depth_ : last_new_bin_;
         }
@@ -197,10 +195,10 @@ private:
         }
     }
 
-    std::vector<Shard> shards_ = std::vector<Shard>(shard_count);
-    std::vector<Member> layer_;
+    std::vector<BeamShard> shards_ = std::vector<BeamShard>(shard_count);
+    std::vector<OpenState> layer_;
     Route given_;
-    std::vector<Member> given_states_;  ///< Each joins the layer of its frame.
+    std::vector<OpenState> given_states_;  ///< Each joins the layer of its frame.
     Store given_store_;
     std::size_t width_ = first_width;
     std::size_t expanded_ = 0;
@@ -210,8 +208,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Strategy> best_first(Commons& commons, std::uint64_t memory) {
-    return std::make_unique<BestFirst>(commons, memory);
+std::unique_ptr<Strategy> best_first(Shared& shared, std::uint64_t memory) {
+    return std::make_unique<BestFirst>(shared, memory);
 }
 
 }  // namespace lockstep::search

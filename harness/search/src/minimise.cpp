@@ -1,7 +1,8 @@
-#include "minimise.hpp"
-
+// Makes a route that works shorter and plainer.
 #include <algorithm>
 #include <bit>
+
+#include "problem.hpp"
 
 namespace lockstep::search {
 namespace {

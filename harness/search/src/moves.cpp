@@ -103,14 +103,18 @@ MoveId Moves::id_of(const Input& input) {
     return known->second;
 }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
+std::string_view trimmed(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+    return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
     for (std::size_t from = 0; from <= text.size();) {
-        std::string_view piece = text.substr(from, text.find(separator, from) - from);
+        const std::string_view piece = text.substr(from, text.find(separator, from) - from);
         from += piece.size() + 1;
-        piece.remove_prefix(std::min(piece.find_first_not_of(spaces), piece.size()));
-        pieces.push_back(piece.substr(0, piece.find_last_not_of(spaces) + 1));
+        pieces.push_back(trimmed(piece));
     }
     return pieces;
 }

@@ -41,6 +41,7 @@ private:
 /// Not empty, and without duplicates. Throws Error.
 std::vector<Move> parse_moves(std::string_view text, const Game& game, std::span<const std::string_view> headings);
 
+std::string_view trimmed(std::string_view text);
 /// The pieces between separators, without the spaces around them.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

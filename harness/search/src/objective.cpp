@@ -34,20 +34,13 @@ Probe Probe::named(const Fields& fields, std::string_view name) {
     if (field == nullptr) {
         throw Error(unknown_name("field", base, names_of(fields)));
     }
-    Probe probe{field, static_cast<std::size_t>(field - &fields[0]), 0, std::string(name)};
-    if (field->count == 1) {
-        if (base != name) {
-            throw Error(fmt::format("{} is not an array", base));
-        }
-        return probe;
+    const auto slot = fields.slot_named(name);
+    if (!slot) {
+        throw Error(field->count == 1
+                        ? fmt::format("{} is not an array", base)
+                        : fmt::format("{0} is an array: expected {0}[0] to {0}[{1}]", base, field->count - 1));
     }
-    const auto element =
-        name.ends_with(']') ? parse_integer(name.substr(base.size() + 1, name.size() - base.size() - 2)) : std::nullopt;
-    if (!element || *element < 0 || static_cast<std::size_t>(*element) >= field->count) {
-        throw Error(fmt::format("{0} is an array: expected {0}[0] to {0}[{1}]", base, field->count - 1));
-    }
-    probe.element = static_cast<std::size_t>(*element);
-    return probe;
+    return {field, static_cast<std::size_t>(field - &fields[0]), *slot - field->slot, std::string(name)};
 }
 
 Expression::Expression(std::string_view text, const Fields& fields) : condition_(text, Condition::Names::allowed) {
@@ -79,11 +72,11 @@ Expression::Test Expression::bind(const Comparison& comparison, const Fields& fi
     return test;
 }
 
-double Expression::distance(const Sample& sample) const {
+double Expression::distance(const StateReader& reader) const {
     const auto compare = [&](std::size_t index) {
         const Test& test = tests_[index];
-        const double left = sample.number(test.left);
-        const double right = test.right ? sample.number(*test.right) : test.number;
+        const double left = reader.number(test.left);
+        const double right = test.right ? reader.number(*test.right) : test.number;
         // One named value is no nearer than another.
         const double gap = 1 + (test.left.field->names.empty() ? at_most_far(std::abs(left - right)) : 0);
         return relates(left, test.relation, right) ? Gap{0, gap} : Gap{gap, 0};
@@ -103,14 +96,14 @@ void Expression::list_probes(std::vector<Probe>& probes) const {
 }
 
 Objective::Objective(const Options& options, const Fields& fields)
-    : sign_(options.maximize ? -1 : 1), insatiable_(options.maximize || options.minimize) {
+    : sign_(options.maximize ? -1 : 1), uses_all_time_(options.maximize || options.minimize) {
     if (options.maximize && options.minimize) {
         throw Error("--maximize and --minimize cannot both be given");
     }
     const bool shortens = options.minimize == "frames";
-    if (!options.goal && (!insatiable_ || shortens || options.progress)) {
-        throw Error(insatiable_ ? "--progress and --minimize frames need a --goal"
-                                : "expected --goal, --maximize or --minimize");
+    if (!options.goal && (!uses_all_time_ || shortens || options.progress)) {
+        throw Error(uses_all_time_ ? "--progress and --minimize frames need a --goal"
+                                   : "expected --goal, --maximize or --minimize");
     }
     std::vector<Probe> all;
     if (const auto& name = options.maximize ? options.maximize : options.minimize; name && !shortens) {
@@ -131,12 +124,12 @@ Objective::Objective(const Options& options, const Fields& fields)
     }
 }
 
-Cost Objective::cost(const Sample& sample) const {
-    if (const double distance = goal_ ? goal_->distance(sample) : 0; distance != 0) {
-        return {progress_ ? 1 + progress_->distance(sample) : distance,
-                at_most_far(sample.space.measure(sample.state))};
+Cost Objective::cost(const StateReader& reader) const {
+    if (const double distance = goal_ ? goal_->distance(reader) : 0; distance != 0) {
+        return {progress_ ? 1 + progress_->distance(reader) : distance,
+                at_most_far(reader.space.measure(reader.state))};
     }
-    return {0, target_ ? at_most_far(sign_ * sample.number(*target_)) : 0};
+    return {0, target_ ? at_most_far(sign_ * reader.number(*target_)) : 0};
 }
 
 Bins::Bins(std::string_view text, const Fields& fields) {
@@ -153,15 +146,15 @@ Bins::Bins(std::string_view text, const Fields& fields) {
     }
 }
 
-std::uint64_t Bins::hash(const Sample& sample) const {
+std::uint64_t Bins::hash(const StateReader& reader) const {
     std::uint64_t hash = 0;
     for (const auto& [probe, bins_a_unit] : axes_) {
         if (bins_a_unit == 0) {
-            hash = mix(hash, static_cast<std::uint64_t>(sample.value(probe)));
+            hash = mix(hash, static_cast<std::uint64_t>(reader.value(probe)));
         } else {
             // Rounds down without a call. A value that is out of reach, or NaN, goes to the last bin.
             constexpr double reach = 0x1p36;
-            const double place = sample.number(probe) * bins_a_unit + reach;
+            const double place = reader.number(probe) * bins_a_unit + reach;
             hash = mix(hash, static_cast<std::uint32_t>(
                                  static_cast<std::int64_t>(place > 0 && place < 2 * reach ? place : 0x1p31)));
         }

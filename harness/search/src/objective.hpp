@@ -6,10 +6,7 @@
 #include <vector>
 
 #include "formats/condition.hpp"
-#include "model/game.hpp"
-#include "search/options.hpp"
-#include "search/space.hpp"
-#include "search/standing.hpp"
+#include "search/search.hpp"
 
 namespace lockstep::search {
 
@@ -25,7 +22,7 @@ struct Probe {
 };
 
 /// A state, and room to read any one of its fields.
-struct Sample {
+struct StateReader {
     const Space& space;
     const std::byte* state;
     Value* scratch;
@@ -44,7 +41,7 @@ public:
     Expression(std::string_view text, const Fields& fields);
 
     /// 0 if it holds. Otherwise at least 1, and more the further its comparisons are from holding.
-    double distance(const Sample& sample) const;
+    double distance(const StateReader& reader) const;
     void list_probes(std::vector<Probe>& probes) const;
 
 private:
@@ -66,12 +63,12 @@ public:
     /// Throws Error, naming the option.
     Objective(const Options& options, const Fields& fields);
 
-    Cost cost(const Sample& sample) const;
+    Cost cost(const StateReader& reader) const;
 
     /// Whether a field's value counts before a route's length.
     bool optimises() const { return target_.has_value(); }
     /// Whether the user asked for all the time to be used, or a proof.
-    bool is_insatiable() const { return insatiable_; }
+    bool uses_all_time() const { return uses_all_time_; }
     /// Each value that it reads, once.
     const std::vector<Probe>& probes() const { return probes_; }
 
@@ -80,7 +77,7 @@ private:
     std::optional<Expression> progress_;
     std::optional<Probe> target_;
     double sign_ = 1;
-    bool insatiable_ = false;
+    bool uses_all_time_ = false;
     std::vector<Probe> probes_;
 };
 
@@ -90,7 +87,7 @@ public:
     /// Throws Error.
     Bins(std::string_view text, const Fields& fields);
 
-    std::uint64_t hash(const Sample& sample) const;
+    std::uint64_t hash(const StateReader& reader) const;
     bool reads(std::string_view field) const;
 
 private:

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 
 #include <fmt/format.h>
 
+#include "formats/number.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::search {
@@ -15,7 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 3> method_names{"breadth-first", "best-first", "scattershot"};
 
 /// 0 if it is none.
-double bytes_in(std::string unit) {
+double bytes_per(std::string unit) {
     std::erase(unit, ' ');
     std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::toupper(letter); });
     double bytes = 1024;
@@ -44,8 +44,8 @@ Method parse_method(std::string_view name) {
 
 std::uint64_t parse_memory(std::string_view text) {
     double amount = 0;
-    const char* unit = std::from_chars(text.begin(), text.end(), amount).ptr;
-    const double bytes = amount * bytes_in({unit, text.end()});
+    const char* unit = parse_front(text, amount).ptr;
+    const double bytes = amount * bytes_per({unit, text.data() + text.size()});
     if (bytes >= 0x1p24 && bytes <= 0x1p40) {
         return static_cast<std::uint64_t>(bytes);
     }

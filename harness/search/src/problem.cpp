@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "search/search.hpp"
+#include "check/playback.hpp"
 
 namespace lockstep::search {
 namespace {
@@ -12,23 +12,16 @@ namespace {
 constexpr std::size_t usual_frames = 10'000;
 
 Values state_at_end(const Scenario& scenario) {
-    const auto player = scenario.game->reference_player();
-    player->enter(scenario.world);
-    player->start(scenario.start);
-    std::size_t frame = 0;
-    for (const InputRun& run : scenario.inputs) {
-        for (std::size_t i = 0; i < run.frames; ++i, ++frame) {
-            if (const Outcome outcome = player->step(run.input, nullptr); !outcome.goes_on()) {
-                throw Error(
-                    fmt::format("the scenario ends in frame {}, by the exit {}, so nothing can follow it; "
-                                "--from {} or less goes on from before that",
-                                frame + 1, outcome.exit, frame));
-            }
-        }
+    const auto player = entered(scenario.game->reference_player(), scenario.world);
+    Playback playback(scenario, *player);
+    play_rows(playback, [] {});
+    if (const Outcome& outcome = playback.now().outcome; !outcome.goes_on()) {
+        throw Error(
+            fmt::format("the scenario ends in frame {}, by the exit {}, so nothing can follow it; "
+                        "--from {} or less goes on from before that",
+                        playback.frame(), outcome.exit, playback.frame() - 1));
     }
-    Values state = scenario.start;
-    player->read(state);
-    return state;
+    return playback.now().state;
 }
 
 Packer packer_for(const Space& space, const Values& start) {
@@ -37,8 +30,13 @@ Packer packer_for(const Space& space, const Values& start) {
     return {state, space.meaningful_bytes()};
 }
 
-std::size_t longest_array(const Problem& problem) {
-    return std::ranges::max_element(problem.scenario.game->fields, {}, &Field::count)->count;
+/// Whether the goal or the user's bins read a field that Space::forget changes.
+bool reads_forgotten(const Problem& problem) {
+    return std::ranges::any_of(problem.advice.forgotten, [&](std::string_view field) {
+        const auto is_it = [&](const Probe& probe) { return probe.field->name == field; };
+        return std::ranges::any_of(problem.objective.probes(), is_it) ||
+               (problem.options.bins && problem.bins.reads(field));
+    });
 }
 
 }  // namespace
@@ -55,12 +53,7 @@ Problem::Problem(const Scenario& whole, const Space& game_space, Options asked)
       bins(for_option("--bins",
                       [&] { return Bins(options.bins.value_or(std::string(advice.bins)), scenario.game->fields); })),
       kinds(advice.kinds, scenario.game->fields),
-      may_forget(std::ranges::none_of(advice.forgotten,
-                                      [&](std::string_view field) {
-                                          const auto is_it = [&](const Probe& one) { return one.field->name == field; };
-                                          return std::ranges::any_of(objective.probes(), is_it) ||
-                                                 (options.bins && bins.reads(field));
-                                      })),
+      may_forget(!reads_forgotten(*this)),
       start(state_at_end(scenario)),
       packer(packer_for(space, start)),
       root(packer.most_words()),
@@ -86,13 +79,13 @@ Route Problem::route_of(const Scenario& whole) {
 Runner::Runner(const Problem& problem)
     : problem_(problem),
       state_(problem.packer.bytes()),
-      scratch_(longest_array(problem)),
+      scratch_(std::ranges::max_element(problem.scenario.game->fields, {}, &Field::count)->count),
       room_(problem.packer.most_words()) {
     restore(problem.root.data());
 }
 
 Key Runner::bin(const Cost& cost) {
-    std::uint64_t hash = problem_.bins.hash(sample());
+    std::uint64_t hash = problem_.bins.hash(reader());
     if (!problem_.options.bins) {
         // The game's bins may not show what the goal is about. This tells apart four distances to each doubling.
         const auto magnitude = std::bit_cast<std::uint64_t>(cost.reached() ? cost.rest : cost.distance) >> 50U;

@@ -54,10 +54,10 @@ public:
     Played play(MoveId move) { return problem_.space.step(state_.data(), input_for(move)); }
     bool ignores_input() const { return problem_.space.ignores_input(state_.data()); }
 
-    Sample sample() { return {problem_.space, state_.data(), scratch_.data()}; }
-    Cost cost() { return problem_.objective.cost(sample()); }
+    StateReader reader() { return {problem_.space, state_.data(), scratch_.data()}; }
+    Cost cost() { return problem_.objective.cost(reader()); }
     Key bin(const Cost& cost);
-    std::uint32_t kind() { return Key{problem_.kinds.hash(sample())}.tag(); }
+    std::uint32_t kind() { return Key{problem_.kinds.hash(reader())}.tag(); }
 
     /// The result lasts until the next call.
     Packed pack() {
@@ -78,6 +78,12 @@ private:
 inline bool may_end(Played played, const Cost& cost) {
     return played == Played::goes_on || (played == Played::ended && cost.reached());
 }
+
+/// Shorter and plainer, and ending in a state that costs no more. It plays a bounded number of frames, so it repeats.
+Route minimise(const Problem& problem, Route route, const Cost& cost);
+
+/// The best state that a scenario comes to from frame `from` on, by the options' goal and objective. Throws Error.
+Found judge(const Scenario& scenario, std::size_t from, const Options& options);
 
 inline Key key_of(Packed state) {
     std::uint64_t hash = 0;

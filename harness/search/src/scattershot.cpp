@@ -8,11 +8,11 @@ namespace {
 
 constexpr std::size_t shortest_shot = 8;
 constexpr std::size_t longest_shot = 64;
-constexpr std::size_t most_leaders = 16;  // Of a kind, in a shard.
-constexpr std::size_t most_rivals = 256;
+constexpr std::size_t most_elites = 16;  // Of a kind, in a shard.
+constexpr std::size_t largest_tournament = 256;
 
 struct Cell {
-    Standing standing;
+    Rank rank;
     Word* state;
     NodeId node;
     std::uint32_t room;  ///< In words.
@@ -25,14 +25,14 @@ std::size_t skewed_below(std::size_t count, Random& random) {
 }
 
 /// The few cells that are nearest to the goal.
-class Leaders {
+class Elites {
 public:
     void consider(std::uint32_t cell, const Cost& cost) {
-        if (nearest_first_.size() < most_leaders || cost < nearest_first_.back().cost) {
-            std::erase_if(nearest_first_, [&](const Leader& leader) { return leader.cell == cell; });
-            nearest_first_.insert(std::ranges::lower_bound(nearest_first_, cost, std::less(), &Leader::cost),
+        if (nearest_first_.size() < most_elites || cost < nearest_first_.back().cost) {
+            std::erase_if(nearest_first_, [&](const Elite& elite) { return elite.cell == cell; });
+            nearest_first_.insert(std::ranges::lower_bound(nearest_first_, cost, std::less(), &Elite::cost),
                                   {cost, cell});
-            nearest_first_.resize(std::min(nearest_first_.size(), most_leaders));
+            nearest_first_.resize(std::min(nearest_first_.size(), most_elites));
         }
     }
 
@@ -42,12 +42,12 @@ public:
     }
 
 private:
-    struct Leader {
+    struct Elite {
         Cost cost;
         std::uint32_t cell;
     };
 
-    std::vector<Leader> nearest_first_;
+    std::vector<Elite> nearest_first_;
 };
 
 struct alignas(64) CellShard {
@@ -55,40 +55,41 @@ struct alignas(64) CellShard {
     std::deque<Cell> cells;
     Store store;
     KeyIndex kind_index;
-    std::vector<Leaders> kinds;
+    std::vector<Elites> kinds;
 
-    void rank(std::uint32_t cell, std::uint32_t kind) {
+    void enrol(std::uint32_t cell, std::uint32_t kind) {
         const std::uint32_t item = kind_index.add({std::uint64_t{kind} << 32U}, KeyIndex::by_tag).first;
         kinds.resize(std::max<std::size_t>(kinds.size(), item + 1));
-        kinds[item].consider(cell, cells[cell].standing.cost);
+        kinds[item].consider(cell, cells[cell].rank.cost);
     }
 
-    /// Any cell, a recent find, or mostly a leader of the nearest of some kinds. Overall leaders alone would be stuck
-    /// at the first dead end: a bonk gives Mario more backward speed than his first two long jumps.
+    /// Any cell, a recent find, or mostly an elite of the nearest of some kinds. The overall elites alone would be
+    /// stuck at the first dead end: a bonk gives Mario more backward speed than his first two long jumps.
     const Cell& pick(Random& random) const {
         switch (random.below(6)) {
             case 0: return cells[random.below(cells.size())];
             case 1: return cells[cells.size() - 1 - skewed_below(cells.size(), random)];
             default: break;
         }
-        const Leaders* nearest = &random.pick(kinds);
-        for (std::size_t rivals = skewed_below(std::min(kinds.size(), most_rivals), random); rivals != 0; --rivals) {
-            const Leaders& rival = random.pick(kinds);
-            nearest = rival.best() < nearest->best() ? &rival : nearest;
+        const Elites* nearest = &random.pick(kinds);
+        for (std::size_t rounds = skewed_below(std::min(kinds.size(), largest_tournament), random); rounds != 0;
+             --rounds) {
+            const Elites& other = random.pick(kinds);
+            nearest = other.best() < nearest->best() ? &other : nearest;
         }
         return cells[nearest->pick(random)];
     }
 
     std::size_t memory() const {
         return index.memory() + store.memory() + cells.size() * sizeof(Cell) + kind_index.memory() +
-               kinds.size() * most_leaders * sizeof(Cost);
+               kinds.size() * most_elites * sizeof(Cost);
     }
 };
 
 /// Holds a move for a while, or now and then mashes between two.
-class Fingers {
+class RandomMoves {
 public:
-    Fingers(Random& random, std::size_t moves) : random_(random), moves_(moves) {}
+    RandomMoves(Random& random, std::size_t moves) : random_(random), moves_(moves) {}
 
     MoveId next() {
         if (left_ == 0) {
@@ -110,7 +111,7 @@ private:
 
 class Scattershot final : public Strategy {
 public:
-    Scattershot(Commons& commons, std::uint64_t memory) : Strategy(commons, Method::scattershot, memory) {}
+    Scattershot(Shared& shared, std::uint64_t memory) : Strategy(shared, Method::scattershot, memory) {}
 
     void begin() override {
         Runner runner(problem());
@@ -124,13 +125,13 @@ public:
         tree().read(record, problem(), [&](NodeId node, std::size_t depth, bool marked, Runner& runner) {
             if (marked && has_room) {
                 adopt(node, depth, runner);
-                has_room = ++adopted % frames_a_job != 0 || !is_full(memory());
+                has_room = ++adopted % frames_a_job != 0 || !is_full(memory_of(shards_));
             }
         });
     }
 
     void follow(const Route& route) override {
-        plant(route, [&](NodeId node, std::size_t depth, Runner& runner) { adopt(node, depth, runner); });
+        add_route(route, [&](NodeId node, std::size_t depth, Runner& runner) { adopt(node, depth, runner); });
     }
 
     void save(RecordWriter& record) const override {
@@ -145,50 +146,42 @@ public:
     std::optional<Stop> finished() const override { return std::nullopt; }
 
     void advance() override {
-        if (is_full(memory())) {
+        if (is_full(memory_of(shards_))) {
             start_afresh();
         }
         const std::uint64_t seed = Random::derive(problem().seed, rounds_++);
-        explore(shard_count, [&](std::size_t job, Outbox& outbox) {
+        explore(shard_count, [&](std::size_t job, JobOutput& output) {
             Random random(Random::derive(seed, job));
             Runner runner(problem());
             Route moves;
-            while (outbox.steps < frames_a_job) {
-                shoot(job, random, runner, moves, outbox);
+            while (output.steps < frames_a_job) {
+                shoot(job, random, runner, moves, output);
             }
         });
         for_each_shard([&](std::size_t number) {
-            collect(number, shards_[number].index, [&](const Offer& offer, Packed state) {
-                if (Cell* cell = keep(offer.key, offer.kind, {offer.cost, offer.depth}, state)) {
-                    cell->node = tree().add(number, offer.parent, offer.move);
+            collect(number, shards_[number].index, [&](const Candidate& candidate, Packed state) {
+                if (Cell* cell = keep(candidate.key, candidate.kind, {candidate.cost, candidate.depth}, state)) {
+                    cell->node = tree().add(number, candidate.parent, candidate.move);
                 }
             });
         });
     }
 
 private:
-    std::size_t memory() const {
-        std::size_t bytes = 0;
-        for (const CellShard& shard : shards_) {
-            bytes += shard.memory();
-        }
-        return bytes;
-    }
-
     /// A bin keeps its quickest state, unless a field's value counts for more.
-    bool replaces(const Standing& offered, const Standing& kept) const {
-        if (problem().objective.optimises() || offered.depth == kept.depth) {
-            return offered.beats(kept);
+    bool replaces(const Rank& found, const Rank& kept) const {
+        if (problem().objective.optimises() || found.depth == kept.depth) {
+            return found.beats(kept);
         }
-        return offered.depth < kept.depth;
+        return found.depth < kept.depth;
     }
 
     /// Null if its bin has a better one.
-    Cell* keep(Key bin, std::uint32_t kind, const Standing& standing, Packed state) {
+    Cell* keep(Key bin, std::uint32_t kind, const Rank& rank, Packed state) {
         CellShard& shard = shards_[bin.shard()];
         const auto [item, is_new] = shard.index.add(bin, KeyIndex::by_tag);
         Cell& cell = is_new ? shard.cells.emplace_back() : shard.cells[item];
-        if (!is_new && !replaces(standing, cell.standing)) {
+        if (!is_new && !replaces(rank, cell.rank)) {
             return nullptr;
         }
         if (state.size() <= cell.room) {
@@ -197,8 +190,8 @@ private:
             cell.state = shard.store.keep(state);
             cell.room = static_cast<std::uint32_t>(state.size());
         }
-        cell.standing = standing;
-        shard.rank(item, kind);
+        cell.rank = rank;
+        shard.enrol(item, kind);
         return &cell;
     }
 
@@ -216,32 +209,32 @@ private:
         shards_ = std::vector<CellShard>(shard_count);
         clear_tree();
         begin();
-        follow(commons().best.route);
+        follow(shared().best.route);
     }
 
-    bool is_wanted(Key bin, const Standing& standing) const {
+    bool is_wanted(Key bin, const Rank& rank) const {
         const CellShard& shard = shards_[bin.shard()];
         const std::uint32_t item = shard.index.find(bin, KeyIndex::by_tag);
-        return item == KeyIndex::none || replaces(standing, shard.cells[item].standing);
+        return item == KeyIndex::none || replaces(rank, shard.cells[item].rank);
     }
 
     /// A job's moves go into the tree's shard of the same number, and only as far as they lead to something wanted.
-    void shoot(std::size_t job, Random& random, Runner& runner, Route& moves, Outbox& outbox) {
-        const std::size_t longest = commons().longest();
+    void shoot(std::size_t job, Random& random, Runner& runner, Route& moves, JobOutput& output) {
+        const std::size_t longest = shared().longest();
         const CellShard& shard = random.pick(shards_);
         const Cell* cell = shard.cells.empty() ? nullptr : &shard.pick(random);
-        const bool usable = cell != nullptr && cell->standing.depth < longest;
+        const bool usable = cell != nullptr && cell->rank.depth < longest;
         runner.restore(usable ? cell->state : problem().root.data());
         NodeId node = usable ? cell->node : Tree::root;
-        std::size_t depth = usable ? cell->standing.depth : 0;
+        std::size_t depth = usable ? cell->rank.depth : 0;
 
-        Fingers fingers(random, problem().moves.choices());
+        RandomMoves random_moves(random, problem().moves.choices());
         Key last_bin{};
         moves.clear();
         const std::size_t end = std::min(depth + random.between<std::size_t>(shortest_shot, longest_shot), longest);
         while (depth < end) {
-            moves.push_back(fingers.next());
-            const auto cost = outbox.play(runner, node, moves, ++depth);
+            moves.push_back(random_moves.next());
+            const auto cost = output.play(runner, node, moves, ++depth);
             if (!cost) {
                 return;
             }
@@ -253,13 +246,13 @@ private:
                 }
                 moves.erase(moves.begin(), moves.end() - 1);
                 const std::uint32_t kind = runner.kind();
-                outbox.post({.key = bin,
-                             .cost = *cost,
-                             .parent = node,
-                             .depth = static_cast<std::uint32_t>(depth),
-                             .kind = kind,
-                             .move = moves.back()},
-                            runner.pack());
+                output.add({.key = bin,
+                            .cost = *cost,
+                            .parent = node,
+                            .depth = static_cast<std::uint32_t>(depth),
+                            .kind = kind,
+                            .move = moves.back()},
+                           runner.pack());
             }
         }
     }
@@ -270,8 +263,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Strategy> scattershot(Commons& commons, std::uint64_t memory) {
-    return std::make_unique<Scattershot>(commons, memory);
+std::unique_ptr<Strategy> scattershot(Shared& shared, std::uint64_t memory) {
+    return std::make_unique<Scattershot>(shared, memory);
 }
 
 }  // namespace lockstep::search

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "breadth_first.hpp"
-#include "checkpoint.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/file.hpp"
 #include "headroom.hpp"
-#include "minimise.hpp"
+#include "model/words.hpp"
+#include "strategy.hpp"
 
 namespace lockstep::search {
 namespace {
@@ -14,7 +16,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds default_time(60);
-constexpr std::chrono::minutes between_checkpoints(5);
 constexpr std::chrono::milliseconds between_summaries(100);
 /// A proof that is in sight may take this many times the game's patience.
 constexpr double patience_for_a_proof = 12;
@@ -32,7 +33,7 @@ Found replay(const Problem& problem, const Route& route, Scenario* scenario = nu
     }
     Found found{.reached = runner.cost().reached(), .frames = route.size(), .cost = runner.cost()};
     for (const Probe& probe : problem.objective.probes()) {
-        found.readings.push_back({probe.name, probe.field, runner.sample().value(probe)});
+        found.readings.push_back({probe.name, probe.field, runner.reader().value(probe)});
     }
     return found;
 }
@@ -40,12 +41,12 @@ Found replay(const Problem& problem, const Route& route, Scenario* scenario = nu
 /// The route as far as its best state.
 Best best_on(const Problem& problem, Route route) {
     Runner runner(problem);
-    Standing best{runner.cost()};
+    Rank best{runner.cost()};
     Played played = Played::goes_on;
     for (std::size_t depth = 1; depth <= route.size() && played == Played::goes_on; ++depth) {
         played = runner.play(route[depth - 1]);
         if (played == Played::goes_on || played == Played::ended) {
-            const Standing now{runner.cost(), depth};
+            const Rank now{runner.cost(), depth};
             best = now.beats(best) && may_end(played, now.cost) ? now : best;
         }
     }
@@ -61,25 +62,23 @@ std::size_t memory_to_finish(const Scenario& scenario) {
 }  // namespace
 
 /// Whose turn it is depends only on counts of frames, so a search is repeatable unless the clock ends it.
-class Search::Turns {
+class Search::Scheduler {
 public:
-    Turns(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
+    Scheduler(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
         : problem_(scenario, space, options),
           to_finish_(memory_to_finish(scenario)),
           headroom_(to_finish_),
-          commons_(problem_, threads) {
+          shared_(problem_, threads) {
         const auto runs = [&](Method method) { return options.method.value_or(method) == method; };
         const auto part_of_memory = [&](std::uint64_t parts) { return options.memory / (options.method ? 1 : parts); };
         if (runs(Method::breadth_first)) {
-            auto strategy = std::make_unique<BreadthFirst>(commons_, part_of_memory(2));
-            prover_ = strategy.get();
-            strategies_.push_back(std::move(strategy));
+            prover_ = strategies_.emplace_back(breadth_first(shared_, part_of_memory(2))).get();
         }
         if (runs(Method::best_first)) {
-            strategies_.push_back(best_first(commons_, part_of_memory(4)));
+            strategies_.push_back(best_first(shared_, part_of_memory(4)));
         }
         if (runs(Method::scattershot)) {
-            strategies_.push_back(scattershot(commons_, part_of_memory(4)));
+            strategies_.push_back(scattershot(shared_, part_of_memory(4)));
         }
         begin(scenario);
     }
@@ -94,43 +93,57 @@ public:
         headroom_.release();
         Report report{.scenario = problem_.scenario,
                       .given = given_,
-                      .found_by = commons_.best.method,
+                      .found_by = shared_.best.method,
                       .stop = stop,
                       .moves = problem_.moves_text,
-                      .steps = effort_.steps,
+                      .steps = shared_.steps,
                       .optimising = problem_.objective.optimises(),
                       .resumed = resumed_};
-        if (commons_.best.standing.cost.reached() || is_cut_short(stop)) {
+        if (shared_.best.rank.cost.reached() || is_cut_short(stop)) {
             minimise_best();
         }
-        report.best = replay(problem_, commons_.best.route, &report.scenario);
+        report.best = replay(problem_, shared_.best.route, &report.scenario);
         if (prover_ != nullptr) {
             report.proof = prover_->proof();
-            if (report.best.reached && !report.optimising && report.best.frames <= report.proof->frames + 1) {
-                report.stop = Stop::proof;  // Minimising has brought it down to what was proved.
-            }
+        }
+        if (report.proof && report.best.reached && !report.optimising &&
+            report.best.frames <= report.proof->frames + 1) {
+            report.stop = Stop::proof;  // Minimising has brought it down to what was proved.
         }
         return report;
     }
 
-    void save() const {
+    void save() {
         if (advanced_) {
             write_checkpoint();
         }
     }
 
 private:
-    void write_checkpoint() const {
+    void write_checkpoint() {
         if (checkpoint_) {
-            checkpoint_->save(commons_.best, effort_, strategies_);
+            checkpoint_->write_record([&](RecordWriter& record) {
+                shared_.save(record);
+                for (const auto& strategy : strategies_) {
+                    strategy->save(record);
+                }
+            });
         }
+    }
+
+    bool resume(Checkpoint& checkpoint) {
+        const auto largest = std::max<std::uintmax_t>(largest_file, problem_.options.memory);
+        return checkpoint.read_record(largest, [&](RecordReader& record, int format) {
+            shared_.load(record, format);
+            for (const auto& strategy : strategies_) {
+                strategy->load(record);
+            }
+        });
     }
 
     void begin(const Scenario& whole) {
         try {
-            if (!problem_.options.checkpoint.empty()) {
-                resumed_ = checkpoint_.emplace(problem_).load(commons_.best, effort_, strategies_);
-            }
+            resumed_ = !problem_.options.checkpoint.empty() && resume(checkpoint_.emplace(checkpoint_of(problem_)));
         } catch (const std::bad_alloc&) {
             // Its best route comes first, and so is likely to have been read.
             resumed_ = out_of_memory_ = true;
@@ -151,10 +164,10 @@ private:
     void take_given(Route route) {
         given_ = replay(problem_, best_on(problem_, route).route);
         route.resize(std::min(route.size(), problem_.longest_route));
-        if (Best best = best_on(problem_, route); best.standing.beats(commons_.best.standing)) {
-            commons_.best = std::move(best);
+        if (Best best = best_on(problem_, route); best.rank.beats(shared_.best.rank)) {
+            shared_.best = std::move(best);
         }
-        route.resize(std::min(route.size(), commons_.longest()));
+        route.resize(std::min(route.size(), shared_.longest()));
         for (const auto& strategy : strategies_) {
             strategy->follow(route);
         }
@@ -162,18 +175,17 @@ private:
 
     /// The user's own inputs are changed only for a gain.
     void minimise_best() {
-        Best& best = commons_.best;
-        Best plainer = best_on(problem_, minimise(problem_, best.route, best.standing.cost));
-        if (best.method || plainer.standing.beats(best.standing)) {
-            best = {plainer.standing, std::move(plainer.route), best.method};
+        Best& best = shared_.best;
+        Best plainer = best_on(problem_, minimise(problem_, best.route, best.rank.cost));
+        if (best.method || plainer.rank.beats(best.rank)) {
+            best = {plainer.rank, std::move(plainer.route), best.method};
         }
     }
 
     Stop take_turns(const std::function<bool(const Progress&)>& go_on) {
         const Clock::time_point began = Clock::now();
-        Clock::time_point saved = began;
         Clock::time_point summarised;
-        const std::uint64_t steps_before = effort_.steps;
+        const std::uint64_t steps_before = shared_.steps;
         Progress progress{};
         for (;;) {
             Stop stop = Stop::settled;
@@ -187,22 +199,21 @@ private:
             }
             if (now > summarised + between_summaries) {
                 summarised = now;
-                progress.best = replay(problem_, commons_.best.route);
+                progress.best = replay(problem_, shared_.best.route);
             }
             progress.fraction = std::max(share_of_steps(), share_of_time(now - began));
-            progress.steps = effort_.steps - steps_before;
+            progress.steps = shared_.steps - steps_before;
             if (!go_on(progress)) {
                 return Stop::interrupted;
             }
             progress.unsaved.clear();
-            if (now > saved + between_checkpoints) {
+            if (checkpoint_ && checkpoint_->is_due()) {
                 try {
                     headroom_.release();
                     write_checkpoint();
                 } catch (const Error& error) {
                     progress.unsaved = error.what();  // A full disk is no reason to lose the route too.
                 }
-                saved = Clock::now();
             }
             advance(*next);
         }
@@ -218,15 +229,15 @@ private:
         const bool had_a_route = has_found_a_route();
         const std::uint64_t before = strategy.steps();
         strategy.advance();
-        effort_.steps += strategy.steps() - before;
-        effort_.at_first_route = had_a_route ? effort_.at_first_route : effort_.steps;
+        shared_.steps += strategy.steps() - before;
+        shared_.steps_to_first_route = had_a_route ? shared_.steps_to_first_route : shared_.steps;
     }
 
-    bool has_found_a_route() const { return commons_.best.standing.cost.reached() && commons_.best.method; }
+    bool has_found_a_route() const { return shared_.best.rank.cost.reached() && shared_.best.method; }
 
     double share_of_steps() const {
         const auto& limit = problem_.options.steps;
-        return limit ? static_cast<double>(effort_.steps) / static_cast<double>(*limit) : 0;
+        return limit ? static_cast<double>(shared_.steps) / static_cast<double>(*limit) : 0;
     }
 
     double share_of_time(std::chrono::duration<double> taken) const {
@@ -236,7 +247,7 @@ private:
 
     /// The method that is furthest behind its share. If there is none, `stop` says why.
     Strategy* choose(Stop& stop) const {
-        if (commons_.longest() == 0 || (prover_ != nullptr && prover_->finished() == Stop::proof)) {
+        if (shared_.longest() == 0 || (prover_ != nullptr && prover_->finished() == Stop::proof)) {
             stop = Stop::proof;
             return nullptr;
         }
@@ -259,13 +270,13 @@ private:
     }
 
     bool is_worth_a_turn(const Strategy& strategy) const {
-        if (!commons_.best.standing.cost.reached() || problem_.objective.is_insatiable()) {
+        if (!shared_.best.rank.cost.reached() || problem_.objective.uses_all_time()) {
             return true;
         }
         const std::uint64_t patience = problem_.advice.patience;
-        const std::uint64_t since = effort_.steps - (has_found_a_route() ? effort_.at_first_route : 0);
+        const std::uint64_t since = shared_.steps - (has_found_a_route() ? shared_.steps_to_first_route : 0);
         if (&strategy != prover_) {
-            return since < (has_found_a_route() ? std::max(patience, effort_.at_first_route / 2)
+            return since < (has_found_a_route() ? std::max(patience, shared_.steps_to_first_route / 2)
                                                 : patience_for_a_given_route * patience);
         }
         return static_cast<double>(since) + prover_->steps_to_proof() <
@@ -275,11 +286,10 @@ private:
     Problem problem_;
     std::size_t to_finish_;
     Headroom headroom_;  ///< It comes before the threads, whose stacks may take all that is left.
-    Commons commons_;
+    Shared shared_;
     std::vector<std::unique_ptr<Strategy>> strategies_;
-    const BreadthFirst* prover_ = nullptr;
+    const Strategy* prover_ = nullptr;
     std::optional<Checkpoint> checkpoint_;
-    Effort effort_;
     std::optional<Found> given_;
     bool resumed_ = false;
     bool advanced_ = false;
@@ -287,16 +297,26 @@ private:
 };
 
 Search::Search(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
-    : turns_(std::make_unique<Turns>(scenario, space, options, threads)) {}
+    : scheduler_(std::make_unique<Scheduler>(scenario, space, options, threads)) {}
 
 Search::~Search() = default;
 
 Report Search::run(const std::function<bool(const Progress&)>& go_on) {
-    return turns_->run(go_on);
+    return scheduler_->run(go_on);
 }
 
-void Search::save() const {
-    turns_->save();
+void Search::save() {
+    scheduler_->save();
+}
+
+std::string Found::text() const {
+    std::vector<std::string> values;
+    for (const auto& [name, field, value] : readings) {
+        const auto named = std::ranges::find(field->names, value, &NamedValue::value);
+        values.push_back(name + ' ' + (named != field->names.end() ? named->name : to_text(field->type, value)));
+    }
+    return fmt::format("{} {}: {}", reached ? "route of" : "nearest after", counted(frames, "frame"),
+                       fmt::join(values, ", "));
 }
 
 Found judge(const Scenario& scenario, std::size_t from, const Options& options) {

@@ -4,71 +4,72 @@
 
 namespace lockstep::search {
 
-std::optional<Cost> Outbox::play(Runner& runner, NodeId node, std::span<const MoveId> moves_since, std::size_t depth) {
+std::optional<Cost> JobOutput::play(Runner& runner, NodeId node, std::span<const MoveId> moves_since,
+                                    std::size_t depth) {
     ++steps;
     const Played played = runner.play(moves_since.back());
     if (played == Played::crashed || played == Played::unmodelled) {
         unmodelled += played == Played::unmodelled ? 1 : 0;
         return std::nullopt;
     }
-    const Standing now{runner.cost(), depth};
-    if (now.beats(standing) && may_end(played, now.cost)) {
-        standing = now;
+    const Rank now{runner.cost(), depth};
+    if (now.beats(rank) && may_end(played, now.cost)) {
+        rank = now;
         from = node;
         tail.assign(moves_since.begin(), moves_since.end());
     }
     return played == Played::goes_on ? std::optional(now.cost) : std::nullopt;
 }
 
-void Outbox::post(Offer offer, Packed state) {
-    offer.at = static_cast<std::uint32_t>(words.size());
-    offer.size = static_cast<std::uint32_t>(state.size());
+void JobOutput::add(Candidate candidate, Packed state) {
+    candidate.at = static_cast<std::uint32_t>(words.size());
+    candidate.size = static_cast<std::uint32_t>(state.size());
     words.insert(words.end(), state.begin(), state.end());
-    offers[offer.key.shard()].push_back(offer);
+    candidates[candidate.key.shard()].push_back(candidate);
 }
 
-Commons::Commons(const Problem& given, unsigned threads)
+Shared::Shared(Problem& given, unsigned threads)
     : problem(given), pool(std::min<std::size_t>(threads, shard_count)), best{{Runner(given).cost()}} {}
 
-std::size_t Commons::longest() const {
-    if (problem.objective.optimises() || !best.standing.cost.reached()) {
+std::size_t Shared::longest() const {
+    if (problem.objective.optimises() || !best.rank.cost.reached()) {
         return problem.longest_route;
     }
-    return std::max<std::size_t>(best.standing.depth, 1) - 1;
+    return std::max<std::size_t>(best.rank.depth, 1) - 1;
 }
 
-std::uint64_t Strategy::explore(std::size_t jobs, const std::function<void(std::size_t job, Outbox&)>& work) {
-    Best& best = commons_.best;
+std::uint64_t Strategy::explore(std::size_t jobs, const std::function<void(std::size_t job, JobOutput&)>& work) {
+    Best& best = shared_.best;
     jobs_ = jobs;
-    commons_.pool.run(jobs, [&](std::size_t job) {
-        Outbox& outbox = commons_.outboxes[job];
-        for (std::vector<Offer>& offers : outbox.offers) {
-            offers.clear();
+    shared_.pool.run(jobs, [&](std::size_t job) {
+        JobOutput& output = shared_.outputs[job];
+        for (std::vector<Candidate>& candidates : output.candidates) {
+            candidates.clear();
         }
-        outbox.words.clear();
-        outbox.tail.clear();
-        outbox.steps = outbox.unmodelled = 0;
-        outbox.standing = best.standing;
-        work(job, outbox);
+        output.words.clear();
+        output.tail.clear();
+        output.steps = output.unmodelled = 0;
+        output.rank = best.rank;
+        work(job, output);
     });
     std::uint64_t unmodelled = 0;
-    const Outbox* winner = nullptr;
-    for (const Outbox& outbox : std::span(commons_.outboxes).first(jobs)) {
-        steps_ += outbox.steps;
-        unmodelled += outbox.unmodelled;
-        if (outbox.standing.beats(winner != nullptr ? winner->standing : best.standing)) {
-            winner = &outbox;
+    const JobOutput* winner = nullptr;
+    for (const JobOutput& output : std::span(shared_.outputs).first(jobs)) {
+        steps_ += output.steps;
+        unmodelled += output.unmodelled;
+        if (output.rank.beats(winner != nullptr ? winner->rank : best.rank)) {
+            winner = &output;
         }
     }
     if (winner != nullptr) {
         Route route = tree_->route_to(winner->from);
         route.insert(route.end(), winner->tail.begin(), winner->tail.end());
-        best = {winner->standing, std::move(route), method_};
+        best = {winner->rank, std::move(route), method_};
     }
     return unmodelled;
 }
 
-void Strategy::plant(const Route& route, const std::function<void(NodeId, std::size_t, Runner&)>& visit) {
+void Strategy::add_route(const Route& route, const std::function<void(NodeId, std::size_t, Runner&)>& visit) {
     Runner runner(problem_);
     NodeId node = Tree::root;
     for (std::size_t depth = 0; depth < route.size() && runner.play(route[depth]) == Played::goes_on; ++depth) {
@@ -77,34 +78,34 @@ void Strategy::plant(const Route& route, const std::function<void(NodeId, std::s
     }
 }
 
-Strategy::Expansion Strategy::expand(std::span<const Member> members, std::size_t depth, Keyed keyed) {
+Strategy::Expansion Strategy::expand(std::span<const OpenState> states, std::size_t depth, Keyed keyed) {
     // A small layer is still cut into many jobs, so that the threads finish together.
     constexpr std::size_t fewest_frames = 128;
     const std::size_t moves = problem_.moves.choices();
-    const std::size_t count = std::min(members.size(), shard_count * std::max<std::size_t>(frames_a_job / moves, 1));
+    const std::size_t count = std::min(states.size(), shard_count * std::max<std::size_t>(frames_a_job / moves, 1));
     const std::size_t jobs = std::clamp<std::size_t>(count * moves / fewest_frames, 1, shard_count);
-    return {count, explore(jobs, [&](std::size_t job, Outbox& outbox) {
+    return {count, explore(jobs, [&](std::size_t job, JobOutput& output) {
                 const std::size_t first = count * job / jobs;
-                expand_some(members.subspan(first, count * (job + 1) / jobs - first), depth + 1, keyed, outbox);
+                expand_some(states.subspan(first, count * (job + 1) / jobs - first), depth + 1, keyed, output);
             })};
 }
 
-void Strategy::expand_some(std::span<const Member> members, std::size_t depth, Keyed keyed, Outbox& outbox) const {
+void Strategy::expand_some(std::span<const OpenState> states, std::size_t depth, Keyed keyed, JobOutput& output) const {
     Runner parent(problem_);
     Runner child(problem_);
-    for (const Member& member : members) {
-        parent.restore(member.state);
+    for (const OpenState& open : states) {
+        parent.restore(open.state);
         const std::size_t moves = parent.ignores_input() ? 1 : problem_.moves.choices();
         for (MoveId move = 0; move < moves; ++move) {
             child.copy(parent);
-            if (const auto cost = outbox.play(child, member.node, {&move, 1}, depth)) {
+            if (const auto cost = output.play(child, open.node, {&move, 1}, depth)) {
                 const Key bin = keyed == Keyed::by_bin ? child.bin(*cost) : Key{};
                 const Packed state = child.pack();
-                outbox.post({.key = keyed == Keyed::by_bin ? bin : key_of(state),
-                             .cost = *cost,
-                             .parent = member.node,
-                             .move = move},
-                            state);
+                output.add({.key = keyed == Keyed::by_bin ? bin : key_of(state),
+                            .cost = *cost,
+                            .parent = open.node,
+                            .move = move},
+                           state);
             }
         }
     }
@@ -112,7 +113,7 @@ void Strategy::expand_some(std::span<const Member> members, std::size_t depth, K
 
 void Strategy::for_each_shard(const std::function<void(std::size_t)>& work) {
     if (jobs_ > 1) {
-        commons_.pool.run(shard_count, work);
+        shared_.pool.run(shard_count, work);
         return;
     }
     for (std::size_t shard = 0; shard < shard_count; ++shard) {

@@ -1,5 +1,5 @@
-// What the three methods share. Each works in rounds: jobs play frames and post the states worth keeping, and then
-// each shard takes in its post, in the order of the jobs.
+// What the three methods share. Each works in rounds: jobs play frames and list the states worth keeping, and then
+// each shard takes those that hash to it, in the order of the jobs.
 #pragma once
 
 #include <memory>
@@ -11,61 +11,67 @@
 namespace lockstep::search {
 
 struct Best {
-    Standing standing;
+    Rank rank;
     Route route;
     std::optional<Method> method;
 };
 
-/// A state that is kept.
-struct Member {
+/// A state that is yet to be expanded.
+struct OpenState {
     const Word* state;
     NodeId node;
 };
 
-struct Offer {
+struct Candidate {
     Key key;
     Cost cost;
     NodeId parent;
     std::uint32_t depth;  ///< These two are for scattershot.
     std::uint32_t kind;
-    std::uint32_t at;  ///< Where its words are in the outbox.
+    std::uint32_t at;  ///< Where its words are among its job's.
     std::uint32_t size;
     MoveId move;
 };
 
-/// What one job has to say.
-struct alignas(64) Outbox {
-    std::array<std::vector<Offer>, shard_count> offers;
+/// What one job found.
+struct alignas(64) JobOutput {
+    std::array<std::vector<Candidate>, shard_count> candidates;
     std::vector<Word> words;
     std::uint64_t steps = 0;
     std::uint64_t unmodelled = 0;
 
-    Standing standing;  ///< The search's best, or this job's if that is better and `tail` is not empty.
+    Rank rank;  ///< The search's best, or this job's if that is better and `tail` is not empty.
     NodeId from = Tree::root;
     Route tail;
 
     /// Plays a move and judges the state. Nothing if no frame could follow it.
     std::optional<Cost> play(Runner& runner, NodeId node, std::span<const MoveId> moves_since, std::size_t depth);
-    void post(Offer offer, Packed state);
+    void add(Candidate candidate, Packed state);
 };
 
 /// What the methods of one search have in common.
-struct Commons {
-    Commons(const Problem& given, unsigned threads);
+struct Shared {
+    Shared(Problem& given, unsigned threads);
 
     /// The most frames that a better route than the best can have.
     std::size_t longest() const;
 
-    const Problem& problem;
+    void save(RecordWriter& record) const;
+    /// It adds to the problem's moves, which must be only its choices so far. Throws Error.
+    void load(RecordReader& record, int format);
+
+    Problem& problem;
     ThreadPool pool;
     Best best;
-    std::vector<Outbox> outboxes = std::vector<Outbox>(shard_count);
+    std::uint64_t steps = 0;  ///< Frames played, before a checkpoint too.
+    std::uint64_t steps_to_first_route = 0;
+    std::vector<JobOutput> outputs = std::vector<JobOutput>(shard_count);
 };
 
 class Strategy {
 public:
-    Strategy(Commons& commons, Method method, std::uint64_t memory)
-        : commons_(commons), problem_(commons.problem), method_(method), allowed_memory_(memory) {}
+    Strategy(Shared& shared, Method method, std::uint64_t memory)
+        : shared_(shared), problem_(shared.problem), method_(method), allowed_memory_(memory) {}
     Strategy(const Strategy&) = delete;
     Strategy& operator=(const Strategy&) = delete;
     virtual ~Strategy() = default;
@@ -87,6 +93,11 @@ public:
     /// One round.
     virtual void advance() = 0;
 
+    /// Only breadth-first proves anything.
+    virtual std::optional<Proof> proof() const { return std::nullopt; }
+    /// The frames that its proof would still take, if the layers grew no more.
+    virtual double steps_to_proof() const { return 0; }
+
     Method method() const { return method_; }
     /// In this run.
     std::uint64_t steps() const { return steps_; }
@@ -94,7 +105,7 @@ public:
 protected:
     static constexpr std::size_t frames_a_job = 1024;
 
-    Commons& commons() const { return commons_; }
+    const Shared& shared() const { return shared_; }
     const Problem& problem() const { return problem_; }
     Tree& tree() { return *tree_; }
     const Tree& tree() const { return *tree_; }
@@ -103,42 +114,43 @@ protected:
     bool is_full(std::size_t memory) const { return memory + tree_->memory() > allowed_memory_ || tree_->is_full(); }
 
     /// Runs the jobs, and takes any better route that they found. Returns the frames that left the model.
-    std::uint64_t explore(std::size_t jobs, const std::function<void(std::size_t job, Outbox&)>& work);
+    std::uint64_t explore(std::size_t jobs, const std::function<void(std::size_t job, JobOutput&)>& work);
 
     /// Adds a route to the tree as far as play goes on, and visits each state after the start.
-    void plant(const Route& route, const std::function<void(NodeId node, std::size_t depth, Runner& runner)>& visit);
+    void add_route(const Route& route,
+                   const std::function<void(NodeId node, std::size_t depth, Runner& runner)>& visit);
 
     enum class Keyed { by_state, by_bin };
     struct Expansion {
-        std::size_t members;
+        std::size_t states;
         std::uint64_t unmodelled;
     };
-    /// Plays every move from a round's worth of the first members, which are all `depth` frames from the start.
-    Expansion expand(std::span<const Member> members, std::size_t depth, Keyed keyed);
+    /// Plays every move from a round's worth of the first states, which are all `depth` frames from the start.
+    Expansion expand(std::span<const OpenState> states, std::size_t depth, Keyed keyed);
 
     /// A round of one job is not worth waking the pool for.
     void for_each_shard(const std::function<void(std::size_t)>& work);
 
-    /// Calls `take(offer, state)` for all that the last round posted to a shard.
+    /// Calls `take(candidate, state)` for the last round's candidates for a shard.
     void collect(std::size_t shard, const KeyIndex& index, const auto& take) const {
-        const std::span<const Outbox> outboxes = std::span(commons_.outboxes).first(jobs_);
-        for (const Outbox& outbox : outboxes) {
-            for (const Offer& offer : outbox.offers[shard]) {
-                index.prefetch(offer.key);
-                __builtin_prefetch(&outbox.words[offer.at]);
+        const std::span<const JobOutput> outputs = std::span(shared_.outputs).first(jobs_);
+        for (const JobOutput& output : outputs) {
+            for (const Candidate& candidate : output.candidates[shard]) {
+                index.prefetch(candidate.key);
+                __builtin_prefetch(&output.words[candidate.at]);
             }
         }
-        for (const Outbox& outbox : outboxes) {
-            for (const Offer& offer : outbox.offers[shard]) {
-                take(offer, Packed(&outbox.words[offer.at], offer.size));
+        for (const JobOutput& output : outputs) {
+            for (const Candidate& candidate : output.candidates[shard]) {
+                take(candidate, Packed(&output.words[candidate.at], candidate.size));
             }
         }
     }
 
 private:
-    void expand_some(std::span<const Member> members, std::size_t depth, Keyed keyed, Outbox& outbox) const;
+    void expand_some(std::span<const OpenState> states, std::size_t depth, Keyed keyed, JobOutput& output) const;
 
-    Commons& commons_;
+    Shared& shared_;
     const Problem& problem_;
     Method method_;
     std::uint64_t allowed_memory_;
@@ -147,7 +159,20 @@ private:
     std::uint64_t steps_ = 0;
 };
 
-std::unique_ptr<Strategy> best_first(Commons& commons, std::uint64_t memory);
-std::unique_ptr<Strategy> scattershot(Commons& commons, std::uint64_t memory);
+/// The sum of the shards' `memory()`.
+std::size_t memory_of(const auto& shards) {
+    std::size_t bytes = 0;
+    for (const auto& shard : shards) {
+        bytes += shard.memory();
+    }
+    return bytes;
+}
+
+/// For the options' file.
+Checkpoint checkpoint_of(const Problem& problem);
+
+std::unique_ptr<Strategy> breadth_first(Shared& shared, std::uint64_t memory);
+std::unique_ptr<Strategy> best_first(Shared& shared, std::uint64_t memory);
+std::unique_ptr<Strategy> scattershot(Shared& shared, std::uint64_t memory);
 
 }  // namespace lockstep::search

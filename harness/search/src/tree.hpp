@@ -5,8 +5,8 @@
 #include <deque>
 #include <functional>
 
+#include "formats/checkpoint.hpp"
 #include "problem.hpp"
-#include "record.hpp"
 
 namespace lockstep::search {
 

@@ -150,7 +150,7 @@ TEST_F(Exhaustive, ACheckpointOfAnotherRunIsRefusedAndKept) {
         expect_refusal(walking("none"), {"progress.json", "files have changed"});
         folder.write(name, before);
     }
-    expect_refusal(walking("none", {"--seed", "2"}), {"progress.json", "seed", "the checkpoint is for \"1\""});
+    expect_refusal(walking("none", {"--seed", "2"}), {"progress.json", R"(seed was "1", and is now "2")"});
     expect_refusal(walking("none", {"--shard", "1/2"}), {"progress.json", "shard"});
     expect_refusal(walking("none", {"--tolerance", "sum=1"}), {"exact agreement"});
     EXPECT_EQ(read_file(checkpoint), kept);
@@ -166,6 +166,15 @@ TEST(ExhaustiveOption, SaysWhichRoutinesItCannotWalk) {
     expect_refusal({"verify", "sonic1/find_floor", "--exhaustive"}, {"a world is among the inputs"});
     expect_refusal({"verify", "manic-miner", "--exhaustive"}, {"nothing was compared"});
     expect_refusal({"verify", "sonic1", "--exhaustive", "--checkpoint", "unused.json"}, {"one routine"});
+}
+
+TEST(ExhaustiveOption, AStoredCheckpointOfFormat1Resumes) {
+    const ScratchFolder folder;
+    const Ran ran =
+        run_lockstep({"verify", "sonic1/calc_angle", "--exhaustive", "--shard", "1/32768", "--json", "--checkpoint",
+                      folder.write("kept", read_file("tests/harness/check/format-1.checkpoint"))});
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    EXPECT_THAT(ran.out, AllOf(HasSubstr(R"("cases": 131072)"), HasSubstr(R"("resumed": 65536)")));
 }
 
 TEST(ExhaustiveOption, APartOfThirtyTwoBitsIsNotCalledExhaustive) {

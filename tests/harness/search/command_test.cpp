@@ -97,9 +97,8 @@ TEST_F(SearchCommand, GoalsTakeNamesFieldsAndRoundedFloats) {
     EXPECT_THAT(search(stairs, {"--goal", "action == jump and y > floor_height"}),
                 HasSubstr("route of 1 frame: action jump"));
     const std::string start = folder.write(
-        "start.json", R"({"format": 1, "game": "sm64", "start": {"x": 0.1}, "world": )" +
-                          json_string(std::filesystem::absolute("tests/recordings/sm64/worlds/flat.json").string()) +
-                          "}");
+        "start.json", R"({"format": 1, "game": "sm64", "start": {"x": 0.1}, "world": ")" +
+                          std::filesystem::absolute("tests/recordings/sm64/worlds/flat.json").string() + "\"}");
     EXPECT_THAT(search(start, {"--goal", "x == 0.1"}), HasSubstr("route of 0 frames"));
 }
 
@@ -177,6 +176,12 @@ TEST_F(SearchCommand, ACheckpointOfFormat1Resumes) {
     EXPECT_THAT(report, HasSubstr("route of 18 frames"));
     EXPECT_THAT(report, HasSubstr("no route is shorter"));
     EXPECT_THAT(report, HasSubstr("before the checkpoint"));
+}
+
+TEST_F(SearchCommand, ACheckpointOfFormat2KeepsARouteWhoseInputsAreNoMoves) {
+    std::filesystem::copy("tests/harness/search/format-2.checkpoint", checkpoint);
+    EXPECT_THAT(search(shaft, {"--goal", bottom, "--moves", "none", "--checkpoint", checkpoint}),
+                HasSubstr("route of 18 frames"));
 }
 
 TEST_F(SearchCommand, ACheckpointThatIsDamagedOrOfAnotherSearchIsRefusedAndKept) {

@@ -5,6 +5,7 @@
 
 #include "formats/file.hpp"
 #include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "support/program.hpp"
@@ -33,7 +34,7 @@ protected:
     static std::string text(const std::string& runs, const std::string& start = "", const std::string& game = "tonypa",
                             const std::string& world = shaft_world) {
         return fmt::format(R"({{"format": 1, "game": "{}", "world": {}, "start": {{{}}}, "inputs": [{}]}})", game,
-                           json_string(fs::absolute(world).string()), start, runs);
+                           json_line(fs::absolute(world).string()), start, runs);
     }
 
     std::string mario(const std::string& runs) const {

@@ -14,6 +14,7 @@
 #include "machine_code.hpp"
 #include "reach.hpp"
 #include "routines.hpp"
+#include "scan/scans.hpp"
 #include "starts.hpp"
 #include "terrain_generator.hpp"
 #include "world_arrays.hpp"
@@ -82,6 +83,7 @@ Game describe() {
         .world_warnings = world_warnings,
         .world_arrays = world_arrays,
         .search_space = sm64_space,
+        .scans = &scan::mario_scans(),
         .artist = sm64_artist(),
         .controller = controller(),
     });

@@ -26,7 +26,8 @@ class JsonNode;
 class TraceImporter;
 namespace search {
 class Space;
-}
+struct Scans;
+}  // namespace search
 
 /// What is written. formats/json_output.hpp completes it.
 using Json = nlohmann::ordered_json;
@@ -124,6 +125,7 @@ struct Game {
 
     std::function<std::vector<WorldArray>(const World&)> world_arrays;
     std::unique_ptr<search::Space> (*search_space)(const Game&, const World&) = nullptr;
+    const search::Scans* scans = nullptr;
     /// How its worlds and its player are drawn.
     std::shared_ptr<const Artist> artist;
     /// How its inputs stand in an emulator's movie.

@@ -1,7 +1,5 @@
-#include <numeric>
-
 #include "page/page.hpp"
-#include "report/pages.hpp"
+#include "report/scan_report.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -9,36 +7,19 @@ namespace {
 /// Of each kind, so that a sweep's many gaps cannot crowd out its few hovers.
 constexpr std::uint64_t most_rows = 10'000;
 constexpr std::size_t most_pose_bytes = 4'000'000;
-constexpr art::Camera from_above{.view = art::View::top, .window = {-0x8000, -0x8000, 0x8000, 0x8000}};
 
-/// Seen from above: `[x, z, x, z, x, z]`.
-Json triangle_json(const sm64::Surface& surface) {
-    const auto [a, b, c] = surface.vertices;
-    return {a.x, a.z, b.x, b.z, c.x, c.z};
+art::Camera map_camera(const Artist& artist) {
+    return {.view = artist.traits().has_depth ? art::View::top : art::View::flat,
+            .window = {-0x8000, -0x8000, 0x8000, 0x8000}};
 }
 
-/// The level never moves, so a sweep needs only its objects placed anew.
-World objects_in_pose(const scan::Request& request, std::size_t pose) {
-    const sm64::Mesh objects{.objects = request.terrain().mesh().objects};
-    return World::of(sm64::World(request.sweep.posed(objects, pose), sm64::Lookup::cell_lists));
+art::Sketch map_of(const Artist& artist, const World& world) {
+    art::Sketch sketch;
+    artist.draw(world, map_camera(artist), sketch);
+    return sketch;
 }
 
-void add_geometry(Json& json, const scan::Finding& finding, const sm64::World& level, const sm64::World& objects) {
-    const auto triangle = [&](sm64::SurfaceId id) {
-        const auto first_of_objects = static_cast<sm64::SurfaceId>(level.mesh().triangles.size());
-        return triangle_json(id < first_of_objects ? level.surface(id) : objects.surface(id - first_of_objects));
-    };
-    std::visit([&](const auto& row) { json["at"] = {row.column.x, row.column.z}; }, finding.row);
-    if (const auto* spot = std::get_if<scan::PedroSpot>(&finding.row)) {
-        json["floor"] = triangle(spot->floor);
-        json["ceiling"] = triangle(spot->ceil);
-    } else {
-        const auto& wall = std::get<scan::InvisibleWall>(finding.row);
-        json[wall.kind == scan::WallKind::hole ? "floor" : "ceiling"] = triangle(wall.triangle);
-    }
-}
-
-std::vector<std::string> remarks_on(const scan::Finding& finding) {
+std::vector<std::string> remarks_on(const search::Finding& finding) {
     std::vector<std::string> remarks;
     for (const auto& [words, text] :
          {std::pair("Not confirmed: ", finding.refuted), std::pair("Scenario: ", finding.scenario.string()),
@@ -52,73 +33,59 @@ std::vector<std::string> remarks_on(const scan::Finding& finding) {
 
 }  // namespace
 
-ScanPage::ScanPage(const scan::Request& request)
-    : request_(request), found_by_kind_(kinds_of(request.subject).size()) {}
-
-void ScanPage::add(const scan::Listing& listing) {
-    const std::size_t pose = request_.part.job(listings_++);
-    World objects;
-    for (const scan::Finding& finding : listing.findings) {
-        if (found_by_kind_[kind_of(finding)]++ >= most_rows) {
-            continue;
-        }
-        if (!objects.data) {
-            objects = objects_in_pose(request_, pose);
-            art::Sketch sketch;
-            if (pose_bytes_ < most_pose_bytes) {
-                request_.game->artist->draw(objects, from_above, sketch);
-            }
-            poses_.push_back({{"name", shown(scan::pose_text(listing.pose))},
-                              {"layers", pose_bytes_ < most_pose_bytes ? layers_json(sketch) : Json()}});
-            pose_bytes_ += bytes_in_page(poses_.back());
-        }
-        auto [names, cells] = scan_row(request_, listing.pose, finding);
-        if (request_.confirm != nullptr) {
-            names.emplace_back("confirmed");
-            cells.emplace_back(finding.refuted.empty() ? "yes" : "NO");
-        }
-        header_ = std::move(names);
-        Json json{{"cells", all_shown(cells)},
-                  {"kind", kind_of(finding)},
-                  {"pose", poses_.size() - 1},
-                  {"refuted", !finding.refuted.empty()},
-                  {"remarks", all_shown(remarks_on(finding))}};
-        add_geometry(json, finding, request_.terrain(), objects.as<sm64::World>());
-        rows_.push_back(std::move(json));
+void ScanReport::add_to_page(const search::Listing& listing, const search::Finding& finding) {
+    if (rows_by_kind_[finding.kind] > most_rows) {
+        return;
     }
+    if (request_.sweep.moves_anything() && std::exchange(last_pose_on_page_, poses_) != poses_) {
+        Json pose{{"name", shown(pose_text(listing.pose))}, {"layers", nullptr}};
+        if (pose_bytes_ < most_pose_bytes) {
+            const Game& game = request_.game;
+            pose["layers"] = layers_json(map_of(*game.artist, game.scans->objects_alone(listing.world)));
+        }
+        pose_bytes_ += bytes_in_page(pose);
+        page_poses_.push_back(std::move(pose));
+    }
+    std::vector<std::string> texts = cells(listing, finding);
+    if (request_.confirm != nullptr) {
+        texts.emplace_back(finding.refuted.empty() ? "yes" : "NO");
+    }
+    Json row{{"cells", all_shown(texts)},
+             {"kind", finding.kind},
+             {"pose", std::max<std::size_t>(page_poses_.size(), 1) - 1},
+             {"at", finding.at}};
+    for (const auto& [role, corners] : finding.outlines) {
+        row[std::string(role)] = corners;
+    }
+    row["refuted"] = !finding.refuted.empty();
+    row["remarks"] = all_shown(remarks_on(finding));
+    page_rows_.push_back(std::move(row));
 }
 
-std::string ScanPage::html(const std::vector<std::string>& remarks, bool all_confirmed) const {
-    const bool pedro = request_.subject == scan::Subject::pedro;
-    const std::uint64_t found = std::accumulate(found_by_kind_.begin(), found_by_kind_.end(), std::uint64_t{0});
-    Page page(pedro ? "scan pedro" : "scan invisible-walls", all_confirmed ? Tone::plain : Tone::bad,
-              counted(found, pedro ? "pedro spot" : "invisible wall") + (all_confirmed ? "" : ", not all confirmed"),
-              request_.world.about);
-    page.fact("World", request_.world.path.string());
-    page.fact("Level", request_.world.level);
-    page.fact("Poses", request_.sweep.moves_anything() ? grouped(listings_) : "");
+std::string ScanReport::page() const {
+    const World& world = request_.sweep.world();
+    Page page(fmt::format("scan {}", request_.scan.name), all_confirmed() ? Tone::plain : Tone::bad,
+              counted(rows_, request_.scan.noun) + (all_confirmed() ? "" : ", not all confirmed"), world.about);
+    page.fact("World", world.path.string());
+    page.fact("Level", world.level);
+    page.fact("Poses", request_.sweep.moves_anything() ? grouped(poses_) : "");
     page.fact("Oracle",
               request_.confirm == nullptr ? "the reference" : "the reference, and " + request_.confirm->name());
 
-    const Artist& artist = *request_.game->artist;
-    const bool swept = request_.sweep.moves_anything() && !poses_.empty();
-    World level = request_.world;
-    if (swept) {
-        sm64::Mesh mesh = request_.terrain().mesh();
-        mesh.objects.clear();
-        level = World::of(sm64::World(std::move(mesh), sm64::Lookup::cell_lists));
+    std::vector<std::string> header = headings();
+    if (request_.confirm != nullptr) {
+        header.emplace_back("confirmed");
     }
-    art::Sketch sketch;
-    artist.draw(level, from_above, sketch);
-    const art::Box bounds = sketch.bounds().empty() ? art::Box::at({}) : sketch.bounds();
-    page.spots({{"view", view_json(artist, from_above, sketch)},
-                {"bounds", box_json(bounds)},
-                {"kinds", all_shown(kinds_of(request_.subject))},
-                {"found", found_by_kind_},
-                {"header", all_shown(header_)},
-                {"poses", swept ? poses_ : Json::array()},
-                {"rows", rows_}});
-    page.list("The scan", remarks);
+    const Artist& artist = *request_.game.artist;
+    const art::Sketch sketch = map_of(artist, page_poses_.empty() ? world : request_.game.scans->level_alone(world));
+    page.spots({{"view", view_json(artist, map_camera(artist), sketch)},
+                {"bounds", box_json(sketch.bounds().empty() ? art::Box::at({}) : sketch.bounds())},
+                {"kinds", all_shown(request_.scan.kinds)},
+                {"found", rows_by_kind_},
+                {"header", all_shown(header)},
+                {"poses", page_poses_},
+                {"rows", page_rows_}});
+    page.list("The scan", totals());
     return page.html();
 }
 

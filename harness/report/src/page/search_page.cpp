@@ -1,5 +1,6 @@
+#include "check/filming.hpp"
 #include "page/page.hpp"
-#include "report/pages.hpp"
+#include "report/search_report.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -16,14 +17,14 @@ Case route_case(const search::Report& report, std::size_t from) {
     return route;
 }
 
-Rows statistics(const SearchRun& run) {
+Rows statistics(const search::Run& run) {
     const search::Report& report = run.report;
     Rows rows{
         {"", ""},
         {"frames played", grouped(report.steps) + (report.resumed ? ", counting those before the checkpoint" : "")},
         {"stopped", std::string(cause_of(report.stop))},
         {"moves", report.moves},
-        {"seed", fmt::to_string(run.options.seed)}};
+        {"seed", fmt::to_string(run.request.options.seed)}};
     if (report.found_by) {
         rows.push_back({"found by", std::string(search::name_of(*report.found_by))});
     }
@@ -36,32 +37,32 @@ Rows statistics(const SearchRun& run) {
             rows.push_back(row);
         }
     }
-    if (!run.options.part.is_whole()) {
-        rows.push_back({"part", run.options.part.text()});
+    if (!run.request.options.part.is_whole()) {
+        rows.push_back({"part", run.request.options.part.text()});
     }
     return rows;
 }
 
 }  // namespace
 
-std::string search_page(const SearchRun& run, const std::string& scenario, std::size_t from, const Side* confirming) {
+std::string search_page(const search::Run& run) {
     const search::Report& report = run.report;
-    const Difference* refutation =
-        run.confirmation && run.confirmation->difference ? &*run.confirmation->difference : nullptr;
+    const Difference* refutation = run.refutation();
     const std::string_view found = refutation == nullptr ? "Route found" : "Route not confirmed";
-    Page page("search", report.best.reached && refutation == nullptr ? Tone::good : Tone::bad,
-              report.best.reached ? found : "No route found", found_text(report.best));
-    page.fact("From", scenario);
-    page.fact("Goal", run.options.goal.value_or(""));
-    page.fact("Maximize", run.options.maximize.value_or(""));
-    page.fact("Minimize", run.options.minimize.value_or(""));
+    Page page("search", run.has_route() ? Tone::good : Tone::bad, report.best.reached ? found : "No route found",
+              report.best.text());
+    page.fact("From", run.request.scenario_file);
+    page.fact("Goal", run.request.options.goal.value_or(""));
+    page.fact("Maximize", run.request.options.maximize.value_or(""));
+    page.fact("Minimize", run.request.options.minimize.value_or(""));
     page.fact("Written to", run.output);
     if (refutation != nullptr) {
-        Case one = case_of("Not confirmed on " + confirming->name(), *refutation, "reference", confirming->name());
-        one.try_filming([&] { return film_refutation(report.scenario, *confirming, *refutation); });
+        const Side& side = *run.request.confirm;
+        Case one = case_of("Not confirmed on " + side.name(), *refutation, "reference", side.name());
+        one.try_filming([&] { return film_refutation(report.scenario, side, *refutation); });
         page.add(one, {});
     }
-    page.add(route_case(report, from), {});
+    page.add(route_case(report, run.request.from()), {});
 
     page.table("The search", statistics(run), "<<");
     const Game& game = *report.scenario.game;

@@ -1,7 +1,9 @@
 // `lockstep search`: inputs that lead from a scenario's end to a goal.
 #pragma once
 
+#include <compare>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,9 +12,25 @@
 #include "model/scenario.hpp"
 #include "search/options.hpp"
 #include "search/space.hpp"
-#include "search/standing.hpp"
 
 namespace lockstep::search {
+
+/// Less is better.
+struct Cost {
+    double distance = 0;  ///< From the goal.
+    double rest = 0;      ///< Short of the goal, the game's measure. At it, the value to minimise.
+
+    bool reached() const { return distance == 0; }
+    friend auto operator<=>(const Cost&, const Cost&) = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+};
+
+/// How routes are ranked.
+struct Rank {
+    Cost cost{std::numeric_limits<double>::infinity()};
+    std::size_t depth = 0;
+
+    bool beats(const Rank& other) const { return cost < other.cost || (cost == other.cost && depth < other.depth); }
+};
 
 /// Why a search ended.
 enum class Stop {
@@ -44,7 +62,9 @@ struct Found {
     std::vector<Reading> readings;  ///< At the route's end.
     Cost cost;
 
-    bool beats(const Found& other) const { return Standing{cost, frames}.beats({other.cost, other.frames}); }
+    bool beats(const Found& other) const { return Rank{cost, frames}.beats({other.cost, other.frames}); }
+    /// `route of 43 frames: forward_vel -209.5`
+    std::string text() const;
 };
 
 struct Progress {
@@ -86,19 +106,14 @@ public:
     /// `go_on` is called on this thread every few milliseconds. The route is minimised. Call it once.
     Report run(const std::function<bool(const Progress&)>& go_on);
     /// Writes the checkpoint, if the options name one. It is also written at the start, and every few minutes.
-    void save() const;
+    void save();
 
 private:
-    class Turns;
-    std::unique_ptr<Turns> turns_;
+    class Scheduler;
+    std::unique_ptr<Scheduler> scheduler_;
 };
-
-/// The best state that a scenario comes to from frame `from` on, by the options' goal and objective. Throws Error.
-Found judge(const Scenario& scenario, std::size_t from, const Options& options);
 
 /// The scenario's first frames.
 Scenario cut_to(Scenario scenario, std::size_t frames);
-
-bool is_checkpoint(std::string_view contents);
 
 }  // namespace lockstep::search

@@ -11,7 +11,7 @@ inline constexpr std::size_t most_points = 512;
 /// A word for each of some points, with room to write a whole vector after the last.
 template <class Word>
 struct Words {
-    // NOLINTNEXTLINE(modernize-avoid-c-arrays): see vector_search.hpp.
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): see avx2.cpp.
     alignas(4 * most_lanes) Word at[most_points + most_lanes];
 };
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "games/sm64/scan/finders.hpp"
 #include "model/in_order.hpp"
+#include "sm64/scan/finders.hpp"
 
 namespace lockstep::scan {
 

@@ -1,10 +1,10 @@
-#include "sm64/scan/confirm.hpp"
-
+// Derives witnesses again from another side's answers.
 #include <fmt/format.h>
 
 #include "lockstep/sm64/routines.hpp"
 #include "sm64/scan/invisible_walls/definition.hpp"
 #include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/scans.hpp"
 
 namespace lockstep::scan {
 namespace {
@@ -21,8 +21,8 @@ public:
 /// One call of a routine, which takes a position among its fields.
 class Call {
 public:
-    Call(const Confirmer::Callable& callable, const Vec3& pos)
-        : routine_(*callable.routine), caller_(*callable.caller), values_(routine_.fields.initial_values()) {
+    Call(const Routine& routine, Caller& caller, const Vec3& pos)
+        : routine_(routine), caller_(caller), values_(routine_.fields.initial_values()) {
         set("", pos);
     }
 
@@ -46,7 +46,7 @@ public:
 
     Value result(std::string_view name) const {
         const std::size_t slot = routine_.fields.at(name).slot;
-        if (outcome_.omitted != nullptr && std::ranges::binary_search(*outcome_.omitted, slot)) {
+        if (!outcome_.reports(slot)) {
             throw Error(fmt::format("--confirm: the port's {} does not report {}", routine_.name, name));
         }
         return values_[slot];
@@ -63,14 +63,14 @@ private:
 
 class SideQueries final : public Queries {
 public:
-    SideQueries(const World& world, const Confirmer::Callables& callables)
-        : Queries(world.as<sm64::World>()), loaded_(world), callables_(callables) {}
+    SideQueries(const Game& game, const World& world, const search::Callers& callers)
+        : Queries(world.as<sm64::World>()), game_(game), callers_(callers), loaded_(world) {}
 
     SurfaceHit find_floor(const Vec3& mario, const Vec3& pos) const override { return find("floor", mario, pos); }
     SurfaceHit find_ceil(const Vec3& mario, const Vec3& pos) const override { return find("ceil", mario, pos); }
 
     Vec3 pushed_by_walls(const Vec3& mario, const Vec3& pos, float offset_y, float radius) const override {
-        Call call(prepared("find_wall_collisions", mario, pos), pos);
+        Call call = prepared("find_wall_collisions", mario, pos);
         call.state().set_real("offset_y", offset_y);
         call.state().set_real("radius", radius);
         call.run();
@@ -78,7 +78,8 @@ public:
     }
 
     bool lands_in_place(const Vec3& mario, const Vec3& intended) const {
-        Call call(prepared("air_quarter_step", mario, intended), mario);
+        Call call = prepared("air_quarter_step", mario, intended);
+        call.set("", mario);
         call.set("intended_", intended);
         call.state()["action"] = static_cast<Value>(sm64::Action::freefall);
         // Far below, so that the floor he came from cannot be what he lands on.
@@ -91,9 +92,9 @@ public:
 private:
     /// Machine code is told where Mario is, and its own loader decides which objects are solid. Laying out a world is
     /// slow, so a routine keeps the one that it has for a query in a cell without objects.
-    const Confirmer::Callable& prepared(const std::string& routine, const Vec3& mario, const Vec3& pos) const {
+    Call prepared(const std::string& routine, const Vec3& mario, const Vec3& pos) const {
         constexpr std::uint64_t noise_seed = 1;
-        const Confirmer::Callable& callable = callables_.at(routine);
+        Caller& caller = *callers_.at(routine);
         const auto last = marios_.find(routine);
         if (last == marios_.end() ||
             (last->second != mario && !objects_near({pos.x.truncated(), pos.z.truncated()}).empty())) {
@@ -101,14 +102,14 @@ private:
                 loaded_.data = World::of(world().around(mario)).data;
                 loaded_.path.clear();
             }
-            callable.caller->prepare(loaded_, noise_seed);
+            caller.prepare(loaded_, noise_seed);
             marios_[routine] = mario;
         }
-        return callable;
+        return {game_.routine(routine), caller, pos};
     }
 
     SurfaceHit find(const std::string& what, const Vec3& mario, const Vec3& pos) const {
-        Call call(prepared("find_" + what, mario, pos), pos);
+        Call call = prepared("find_" + what, mario, pos);
         call.run();
         const SurfaceHit hit{wrap<sm64::SurfaceId>(call.result(what)), call.real(what + "_height")};
         if (hit.surface != call.result(what)) {
@@ -120,9 +121,10 @@ private:
         return hit;
     }
 
+    const Game& game_;
+    const search::Callers& callers_;
     mutable World loaded_;
     mutable std::map<std::string, Vec3> marios_;  ///< By routine: where he is in the world that it has.
-    const Confirmer::Callables& callables_;
 };
 
 void require(bool condition, const char* otherwise) {
@@ -161,44 +163,28 @@ void confirm(const SideQueries& side, const InvisibleWall& listed) {
     require((found->blocking != 0) == (listed.blocking != 0), "it differs in whether it blocks");
 }
 
+template <class Row>
+search::Refuter refuter_of(const Game& game, const World& world, const search::Callers& callers) {
+    return [side = std::make_shared<SideQueries>(game, world, callers)](const search::Finding& finding) -> std::string {
+        try {
+            confirm(*side, finding.witness.as<Row>());
+            return "";
+        } catch (const Refuted& refuted) {
+            return refuted.what();
+        } catch (const sm64::Halt& halt) {
+            return fmt::format("its answers lead to {}", halt.what());
+        }
+    };
+}
+
 }  // namespace
 
-std::vector<std::string_view> routines_to_confirm(Subject subject) {
-    if (subject == Subject::pedro) {
-        return {"find_floor", "find_ceil", "find_wall_collisions", "air_quarter_step"};
-    }
-    return {"find_floor", "find_ceil"};
+search::Refuter pedro_refuter(const Game& game, const World& world, const search::Callers& callers) {
+    return refuter_of<PedroSpot>(game, world, callers);
 }
 
-Confirmer::Confirmer(const Game& game, const Side& side, Subject subject) {
-    for (const std::string_view name : routines_to_confirm(subject)) {
-        const Routine& routine = game.routine(name);
-        callables_.emplace(name, Callable{&routine, side.caller(routine)});
-    }
-}
-
-Confirmer::Verdict Confirmer::check(const World& world, std::span<Finding> findings) {
-    const SideQueries side(world, callables_);
-    Verdict verdict;
-    for (Finding& finding : findings) {
-        if (verdict.failure) {
-            finding.refuted = "it was not checked, after that failure";
-            continue;
-        }
-        try {
-            std::visit([&](const auto& row) { confirm(side, row); }, finding.row);
-        } catch (const Refuted& refuted) {
-            finding.refuted = refuted.what();
-        } catch (const sm64::Halt& halt) {
-            finding.refuted = fmt::format("its answers lead to {}", halt.what());
-        } catch (const Error& error) {
-            verdict.failure = std::current_exception();
-            finding.refuted = fmt::format("it was not checked: {}", error.what());
-            continue;
-        }
-        verdict.refutes |= !finding.refuted.empty();
-    }
-    return verdict;
+search::Refuter wall_refuter(const Game& game, const World& world, const search::Callers& callers) {
+    return refuter_of<InvisibleWall>(game, world, callers);
 }
 
 }  // namespace lockstep::scan

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "games/sm64/scan/area.hpp"
+#include "sm64/scan/area.hpp"
 
 namespace lockstep::scan {
 

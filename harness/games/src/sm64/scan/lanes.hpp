@@ -1,9 +1,11 @@
 // Several columns of a row at once.
 #pragma once
 
+#include <numeric>
+
 #include <xsimd/xsimd.hpp>
 
-#include "games/sm64/scan/area.hpp"
+#include "sm64/scan/area.hpp"
 
 namespace lockstep::scan {
 
@@ -41,6 +43,11 @@ inline std::array<float, Lanes::size> each_lane(const Lanes& values) {
 /// 1 or 0.
 inline std::array<float, Lanes::size> each_lane(const Mask& mask) {
     return each_lane(xsimd::select(mask, Lanes(1.0F), Lanes(0.0F)));
+}
+
+inline float sum_of(const Lanes& values) {
+    const auto lanes = each_lane(values);
+    return std::accumulate(lanes.begin(), lanes.end(), 0.0F);
 }
 
 /// These two are for values that fit 32 bits, as every height on the map does.

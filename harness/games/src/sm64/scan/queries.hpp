@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "games/sm64/scan/finders.hpp"
+#include "sm64/scan/finders.hpp"
 
 namespace lockstep::scan {
 

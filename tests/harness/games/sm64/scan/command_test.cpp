@@ -5,9 +5,8 @@
 #include "check/playback.hpp"
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
-#include "formats/world_file.hpp"
 #include "games/games.hpp"
-#include "games/sm64/scan/scan.hpp"
+#include "search/scan.hpp"
 #include "support/function_side.hpp"
 #include "support/outside_files.hpp"
 #include "support/program.hpp"
@@ -164,8 +163,7 @@ TEST(ScanCommand, ASpotWithNoScenarioIsNamed) {
 TEST(ScanCommand, ASideThatDiffersInAnyRoutineRefutesTheWitness) {
     const ScratchFolder folder;
     const Game& game = find_game("sm64");
-    scan::Request request{.game = &game,
-                          .world = read_world(game, std::filesystem::path(folder.write("ledge.json", ledge)))};
+    search::ScanRequest request = search::open_scan("pedro", folder.write("ledge.json", ledge), {}, all_games());
     const auto refutation = [&](const char* routine_has, const char* spoiled) {
         const FunctionSide side(game, [=](StateView /*before*/, StateView after, Outcome& /*outcome*/) {
             if (after.has(routine_has)) {
@@ -174,7 +172,7 @@ TEST(ScanCommand, ASideThatDiffersInAnyRoutineRefutesTheWitness) {
         });
         request.confirm = &side;
         std::string refuted;
-        scan::run(request, [&](const scan::Listing& listing) {
+        search::run_scan(request, [&](const search::Listing& listing) {
             refuted = listing.findings.at(0).refuted;
             return true;
         });
@@ -189,8 +187,8 @@ TEST(ScanCommand, ASideThatDiffersInAnyRoutineRefutesTheWitness) {
 
 TEST(ScanCommand, ASideThatFailsConfirmsNothingMoreAndKeepsItsRefutations) {
     const Game& game = find_game("sm64");
-    scan::Request request{.game = &game, .world = read_world(game, std::filesystem::path(cogs))};
-    request.sweep = scan::Sweep(std::vector<std::string>{"upper.z=620..620"}, request.terrain().mesh());
+    const std::vector<std::string> ranges{"upper.z=620..620"};
+    search::ScanRequest request = search::open_scan("pedro", cogs, ranges, all_games());
     const auto verdicts = [&](int wrong_answers, const auto& failure) {
         const FunctionSide side(game, [&](StateView /*before*/, StateView /*after*/, Outcome& outcome) {
             if (wrong_answers-- <= 0) {
@@ -200,8 +198,8 @@ TEST(ScanCommand, ASideThatFailsConfirmsNothingMoreAndKeepsItsRefutations) {
         });
         request.confirm = &side;
         std::vector<std::string> refuted;
-        scan::run(request, [&](const scan::Listing& listing) {
-            std::ranges::transform(listing.findings, std::back_inserter(refuted), &scan::Finding::refuted);
+        search::run_scan(request, [&](const search::Listing& listing) {
+            std::ranges::transform(listing.findings, std::back_inserter(refuted), &search::Finding::refuted);
             return true;
         });
         return refuted;

@@ -1,5 +1,5 @@
 // The scans against brute force, and against worlds whose answers can be worked out by hand.
-#include "games/sm64/scan/finders.hpp"
+#include "sm64/scan/finders.hpp"
 
 #include <cmath>
 #include <set>

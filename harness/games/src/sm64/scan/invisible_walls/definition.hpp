@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "games/sm64/scan/finders.hpp"
+#include "sm64/scan/finders.hpp"
 #include "sm64/scan/queries.hpp"
 
 namespace lockstep::scan {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "games/sm64/scan/finders.hpp"
+#include "sm64/scan/finders.hpp"
 #include "sm64/scan/queries.hpp"
 
 namespace lockstep::scan {

@@ -1,9 +1,9 @@
-#include "sm64/scan/pedro/entry.hpp"
-
+// Finds play in which Mario enters a pedro spot.
 #include <fmt/format.h>
 
 #include "lockstep/sm64/step.hpp"
 #include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/scans.hpp"
 
 namespace lockstep::scan {
 namespace {
@@ -113,7 +113,11 @@ Scenario scenario_of(const Game& game, const World& world, const PedroSpot& spot
 
 }  // namespace
 
-Entry find_entry(const Game& game, const World& world, const PedroSpot& spot) {
+search::Demonstration enter_pedro_spot(const Game& game, const World& world, const search::Finding& finding) {
+    const auto& spot = finding.witness.as<PedroSpot>();
+    if (spot.kind < PedroKind::edge) {
+        return {};
+    }
     const bool hover = spot.kind == PedroKind::hover;
     const int wanted = hover ? longest_hover : 1;
     std::optional<Attempt> best;
@@ -133,7 +137,7 @@ Entry find_entry(const Game& game, const World& world, const PedroSpot& spot) {
     if (hover && best->frames < shortest_hover) {
         return {.why_none = "he lands in it, but no start tried lets him build speed"};
     }
-    return {scenario_of(game, world, spot, *best)};
+    return {scenario_of(game, world, spot, *best), fmt::format("{}-{}", spot.floor, spot.ceil)};
 }
 
 }  // namespace lockstep::scan

@@ -134,7 +134,7 @@ void PairScanner::mark_with_vectors(int z) {
         xsimd::select(gap, mark, Lanes(no_gap)).store_unaligned(marks);
         count += xsimd::select(gap, Lanes(1.0F), Lanes(0.0F));
     }
-    columns_ += static_cast<std::uint64_t>(xsimd::hadd(count));
+    columns_ += static_cast<std::uint64_t>(sum_of(count));
     queries_.add_work(as_unsigned(span.size() / lane_count + 1) * (2 + 3 * floor_rivals_.size() + ceil_rivals_.size()));
 }
 

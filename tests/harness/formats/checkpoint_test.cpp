@@ -1,8 +1,8 @@
-#include "../../../harness/search/src/record.hpp"
+#include "formats/checkpoint.hpp"
 
 #include <gtest/gtest.h>
 
-namespace lockstep::search {
+namespace lockstep {
 namespace {
 
 TEST(Record, ANumberOfAnyLengthIsHeldToItsBound) {
@@ -13,4 +13,4 @@ TEST(Record, ANumberOfAnyLengthIsHeldToItsBound) {
 }
 
 }  // namespace
-}  // namespace lockstep::search
+}  // namespace lockstep

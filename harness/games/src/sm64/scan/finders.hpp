@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "games/sm64/scan/area.hpp"
+#include "sm64/scan/area.hpp"
 
 namespace lockstep::scan {
 

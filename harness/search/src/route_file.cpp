@@ -6,16 +6,15 @@
 #include <unistd.h>
 
 #include "formats/case_files.hpp"
-#include "formats/json_output.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
-#include "games/games.hpp"
+#include "problem.hpp"
 
-namespace lockstep::cli {
+namespace lockstep::search {
 namespace {
 
 namespace fs = std::filesystem;
-using Fate = report::EarlierOutput::Fate;
+using Fate = EarlierOutput::Fate;
 
 constexpr std::string_view not_reached = "; not reached, ";
 
@@ -33,7 +32,7 @@ private:
     int descriptor_;
 };
 
-std::string about_route(const search::Options& options, const search::Found& found) {
+std::string about_route(const Options& options, const Found& found) {
     std::vector<std::string> asked;
     for (const auto& [words, text] : {std::pair("for ", &options.goal), std::pair("to maximize ", &options.maximize),
                                       std::pair("to minimize ", &options.minimize)}) {
@@ -41,24 +40,28 @@ std::string about_route(const search::Options& options, const search::Found& fou
             asked.push_back(words + **text);
         }
     }
-    return fmt::format("A search {}{}{}", fmt::join(asked, " and "), found.reached ? "; " : not_reached,
-                       report::found_text(found));
+    return fmt::format("A search {}{}{}", fmt::join(asked, " and "), found.reached ? "; " : not_reached, found.text());
+}
+
+/// The world, less what only describes it.
+std::string terrain_text(const Scenario& scenario) {
+    return world_text(*scenario.game, {{scenario.world.data}});
 }
 
 /// However they are divided into runs.
 std::vector<Input> first_inputs(const Scenario& scenario, std::size_t frames) {
     std::vector<Input> inputs;
-    for (const InputRun& run : search::cut_to(scenario, frames).inputs) {
+    for (const InputRun& run : cut_to(scenario, frames).inputs) {
         inputs.insert(inputs.end(), run.frames, run.input);
     }
     return inputs;
 }
 
 /// The file that is in the output's place, beside a new route.
-struct Rival {
+struct ExistingFile {
     std::string contents;
-    std::optional<Scenario> scenario;    ///< Nothing if it cannot be played.
-    std::optional<search::Found> found;  ///< Nothing unless it is in the same world.
+    std::optional<Scenario> scenario;  ///< Nothing if it cannot be played.
+    std::optional<Found> found;        ///< Nothing unless it is in the same world.
     bool starts_alike = false;
     bool begins_alike = false;  ///< Otherwise `found` counts frames from its own start.
     bool is_same = false;
@@ -67,25 +70,26 @@ struct Rival {
     bool is_a_miss() const { return scenario && !reaches() && scenario->about.find(not_reached) != std::string::npos; }
 };
 
-Rival read_rival(const fs::path& path, const Scenario& route, std::size_t from, const search::Options& options) {
-    Rival rival{peek_file(path)};
+ExistingFile read_existing(const Request& request, const Scenario& route) {
+    const fs::path path = request.output;
+    ExistingFile existing{peek_file(path)};
     try {
-        const Scenario& old =
-            rival.scenario.emplace(CaseReader(all_games()).scenario(path, JsonDocument(rival.contents, path).root()));
+        const Scenario& old = existing.scenario.emplace(
+            CaseReader(request.games).scenario(path, JsonDocument(existing.contents, path).root()));
         const Game& game = *route.game;
-        if (old.game == &game && (!game.has_world() || game.write_world(old.world) == game.write_world(route.world))) {
-            rival.starts_alike = old.start == route.start;
+        if (old.game == &game && (!game.has_world() || terrain_text(old) == terrain_text(route))) {
+            existing.starts_alike = old.start == route.start;
             const auto agree_for = [&](std::size_t frames) {
-                return rival.starts_alike && first_inputs(old, frames) == first_inputs(route, frames);
+                return existing.starts_alike && first_inputs(old, frames) == first_inputs(route, frames);
             };
-            rival.begins_alike = agree_for(from);
-            rival.is_same = old.frames() == route.frames() && agree_for(old.frames());
-            rival.found = search::judge(old, rival.begins_alike ? from : 0, options);
+            existing.begins_alike = agree_for(request.from());
+            existing.is_same = old.frames() == route.frames() && agree_for(old.frames());
+            existing.found = judge(old, existing.begins_alike ? request.from() : 0, request.options);
         }
     } catch (const Error&) {
         // It is damaged, or its world is gone. It is still somebody's file.
     }
-    return rival;
+    return existing;
 }
 
 bool is_refuted(const Scenario& scenario, const Side& side) try {
@@ -94,24 +98,25 @@ bool is_refuted(const Scenario& scenario, const Side& side) try {
     return true;
 }
 
-Fate fate_of(const Rival& rival, const report::SearchRun& run, std::size_t from, const Side* side, bool force) {
-    search::Found found = run.report.best;
-    found.frames += rival.begins_alike ? 0 : from;
-    const bool is_better = rival.found && rival.found->beats(found);
+Fate fate_of(const ExistingFile& existing, const Run& run) {
+    const Side* side = run.request.confirm;
+    Found found = run.report.best;
+    found.frames += existing.begins_alike ? 0 : run.request.from();
+    const bool is_better = existing.found && existing.found->beats(found);
     if (!found.reached) {
-        return rival.is_a_miss() && rival.begins_alike && !is_better ? Fate::replaced : Fate::kept_for_a_miss;
+        return existing.is_a_miss() && existing.begins_alike && !is_better ? Fate::replaced : Fate::kept_for_a_miss;
     }
-    if (force || rival.is_same || rival.is_a_miss()) {
+    if (run.request.outputs.force || existing.is_same || existing.is_a_miss()) {
         return Fate::replaced;
     }
     const bool is_confirmed = run.confirmation && !run.confirmation->difference;
     if (is_better) {
-        return is_confirmed && is_refuted(*rival.scenario, *side) ? Fate::moved_as_refuted : Fate::kept_as_better;
+        return is_confirmed && is_refuted(*existing.scenario, *side) ? Fate::moved_as_refuted : Fate::kept_as_better;
     }
-    if (side != nullptr && !is_confirmed && rival.reaches()) {
+    if (side != nullptr && !is_confirmed && existing.reaches()) {
         return Fate::kept_for_want_of_confirmation;
     }
-    return rival.begins_alike ? Fate::replaced : Fate::moved_as_other;
+    return existing.begins_alike ? Fate::replaced : Fate::moved_as_other;
 }
 
 /// The files that describe a scenario's play, and would be false of another's.
@@ -123,9 +128,8 @@ std::vector<fs::path> companions_of(const fs::path& scenario) {
 
 }  // namespace
 
-RouteFile::RouteFile(const SearchCommand& command, std::size_t from, Outputs& outputs)
-    : command_(command), path_(command.output), from_(from), outputs_(outputs) {
-    outputs.reserve(path_, FileKind::scenario);
+RouteFile::RouteFile(const Request& request) : path_(request.output) {
+    request.outputs.reserve(path_, FileKind::scenario);
     companions_of(path_);  // It refuses a scenario with two traces.
 }
 
@@ -159,10 +163,11 @@ std::string RouteFile::copy_aside(const std::string& contents, const std::vector
     });
 }
 
-void RouteFile::place(report::SearchRun& run, const Side* side) {
-    const bool is_worth_writing = run.report.best.reached || search::is_cut_short(run.report.stop);
+void RouteFile::place(Run& run) {
+    const Request& request = run.request;
+    const bool is_worth_writing = run.report.best.reached || is_cut_short(run.report.stop);
     Scenario route = run.report.scenario;
-    route.about = about_route(command_.options, run.report.best);
+    route.about = about_route(request.options, run.report.best);
 
     const fs::path folder = resolved(path_).parent_path();
     if (std::error_code shown_later; is_worth_writing) {
@@ -172,28 +177,28 @@ void RouteFile::place(report::SearchRun& run, const Side* side) {
     run.earlier.reset();
     std::vector<fs::path> companions;
     if (fs::is_regular_file(path_) && !fs::is_empty(path_)) {
-        const Rival rival = read_rival(path_, route, from_, command_.options);
-        report::EarlierOutput& earlier = run.earlier.emplace();
-        earlier = {.file = command_.output,
-                   .fate = is_worth_writing ? fate_of(rival, run, from_, side, outputs_.force) : Fate::kept_for_a_miss,
-                   .found = rival.found,
-                   .starts_alike = rival.starts_alike,
-                   .begins_alike = rival.begins_alike};
+        const ExistingFile existing = read_existing(request, route);
+        EarlierOutput& earlier = run.earlier.emplace();
+        earlier = {.file = request.output,
+                   .fate = is_worth_writing ? fate_of(existing, run) : Fate::kept_for_a_miss,
+                   .found = existing.found,
+                   .starts_alike = existing.starts_alike,
+                   .begins_alike = existing.begins_alike};
         if (earlier.is_kept()) {
             run.output = is_worth_writing ? write_beside(route) : "";
             return;
         }
-        companions = rival.is_same ? companions : companions_of(path_);
+        companions = existing.is_same ? companions : companions_of(path_);
         if (earlier.fate == Fate::replaced && !companions.empty()) {
             earlier.fate = Fate::moved_with_its_trace;
         }
         if (earlier.fate != Fate::replaced) {
-            earlier.moved_to = copy_aside(rival.contents, companions);
+            earlier.moved_to = copy_aside(existing.contents, companions);
         }
     }
     if (is_worth_writing) {
-        outputs_.write(case_files(route, path_));
-        run.output = command_.output;
+        request.outputs.write(case_files(route, path_));
+        run.output = request.output;
         companions.push_back(std::exchange(spare_, {}));
         for (std::error_code absent; const fs::path& file : companions) {
             fs::remove(file, absent);
@@ -201,4 +206,4 @@ void RouteFile::place(report::SearchRun& run, const Side* side) {
     }
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::search
