@@ -6,25 +6,36 @@
 
 namespace lockstep {
 
-void Leniency::require_known(const std::vector<std::string_view>& fields) const {
-    const auto require = [&](const std::string& option, std::string_view name) {
-        if (std::ranges::count(fields, name) == 0) {
-            throw Error(option + ": " + unknown_name("field", name, fields));
-        }
-    };
+std::vector<std::pair<std::string, std::string_view>> Leniency::named_fields() const {
+    std::vector<std::pair<std::string, std::string_view>> named;
     for (const std::string& name : ignored) {
-        require("--ignore", name);
+        named.emplace_back("--ignore", name);
     }
     for (const auto& [name, amount] : tolerances) {
-        require("--tolerance", name);
+        named.emplace_back("--tolerance", name);
     }
     for (const Deviation& deviation : deviations) {
         const std::string option = "--deviations: " + in_quotes(deviation.reason);
         for (const std::string& name : deviation.fields) {
-            require(option, name);
+            named.emplace_back(option, name);
         }
         for (const Comparison& comparison : deviation.when) {
-            require(option, std::string_view(comparison.field).substr(0, comparison.field.find('[')));
+            named.emplace_back(option, std::string_view(comparison.field).substr(0, comparison.field.find('[')));
+        }
+    }
+    return named;
+}
+
+void Leniency::require_known(const std::set<const Game*>& games) const {
+    std::set<std::string_view> fields;
+    for (const Game* game : games) {
+        for (const Routine& routine : game->routines) {
+            std::ranges::copy(names_of(routine.fields), std::inserter(fields, fields.end()));
+        }
+    }
+    for (const auto& [option, name] : named_fields()) {
+        if (!fields.empty() && !fields.contains(name)) {
+            throw Error(option + ": " + unknown_name("field", name, {fields.begin(), fields.end()}));
         }
     }
 }

@@ -1,15 +1,13 @@
 #include <sstream>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "check/playback.hpp"
 #include "commands.hpp"
 #include "formats/scenario_file.hpp"
-#include "formats/state_json.hpp"
 #include "frame_range.hpp"
 #include "games/games.hpp"
-#include "report/text.hpp"
-#include "sides/sides.hpp"
+#include "report/reports.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -32,40 +30,16 @@ std::vector<Range> parse_frames(const std::string& text, std::size_t frames) {
     return ranges;
 }
 
-std::string value_text(const Field& field, Value value) {
-    const auto named = std::ranges::find(field.names, value, &NamedValue::value);
-    return named != field.names.end() ? named->name : to_text(field.type, value);
-}
-
-std::string explain_frame(const Game& game, Playback& playback) {
-    const Values before = playback.now().state;
-    std::vector<std::string> why;
-    playback.step(&why);
-    const std::vector<std::string> input = input_members(game, playback.last_input());
-    std::string text =
-        fmt::format("frame {}{}{}\n", playback.frame(), input.empty() ? "" : "  ", fmt::join(input, ", "));
-    for (const std::string& line : why) {
-        text += fmt::format("  {}\n", line);
-    }
-    std::vector<std::string> changes;
-    for (std::size_t slot = 0; slot < before.size(); ++slot) {
-        if (const Value after = playback.now().state[slot]; after != before[slot]) {
-            const Field& field = game.fields.owner_of(slot);
-            changes.push_back(fmt::format("{} {} -> {}", game.fields.slot_name(slot), value_text(field, before[slot]),
-                                          value_text(field, after)));
-        }
-    }
-    return changes.empty() ? text : text + "  changed:\n" + report::wrapped(changes, "    ");
-}
-
 void print_explanations(const Scenario& scenario, const std::string& frames, Playback& playback, std::ostream& out) {
     const std::vector<Range> wanted = parse_frames(frames, scenario.frames());
     while (!playback.over()) {
         const auto next = static_cast<Value>(playback.frame() + 1);
-        if (std::ranges::any_of(wanted, [&](const Range& range) { return range.contains(next); })) {
-            out << explain_frame(*scenario.game, playback);
-        } else {
-            playback.step();
+        const bool is_wanted = std::ranges::any_of(wanted, [&](const Range& range) { return range.contains(next); });
+        const Values before = playback.now().state;
+        std::vector<std::string> why;
+        playback.step(is_wanted ? &why : nullptr);
+        if (is_wanted) {
+            out << report::frame_text(*scenario.game, before, playback, why);
         }
     }
 }
@@ -75,8 +49,7 @@ void print_explanations(const Scenario& scenario, const std::string& frames, Pla
 Status execute(const RunCommand& command, const Context& context) try {
     const Scenario scenario = CaseReader(all_games()).scenario(command.scenario);
     const auto choice = context.side(command.side);
-    const auto player = choice->require(*scenario.game, scenario.game->frame()).player();
-    player->enter(scenario.world);
+    const auto player = entered(choice->require(*scenario.game, scenario.game->frame()).player(), scenario.world);
     Playback playback(scenario, *player);
     if (command.explain) {
         print_explanations(scenario, *command.explain, playback, context.out);

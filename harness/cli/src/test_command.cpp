@@ -8,27 +8,6 @@
 #include "report/reports.hpp"
 
 namespace lockstep::cli {
-namespace {
-
-/// False if none was made, since not all could be.
-bool update_all(TestRun& run, std::vector<std::string> obstacles, const Context& context) {
-    for (const FailedCase& failed : run.failures) {
-        obstacles.push_back(failed.path.string() + ": no update would make it pass; `test` without --update shows why");
-    }
-    try {
-        if (obstacles.empty()) {
-            apply_updates(run.updated, context.outputs);
-            return true;
-        }
-    } catch (const Error& error) {
-        obstacles.emplace_back(error.what());
-    }
-    context.complain(obstacles);
-    context.say("nothing was changed");
-    return false;
-}
-
-}  // namespace
 
 Status execute(const TestCommand& command, const Context& context) {
     const std::vector<std::filesystem::path> paths = with_included_recordings(command.paths, command.update);
@@ -41,14 +20,10 @@ Status execute(const TestCommand& command, const Context& context) {
     const TestOptions options{context.threads, command.each_frame, command.update, context.leniency,
                               is_included_recording};
     TestRun run = replay_all(paths, all_games(), *side, options);
-    std::vector<std::string> obstacles = report::obstacles_of(run);
-    if (run.cases() == 0 && run.errors.empty()) {
-        throw Error(run.skipped.empty() ? fmt::format("{}: nothing was compared: no scenario or saved call is there",
-                                                      fmt::join(command.paths, ", "))
-                                        : fmt::format("nothing was compared: every case was skipped, as was {}: {}",
-                                                      run.skipped[0].path.string(), run.skipped[0].reason));
-    }
-    if (command.update && !update_all(run, obstacles, context)) {
+    std::vector<std::string> obstacles = command.update ? apply_updates(run, context.outputs) : run.obstacles();
+    if (command.update && !obstacles.empty()) {
+        context.complain(obstacles);
+        context.say("nothing was changed");
         return Status::could_not_run;
     }
     if (run.cases() != 0) {

@@ -4,7 +4,7 @@
 
 #include <fmt/ranges.h>
 
-#include "check/save.hpp"
+#include "check/verification.hpp"
 #include "formats/json_output.hpp"
 #include "games/games.hpp"
 #include "interpreter.hpp"
@@ -210,9 +210,8 @@ PortReport check_port(const PortCheck& request, const PortFunction& port) {
     SideChoice original(request.original, all_games());
     unlocked.locked([&] { warn(original.warnings()); });
     const FunctionSide side(port.name, *routine, calls, unlocked);
-    const report::Verification run{
-        .checks = {verify(*game, *routine, original.require(*game, *routine), side, options)},
-        .list_missed_branches = true};
+    const Verification run{.checks = {verify(*game, *routine, original.require(*game, *routine), side, options)},
+                           .list_missed_branches = true};
     PortReport report{report::verify_json(run), report::verify_text(run)};
     if (request.save && run.checks.front().failure) {
         report.saved = save_failure(run.checks.front(), run.checks.front().failure->shrunk, *request.save);

@@ -33,7 +33,7 @@ std::string test_junit(const TestRun& run) {
     for (const auto& [path, reason, partly] : run.skipped) {
         cases += test_case(path, fmt::format("<skipped message=\"{}\"/>", xml_text(reason)));
     }
-    const std::vector<std::string> errors = obstacles_of(run);
+    const std::vector<std::string> errors = run.obstacles();
     for (std::size_t i = 0; i < errors.size(); ++i) {
         cases += test_case(i < run.errors.size() ? run.errors[i].path : "skips",
                            fmt::format("<error message=\"{}\">{}</error>",

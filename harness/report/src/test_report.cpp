@@ -113,20 +113,6 @@ std::string summary_of(const TestRun& run, std::string_view where) {
                        part(run.outside, ", {} outside the model"), part(run.rows_skipped, ", {} skipped"));
 }
 
-std::vector<std::string> obstacles_of(const TestRun& run) {
-    std::vector<std::string> messages;
-    std::ranges::transform(run.errors, std::back_inserter(messages), &BrokenCase::message);
-    if (run.undecided) {
-        const std::size_t cases = run.skipped_cases() + run.stopped_at_once;
-        const bool by_cases = cases > run.cases() - run.stopped_at_once;
-        messages.push_back(
-            fmt::format("{} compared, and {} skipped or outside the model; {}",
-                        by_cases ? counted(run.cases() - run.stopped_at_once, "case") : counted(run.frames, "frame"),
-                        grouped(by_cases ? cases : run.outside + run.rows_skipped), too_little_compared));
-    }
-    return messages;
-}
-
 std::string test_text(const TestRun& run) {
     constexpr std::size_t most_failures_detailed = 10;
     std::string text = groups_text(run);
@@ -180,7 +166,7 @@ std::string test_json(const TestRun& run) {
                         {"outside", run.outside},
                         {"updated", run.updated.size()},
                         {"updates", json_list(run.updated, update_json)},
-                        {"errors", obstacles_of(run)},
+                        {"errors", run.obstacles()},
                         {"groups", json_list(run.groups, group_json)},
                         {"not_compared", run.allowances.not_compared},
                         {"within_tolerance", run.allowances.close},

@@ -52,7 +52,7 @@ std::string remarks(const Check& check) {
 }
 
 Row row_of(const Check& check) {
-    return {name_of(check),
+    return {check.name(),
             check.branches ? check.branches->cpu : "-",
             grouped(check.cases()),
             check.branches ? fmt::format("{}/{}", check.branches->reached.size(), check.branches->total()) : "-",
@@ -114,13 +114,13 @@ std::string needs_text(const Check& check, const Failure& failure) {
 std::string details(const Check& check, bool list_missed_branches) {
     if (check.failure) {
         const Difference& difference = check.failure->difference;
-        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}{}", one_line(name_of(check)),
+        return fmt::format("\n{} differs{} (seed {}, case {}, shrunk)\n{}{}", one_line(check.name()),
                            difference.frame ? fmt::format(" on frame {}", *difference.frame) : "", check.seed,
                            grouped(check.cases()), needs_text(check, *check.failure),
                            difference_text(difference, check.original->name(), check.port->name()));
     }
     if (list_missed_branches && check.branches && !check.branches->missed.empty()) {
-        return fmt::format("\n{}: branch outcomes not reached on {}:\n{}", one_line(name_of(check)),
+        return fmt::format("\n{}: branch outcomes not reached on {}:\n{}", one_line(check.name()),
                            one_line(check.branches->side), wrapped(check.branches->missed_in_words, "  "));
     }
     return {};
@@ -155,10 +155,6 @@ Json check_json(const Check& check) {
 
 }  // namespace
 
-std::string name_of(const Check& check) {
-    return fmt::format("{}/{}", check.game->name, check.routine->name);
-}
-
 Rows check_rows(const Verification& run) {
     Rows rows{{"routine", "cpu", "cases", "branches", "result", ""}};
     std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
@@ -186,20 +182,10 @@ std::vector<std::string> oracle_notes(const Verification& run) {
 }
 
 std::string summary_of(const Verification& run) {
-    std::uint64_t compared = 0;
-    std::uint64_t apart = 0;
-    std::uint64_t skipped = 0;
+    const Tally total = run.total();
     std::map<std::string, std::size_t> verdicts;
     for (const Check& check : run.checks) {
-        compared += check.compared;
-        apart += check.cases() - check.compared;
-        skipped += check.skipped_cases();
         ++verdicts[status_of(check)];
-    }
-    for (const auto* routines : {&run.skipped, &run.errors}) {
-        for (const SkippedRoutine& routine : *routines) {
-            skipped += routine.cases;
-        }
     }
     verdicts["ERROR"] = run.errors.size();
     std::string text =
@@ -208,43 +194,9 @@ std::string summary_of(const Verification& run) {
         text += verdicts[status] == 0 ? "" : fmt::format(", {} {}", verdicts[status], shown_status(status));
     }
     return fmt::format(
-        "{}. {} compared, {} set apart, {} skipped{}", text, counted(compared, "case"), grouped(apart),
-        grouped(skipped),
+        "{}. {} compared, {} set apart, {} skipped{}", text, counted(total.compared, "case"),
+        grouped(total.set_apart()), grouped(total.skipped_cases()),
         run.skipped.empty() ? "" : fmt::format("; {} not run", counted(run.skipped.size(), "other routine")));
-}
-
-bool Verification::differs() const {
-    return std::ranges::any_of(checks, [](const Check& check) { return check.failure.has_value(); });
-}
-
-std::vector<std::string> Verification::obstacles() const {
-    std::vector<std::string> messages;
-    for (const Check& check : checks) {
-        if (check.crashes.count != 0) {
-            messages.push_back(fmt::format("{}\n  while {} was being checked", check.crashes.message, name_of(check)));
-        } else if (check.undecided) {
-            messages.push_back(fmt::format("{}: {} compared, {} set apart and {} skipped; {}", name_of(check),
-                                           counted(check.compared, "case"), grouped(check.cases() - check.compared),
-                                           grouped(check.skipped_cases()), too_little_compared));
-        }
-    }
-    std::ranges::transform(errors, std::back_inserter(messages), &SkippedRoutine::reason);
-    if (mostly_skipped && messages.empty()) {
-        messages.push_back(fmt::format("the port skipped most cases; {}", too_little_compared));
-    }
-    return messages;
-}
-
-Allowances Verification::allowances() const {
-    Allowances all;
-    for (const Check& check : checks) {
-        all.add(check.allowances);
-    }
-    // A check that stopped at a difference, or ran a part of its cases, may not have come to what a deviation is for.
-    if (!part.is_whole() || differs() || !obstacles().empty()) {
-        std::ranges::replace_if(all.deviations, &DeviationUse::no_longer_needed, DeviationUse{});
-    }
-    return all;
 }
 
 std::string verify_text(const Verification& run) {
@@ -254,12 +206,12 @@ std::string verify_text(const Verification& run) {
     text += '\n' + lines(oracle_notes(run)) + '\n' + table(check_rows(run), "<<>><<") + skipped_text(run.skipped);
     for (const Check& check : run.checks) {
         if (const std::string allowed = allowances_text(check.allowances, {}); !allowed.empty()) {
-            text += fmt::format("\n{}: {}", one_line(name_of(check)), allowed);
+            text += fmt::format("\n{}: {}", one_line(check.name()), allowed);
         }
         text += details(check, run.list_missed_branches);
     }
-    if (!run.deviations.empty()) {
-        text += '\n' + allowances_text({.deviations = run.allowances().deviations}, run.deviations);
+    if (!run.leniency.deviations.empty()) {
+        text += '\n' + allowances_text({.deviations = run.allowances().deviations}, run.leniency.deviations);
     }
     return printable(text + '\n' + summary_of(run) + '\n');
 }
@@ -271,7 +223,7 @@ std::string verify_json(const Verification& run) {
     return json_report({{"checks", json_list(run.checks, check_json)},
                         {"skipped", json_list(run.skipped, skipped_json)},
                         {"errors", run.obstacles()},
-                        {"deviations", deviations_json(run.allowances(), run.deviations)},
+                        {"deviations", deviations_json(run.allowances(), run.leniency.deviations)},
                         {"shard", run.part.is_whole() ? Json() : Json(run.part.text())}});
 }
 

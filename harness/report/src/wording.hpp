@@ -26,7 +26,6 @@ Rows path_rows(const Difference& difference);
 
 std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations);
 
-std::string name_of(const Check& check);
 Rows check_rows(const Verification& run);
 /// What the two sides are, beyond their names.
 std::vector<std::string> oracle_notes(const Verification& run);

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "check/save.hpp"
+#include "check/verification.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "report/reports.hpp"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/deviations_file.hpp"
+#include "model/game.hpp"
 
 namespace lockstep {
 
@@ -20,9 +21,13 @@ struct Leniency {
     /// Whether so many cases were skipped or set apart that agreement on the others is no pass.
     bool is_too_little(std::uint64_t compared, std::uint64_t others) const { return others > compared && !allow_skips; }
 
-    /// Throws Error, with the nearest name, for a field that an option names and that is not among these.
-    void require_known(const std::vector<std::string_view>& fields) const;
+    /// Each field that an option names, after words for where it does.
+    std::vector<std::pair<std::string, std::string_view>> named_fields() const;
+    /// Throws Error, with the nearest name, for one of those that no routine of these games has.
+    void require_known(const std::set<const Game*>& games) const;
 };
+
+inline constexpr std::string_view too_little_compared = "that is too little for a pass, unless you give --allow-skips";
 
 struct DeviationUse {
     std::uint64_t applied = 0;  ///< Calls or frames of its case on which its condition held,

@@ -65,16 +65,21 @@ struct TestRun {
     std::vector<FaultGroup> groups;  ///< With each_frame, as is `outside`. The largest is first.
     std::size_t outside = 0;         ///< Rows outside the model, which were not compared.
     std::size_t rows_skipped = 0;    ///< From which the port would not start.
-    bool undecided = false;          ///< Most cases, or most rows, were skipped or outside the model.
+    std::string shortfall;           ///< Says so if most cases, or most rows, were skipped or outside the model.
 
     std::size_t passed() const { return passes.size() - stopped; }
     std::size_t cases() const { return passes.size() + failures.size() + updated.size(); }
     std::size_t skipped_cases() const;
+    /// Why a run that found no difference is no pass either: a message for each cause.
+    std::vector<std::string> obstacles() const;
     void add(TestRun other);
 };
 
-/// Folders are searched. It writes nothing.
+/// Folders are searched. It writes nothing. Throws Error if there is no case to report on.
 TestRun replay_all(std::span<const std::filesystem::path> paths, std::span<const Game> games, SideChoice& side,
                    const TestOptions& options = {});
+
+/// Writes all the run's updates, or else none, and then returns what stood in the way.
+std::vector<std::string> apply_updates(TestRun& run, Outputs& outputs);
 
 }  // namespace lockstep

@@ -28,14 +28,24 @@ struct SkippedRoutine {
     std::uint64_t cases = 0;  ///< That a port which has the routine declined.
 };
 
+struct Selected : Target {
+    const Side* original;
+    const Side* port;
+    bool named;  ///< By itself, and not only with its game.
+};
+
 struct Selection {
-    std::vector<Target> checked;
+    std::vector<Selected> checked;
     std::vector<SkippedRoutine> skipped;
-    std::set<const Routine*> named;  ///< Those that the user asked for one by one.
+    std::optional<World> world;
+    std::vector<std::string> warnings;
+
+    std::set<const Game*> games() const;
 };
 
 /// Those that both sides have. Throws Error if that leaves out a routine that was named, or all of a named game.
-Selection select_routines(std::span<const std::string> targets, std::span<const Game> games, BindingFiles& bindings,
-                          SideChoice& original, SideChoice& port);
+/// The world's file is optional, and names the game if there are no targets.
+Selection select_routines(std::vector<std::string> targets, const std::filesystem::path& world,
+                          std::span<const Game> games, BindingFiles& bindings, SideChoice& original, SideChoice& port);
 
 }  // namespace lockstep

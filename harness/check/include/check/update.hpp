@@ -28,6 +28,6 @@ Update update_call(SavedCall call, const std::filesystem::path& path, const Json
                    const Side& side);
 
 /// Writes all of them, or throws Error and writes none.
-void apply_updates(std::vector<Update>& updates, Outputs& outputs);
+void write_updates(std::vector<Update>& updates, Outputs& outputs);
 
 }  // namespace lockstep

@@ -81,7 +81,8 @@ struct Tally : Progress {
 
     std::uint64_t set_apart() const { return cases() - compared; }
     std::uint64_t skipped_cases() const;
-    std::uint64_t attempted() const { return cases() + skipped_cases() + crashes.count; }
+    std::uint64_t not_compared() const { return set_apart() + skipped_cases(); }
+    std::uint64_t attempted() const { return compared + not_compared() + crashes.count; }
     bool only_agreed() const { return !failure && crashes.count == 0 && skipped.empty(); }
     bool is_over() const { return failure || crashes.are_enough(); }
 
@@ -101,6 +102,8 @@ struct Check : Tally {
     bool exhaustive = false;    ///< Every value of all that the routine reads was compared.
     bool undecided = false;     ///< Nothing differed, but most cases were skipped or set apart.
     std::optional<Branches> branches;
+
+    std::string name() const { return game->name + '/' + routine->name; }
 };
 
 /// Why VerifyOptions::exhaustive will not do for a routine; empty if it will.

@@ -43,14 +43,6 @@ void apply_maps(const std::vector<ColumnMap>& maps, LoggedTrace& original, Logge
     }
 }
 
-void require_known(std::string_view option, std::string_view given, const std::vector<std::string_view>& names,
-                   const Game* game) {
-    if (field_for(game, column_name(given)) == nullptr &&
-        std::ranges::none_of(names, [&](std::string_view name) { return names_column(given, name); })) {
-        throw Error(fmt::format("{}: {}", option, unknown_name("column", given, names)));
-    }
-}
-
 void choose_radix(HexFiles hex, LoggedTrace& original, LoggedTrace& port, TraceComparison& result) {
     const bool by_looks = hex == HexFiles::whichever;
     result.original.hex =
@@ -117,19 +109,11 @@ void choose_columns(LoggedTrace& original, LoggedTrace& port, std::span<const Ga
     const std::vector<std::string> port_names = port.names();
     const GameGuess guess = choose_game(original, port, games, options);
     result.game = guess.game;
-    for (const std::string& name : leniency.ignored) {
-        require_known("--ignore", name, both(original_names, port_names), result.game);
-    }
-    for (const auto& tolerance : leniency.tolerances) {
-        require_known("--tolerance", tolerance.first, both(original_names, port_names), result.game);
-    }
-    for (const Deviation& deviation : leniency.deviations) {
-        for (const std::string& name : deviation.fields) {
-            require_known("--deviations", name, both(original_names, port_names), result.game);
-        }
-        for (const Comparison& comparison : deviation.when) {
-            require_known("--deviations", comparison.field.substr(0, comparison.field.find('[')),
-                          both(original_names, port_names), result.game);
+    const std::vector<std::string_view> names = both(original_names, port_names);
+    for (const auto& named : leniency.named_fields()) {
+        const auto is_named = [&](std::string_view column) { return names_column(named.second, column); };
+        if (field_for(result.game, column_name(named.second)) == nullptr && std::ranges::none_of(names, is_named)) {
+            throw Error(fmt::format("{}: {}", named.first, unknown_name("column", named.second, names)));
         }
     }
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "check/judge.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "model/in_order.hpp"
+#include "model/words.hpp"
 #include "test/find_cases.hpp"
 #include "test/trace_check.hpp"
 
@@ -18,12 +19,6 @@ namespace fs = std::filesystem;
 
 /// A port that hangs on every case would take a deadline for each.
 constexpr std::size_t most_timeouts_in_a_row = 3;
-
-void add_field_names(const Game& game, std::set<std::string_view>& names) {
-    for (const Routine& routine : game.routines) {
-        std::ranges::copy(names_of(routine.fields), std::inserter(names, names.end()));
-    }
-}
 
 struct Replayed {
     TestRun tally;
@@ -150,10 +145,31 @@ void append(std::vector<T>& to, std::vector<T>& from) {
     std::ranges::move(from, std::back_inserter(to));
 }
 
+std::string shortfall_of(const TestRun& run, const Leniency& leniency) {
+    const auto weigh = [&](std::string_view noun, std::size_t compared, std::size_t others) {
+        return leniency.is_too_little(compared, others)
+                   ? fmt::format("{} compared, and {} skipped or outside the model; {}", counted(compared, noun),
+                                 grouped(others), too_little_compared)
+                   : "";
+    };
+    const std::string of_cases =
+        weigh("case", run.cases() - run.stopped_at_once, run.skipped_cases() + run.stopped_at_once);
+    return of_cases.empty() ? weigh("frame", run.frames, run.outside + run.rows_skipped) : of_cases;
+}
+
 }  // namespace
 
 std::size_t TestRun::skipped_cases() const {
     return static_cast<std::size_t>(std::ranges::count(skipped, false, &SkippedCase::partly));
+}
+
+std::vector<std::string> TestRun::obstacles() const {
+    std::vector<std::string> messages;
+    std::ranges::transform(errors, std::back_inserter(messages), &BrokenCase::message);
+    if (!shortfall.empty()) {
+        messages.push_back(shortfall);
+    }
+    return messages;
 }
 
 void TestRun::add(TestRun other) {
@@ -186,8 +202,7 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
     const std::vector<CaseFile> files = find_cases(paths);
     CaseReader reader(games);
     TestRun total{.side = side.name(), .deviations = options.leniency.deviations};
-    std::set<std::string_view> fields;
-    std::set<const Game*> games_met{nullptr};
+    std::set<const Game*> games_met;
     const auto make_worker = [&] {
         return [&, replayer = Replayer(games, reader, side, options)](std::size_t job) mutable {
             return replayer.replay(files[job]);
@@ -201,24 +216,40 @@ TestRun replay_all(std::span<const fs::path> paths, std::span<const Game> games,
         }
         ++replayed;
         total.add(std::move(one.tally));
-        if (games_met.insert(one.game).second) {
-            add_field_names(*one.game, fields);
-        }
+        games_met.insert(one.game);
         return timeouts < most_timeouts_in_a_row;
     });
     if (replayed < files.size()) {
         total.errors.back().message += fmt::format(
             "\n  After {} cases in a row that hung, {} more files were not tried", timeouts, files.size() - replayed);
     }
-    if (!fields.empty()) {
-        options.leniency.require_known({fields.begin(), fields.end()});
+    games_met.erase(nullptr);
+    options.leniency.require_known(games_met);
+    total.shortfall = total.failures.empty() ? shortfall_of(total, options.leniency) : "";
+    if (total.cases() == 0 && total.errors.empty()) {
+        const std::vector<std::string> names(paths.begin(), paths.end());
+        throw Error(total.skipped.empty() ? fmt::format("{}: nothing was compared: no scenario or saved call is there",
+                                                        fmt::join(names, ", "))
+                                          : fmt::format("nothing was compared: every case was skipped, as was {}: {}",
+                                                        total.skipped[0].path.string(), total.skipped[0].reason));
     }
-    total.undecided =
-        total.failures.empty() && (options.leniency.is_too_little(total.cases() - total.stopped_at_once,
-                                                                  total.skipped_cases() + total.stopped_at_once) ||
-                                   options.leniency.is_too_little(total.frames, total.outside + total.rows_skipped));
     std::ranges::stable_sort(total.groups, std::greater(), &FaultGroup::rows);
     return total;
+}
+
+std::vector<std::string> apply_updates(TestRun& run, Outputs& outputs) {
+    std::vector<std::string> obstacles = run.obstacles();
+    for (const FailedCase& failed : run.failures) {
+        obstacles.push_back(failed.path.string() + ": no update would make it pass; `test` without --update shows why");
+    }
+    try {
+        if (obstacles.empty()) {
+            write_updates(run.updated, outputs);
+        }
+    } catch (const Error& error) {
+        obstacles.emplace_back(error.what());
+    }
+    return obstacles;
 }
 
 }  // namespace lockstep

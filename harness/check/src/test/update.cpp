@@ -177,7 +177,7 @@ Update update_call(SavedCall call, const fs::path& path, const JsonNode& root, c
     return update;
 }
 
-void apply_updates(std::vector<Update>& updates, Outputs& outputs) {
+void write_updates(std::vector<Update>& updates, Outputs& outputs) {
     std::vector<Output> files;
     for (Update& update : updates) {
         if (!update.real_code.empty() && !exists(origin_beside(update.case_file))) {

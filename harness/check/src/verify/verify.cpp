@@ -99,10 +99,10 @@ void weigh_what_was_compared(Check& check, bool walked_all, const Leniency& leni
     if (check.failure || check.crashes.count != 0) {
         return;
     }
-    const std::uint64_t others = check.set_apart() + check.skipped_cases();
+    const std::uint64_t others = check.not_compared();
     if (check.compared == 0 && check.skipped.empty() && others != 0) {
-        throw Error(fmt::format("{}/{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
-                                check.game->name, check.routine->name, others));
+        throw Error(fmt::format("{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
+                                check.name(), others));
     }
     check.undecided = leniency.is_too_little(check.compared, others);
     check.exhaustive = walked_all && others == 0;

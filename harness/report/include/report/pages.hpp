@@ -11,7 +11,7 @@
 namespace lockstep::report {
 
 /// These two run the failures once more. If that goes wrong, the page says so.
-std::string verify_page(const Verification& run, const Leniency& leniency);
+std::string verify_page(const Verification& run);
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency);
 
 std::string compare_page(const TraceComparison& comparison, const Leniency& leniency);

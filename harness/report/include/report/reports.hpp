@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <string>
 
+#include "check/playback.hpp"
 #include "check/replay.hpp"
-#include "check/selection.hpp"
-#include "check/verify.hpp"
+#include "check/verification.hpp"
 
 namespace lockstep::report {
 
@@ -17,28 +17,13 @@ Json difference_json(const Difference& difference);
 std::string allowances_text(const Allowances& allowances, std::span<const Deviation> deviations);
 Json deviations_json(const Allowances& allowances, std::span<const Deviation> deviations);
 
-inline constexpr std::string_view too_little_compared = "that is too little for a pass, unless you give --allow-skips";
-
-struct Verification {
-    std::vector<Check> checks;  ///< Not empty, and all between the same two sides.
-    std::vector<SkippedRoutine> skipped;
-    bool list_missed_branches = false;
-    std::vector<Deviation> deviations;
-    Part part;
-    std::vector<SkippedRoutine> errors;  ///< Routines that could not be checked.
-    bool mostly_skipped = false;         ///< Counting the routines whose every case the port declined.
-
-    Allowances allowances() const;
-    bool differs() const;
-    /// Why a run that found no difference is no pass either: a message for each cause.
-    std::vector<std::string> obstacles() const;
-};
+/// For `run --explain`: the frame that has just been played, what the side said of it, and what it changed.
+std::string frame_text(const Game& game, const Values& before, const Playback& playback,
+                       const std::vector<std::string>& why);
 
 std::string verify_text(const Verification& run);
 std::string verify_json(const Verification& run);
 
-/// As Verification::obstacles.
-std::vector<std::string> obstacles_of(const TestRun& run);
 std::string test_text(const TestRun& run);
 std::string test_json(const TestRun& run);
 std::string test_junit(const TestRun& run);

@@ -29,7 +29,7 @@ std::vector<std::string> by_routine(const Verification& run,
     std::vector<std::string> lines;
     for (const Check& check : run.checks) {
         if (const std::vector<std::string> items = items_of(check); !items.empty()) {
-            lines.push_back(fmt::format("{}: {}", name_of(check), fmt::join(items, ", ")));
+            lines.push_back(fmt::format("{}: {}", check.name(), fmt::join(items, ", ")));
         }
     }
     return lines;
@@ -47,7 +47,7 @@ std::vector<std::string> what_the_reference_follows(const Verification& run) {
 }
 
 Case failure_case(const Check& check, const Failure& failure) {
-    Case one = case_of(name_of(check), failure.difference, check.original->name(), check.port->name());
+    Case one = case_of(check.name(), failure.difference, check.original->name(), check.port->name());
     one.about = fmt::format("{}{}Found in case {} of seed {}, and shrunk.", check.routine->about,
                             check.routine->about.empty() ? "" : ". ", grouped(check.cases()), check.seed);
     return one;
@@ -74,7 +74,8 @@ std::vector<std::string> names_of_files(const std::vector<std::filesystem::path>
 
 }  // namespace
 
-std::string verify_page(const Verification& run, const Leniency& leniency) {
+std::string verify_page(const Verification& run) {
+    const Leniency& leniency = run.leniency;
     const Allowances allowances = run.allowances();
     Page page = open_page("verify", run.differs(), allowances, run.obstacles(), summary_of(run));
     const Check& first = run.checks.front();
@@ -102,7 +103,7 @@ std::string verify_page(const Verification& run, const Leniency& leniency) {
     page.list("Not compared", by_routine(run, [](const Check& check) {
                   return std::vector(check.allowances.not_compared.begin(), check.allowances.not_compared.end());
               }));
-    page.allowances({.close = allowances.close, .deviations = allowances.deviations}, run.deviations);
+    page.allowances({.close = allowances.close, .deviations = allowances.deviations}, leniency.deviations);
     Rows skipped{{"routine", "reason"}};
     for (const SkippedRoutine& routine : run.skipped) {
         skipped.push_back({routine.game + '/' + routine.routine, routine.reason});
@@ -116,7 +117,7 @@ std::string verify_page(const Verification& run, const Leniency& leniency) {
 }
 
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency) {
-    const std::vector<std::string> obstacles = obstacles_of(run);
+    const std::vector<std::string> obstacles = run.obstacles();
     const bool only_recorded = !run.updated.empty() && tone_of(!run.failures.empty(), run.allowances) == Tone::good;
     Page page = only_recorded ? Page("test", Tone::plain, "Updated", summary_of(run))
                               : open_page("test", !run.failures.empty(), run.allowances, obstacles, summary_of(run));
