@@ -22,6 +22,8 @@ bool PlayedRows::next(Row& row) {
     row.ended = ended_;
     if (ended_) {
         row.result.outcome = {ended, "the run has ended"};
+    } else if (!row.result.outcome.completed()) {
+        stop_ = row.frame;
     }
     return true;
 }

@@ -45,12 +45,14 @@ public:
     PlayedRows(const Scenario& scenario, Player& player) : playback_(scenario, player) {}
 
     bool next(Row& row) override;
-    const Playback& playback() const { return playback_; }
+    /// The frame that it could not complete, if it has come to one.
+    std::optional<std::size_t> stop() const { return stop_; }
 
 private:
     Playback playback_;
     bool started_ = false;
     bool ended_ = false;
+    std::optional<std::size_t> stop_;
 };
 
 }  // namespace lockstep

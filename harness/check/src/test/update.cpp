@@ -49,10 +49,7 @@ Departure departure_of(const Scenario& scenario, const Side& side, std::span<con
             std::ranges::set_difference(differing, shown, std::back_inserter(departure.hidden_slots));
         }
     }
-    if (const Playback& played = rows.playback();
-        !played.now().outcome.completed() && reference_stop != played.frame()) {
-        departure.unplayable_frame = played.frame();
-    }
+    departure.unplayable_frame = rows.stop() == reference_stop ? std::nullopt : rows.stop();
     return departure;
 }
 
