@@ -1,4 +1,3 @@
 lockstep_layer(check PUBLIC lockstep_formats lockstep_sides)
 set_target_properties(lockstep_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(lockstep_check PRIVATE -Wno-shadow)
-set_source_files_properties(src/openggf_import.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,10 +9,3 @@ set_source_files_properties(src/command_line.cpp PROPERTIES
 add_executable(lockstep main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-# Where `lockstep test GAME` looks, from the program's folder.
-include(GNUInstallDirs)
-file(RELATIVE_PATH installed_recordings ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/lockstep/recordings)
-set_source_files_properties(src/included_recordings.cpp PROPERTIES
-    COMPILE_DEFINITIONS INSTALLED_RECORDINGS="${installed_recordings}")
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tests/recordings ${PROJECT_BINARY_DIR}/included-recordings SYMBOLIC)

@@ -17,3 +17,9 @@ endif()
 # GCC 12 loses track of the empty string that Boost.Wave shares, and thinks that it is freed.
 set_source_files_properties(src/sm64/import/c_constant.cpp src/sm64/import/c_preprocessor.cpp
     PROPERTIES COMPILE_OPTIONS -Wno-free-nonheap-object)
+
+# Where `lockstep test GAME` looks, from the program's folder.
+include(GNUInstallDirs)
+file(RELATIVE_PATH installed_recordings ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/lockstep/recordings)
+target_compile_definitions(lockstep_games PRIVATE INSTALLED_RECORDINGS="${installed_recordings}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tests/recordings ${PROJECT_BINARY_DIR}/included-recordings SYMBOLIC)

@@ -1,10 +1,9 @@
-// Each command's options, and the function that carries it out. Any of them may throw Error.
+// Each command is a function that declares its options, has them parsed, calls the layers below, and prints.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <ostream>
 #include <span>
 #include <string>
@@ -13,8 +12,7 @@
 
 #include "check/leniency.hpp"
 #include "formats/output.hpp"
-#include "formats/part.hpp"
-#include "search/options.hpp"
+#include "option.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::cli {
@@ -32,6 +30,8 @@ struct Context {
     std::chrono::seconds deadline = default_deadline;
     Leniency leniency;
     std::string report;  ///< The HTML page to write, if any.
+    /// Reads the command line into these options and the shared ones. It throws for a mistake, and for --help.
+    std::function<void(std::vector<Option> own, const std::vector<Shared>& shared)> parse;
 
     void say(std::string_view message) const;
     /// Says each, or the first few of many.
@@ -46,127 +46,19 @@ struct Context {
     void write_report(const std::function<std::string()>& make_page) const;
 };
 
-struct VerifyCommand {
-    std::vector<std::string> targets;
-    std::string original;
-    std::string port = "reference";
-    std::string world;
-    std::optional<std::uint64_t> cases;
-    std::uint64_t seed = 1;
-    std::string save;
-    Part part;
-    bool exhaustive = false;
-    std::string checkpoint;
-};
-
-struct RunCommand {
-    std::string scenario;
-    std::string side = "reference";
-    std::optional<std::string> explain;
-};
-
-struct TestCommand {
-    std::vector<std::string> paths;
-    std::string side = "reference";
-    bool each_frame = false;
-    bool update = false;
-    std::string junit;
-};
-
-struct CompareCommand {
-    std::string original;
-    std::string port;
-    std::string game;
-    std::vector<std::string> maps;
-    std::string frames;
-    std::string offset = "0";
-    std::string hex;
-};
-
-struct ScanCommand {
-    std::string subject;
-    std::string world;
-    bool brute_force = false;
-    std::vector<std::string> sweeps;
-    Part part;
-    std::string confirm;
-    std::string save;
-};
-
-struct ServeCommand {
-    std::string side = "reference";
-};
-
-struct ListCommand {
-    std::string target;
-};
-
-struct DisasmCommand {
-    std::string target;
-    std::string side = "stub";
-    std::uint64_t seed = 1;
-};
-
-struct InspectCommand {
-    std::string file;
-};
-
-struct ImportCommand {
-    std::string file;
-    std::string level;
-    std::optional<double> scale;
-    std::string world;
-    std::string frames;
-    std::vector<std::string> start;
-    std::string camera_yaw;
-    std::string lag;
-    std::optional<std::size_t> row;
-    std::string output;
-};
-
-struct ExportCommand {
-    std::string scenario;
-    std::string into;
-    std::size_t at = 0;
-    std::string camera_yaw;
-    std::optional<std::size_t> row;
-    std::string output;
-};
-
-struct SearchCommand {
-    std::string scenario;
-    std::optional<std::uint64_t> from;
-    search::Options options;
-    std::string confirm;
-    std::string output;
-};
-
-struct PlotCommand {
-    std::vector<std::string> scenarios;
-    std::vector<std::string> sides;  ///< Each plays every scenario. None means the reference.
-    std::vector<std::string> fields;
-    std::string frames;
-    std::string view;
-    std::string output;
-};
-
-struct CpuTestCommand {
-    std::string file;
-};
-
-Status execute(const VerifyCommand& command, const Context& context);
-Status execute(const RunCommand& command, const Context& context);
-Status execute(const TestCommand& command, const Context& context);
-Status execute(const CompareCommand& command, const Context& context);
-Status execute(const ScanCommand& command, const Context& context);
-Status execute(const ServeCommand& command, const Context& context);
-Status execute(const ListCommand& command, const Context& context);
-Status execute(const DisasmCommand& command, const Context& context);
-Status execute(const InspectCommand& command, const Context& context);
-Status execute(const ImportCommand& command, const Context& context);
-Status execute(const ExportCommand& command, const Context& context);
-Status execute(const SearchCommand& command, const Context& context);
-Status execute(const PlotCommand& command, const Context& context);
-Status execute(const CpuTestCommand& command, const Context& context);
+Status verify_command(const Context& context);
+Status run_command(const Context& context);
+Status test_command(const Context& context);
+Status compare_command(const Context& context);
+Status search_command(const Context& context);
+Status serve_command(const Context& context);
+Status scan_command(const Context& context);
+Status plot_command(const Context& context);
+Status list_command(const Context& context);
+Status disasm_command(const Context& context);
+Status inspect_command(const Context& context);
+Status import_command(const Context& context);
+Status export_command(const Context& context);
+Status cpu_test_command(const Context& context);
 
 }  // namespace lockstep::cli

@@ -4,10 +4,7 @@
 
 #include "commands.hpp"
 #include "formats/number.hpp"
-#include "formats/scenario_file.hpp"
-#include "frame_range.hpp"
 #include "games/games.hpp"
-#include "report/compare_report.hpp"
 #include "report/pages.hpp"
 
 namespace lockstep::cli {
@@ -40,10 +37,10 @@ ColumnMap parse_map(const std::string& text) {
     return map;
 }
 
-HexFiles parse_hex(const std::string& text) {
+HexFiles parse_hex_files(const std::string& text) {
     // In the order of HexFiles.
     constexpr std::array<std::string_view, 6> names{"", "auto", "original", "port", "both", "none"};
-    const auto* name = std::ranges::find(names, text);
+    const auto* const name = std::ranges::find(names, text);
     if (name == names.end()) {
         throw Error("--hex: " + unknown_name("choice", text, {names.begin() + 1, names.end()}));
     }
@@ -58,46 +55,41 @@ Value parse_offset(const std::string& text) {
     return *offset;
 }
 
-/// A trace names no world, but the scenario beside it does.
-void add_terrain(Film& film, std::filesystem::path trace) {
-    const std::filesystem::path beside = trace.replace_extension(".json");
-    if (std::error_code absent; film.game == nullptr || !std::filesystem::is_regular_file(beside, absent)) {
-        return;
-    }
-    try {
-        if (const Scenario scenario = CaseReader(all_games()).scenario(beside); scenario.game == film.game) {
-            film.world = scenario.world;
-            film.notes.push_back(fmt::format("The terrain is that of {}.", beside.string()));
-        }
-    } catch (const Error& error) {
-        film.notes.push_back(fmt::format("No terrain: {}", error.what()));
-    }
-}
-
 }  // namespace
 
-Status execute(const CompareCommand& command, const Context& context) {
-    CompareOptions options{.game = command.game.empty() ? nullptr : &find_game(all_games(), command.game),
-                           .frames = parse_frame_range("--frames", command.frames),
-                           .offset = parse_offset(command.offset),
-                           .hex = parse_hex(command.hex),
-                           .leniency = context.leniency,
-                           .film = !context.report.empty()};
-    note_input(command.original);
-    note_input(command.port);
+Status compare_command(const Context& context) {
+    std::string original;
+    std::string port;
+    std::vector<std::string> maps;
+    std::string hex;
+    CompareOptions options;
+    context.parse(
+        {file_argument("original", original),
+         file_argument("port", port),
+         {"--game", "GAME", "Whose types to use. Default: the one that fits the original's header",
+          [&](const std::string& name) { options.game = name.empty() ? nullptr : &find_game(name); }},
+         {"--map", "COLUMN[:BIT]=FIELD", "Read a column, or one bit of it, under another name", &maps, {.list = true}},
+         frames_option("Only these; either end may be left out", [&](Range frames) { options.frames = frames; }),
+         {"--offset", "N", "Pair the original's frame n with the port's n + N",
+          [&](const std::string& text) { options.offset = parse_offset(text); }},
+         {"--hex{auto}", "",
+          "Bare digits are hex in each file that looks it; or say which: --hex=original, port, both or none", &hex}},
+        {Shared::verdict, Shared::force, Shared::report, Shared::json});
+    std::ranges::transform(maps, std::back_inserter(options.maps), parse_map);
+    options.hex = parse_hex_files(hex);
+    options.leniency = context.leniency;
+    options.film = !context.report.empty();
+
+    note_input(original);
+    note_input(port);
     context.reserve_report();
-    std::ranges::transform(command.maps, std::back_inserter(options.maps), parse_map);
-    if (std::error_code absent; std::filesystem::equivalent(command.original, command.port, absent)) {
+    if (std::error_code absent; std::filesystem::equivalent(original, port, absent)) {
         context.say("warning: both traces are the same file, so agreement shows nothing");
     }
-    TraceComparison comparison = compare_traces(command.original, command.port, all_games(), options);
-    const std::vector<Deviation>& deviations = context.leniency.deviations;
-    context.out << (context.json ? report::compare_json(comparison, deviations)
-                                 : report::compare_text(comparison, deviations));
-    context.write_report([&] {
-        add_terrain(comparison.film.value(), command.original);
-        return report::compare_page(comparison, context.leniency);
-    });
+    const TraceComparison comparison = compare_traces(original, port, all_games(), options);
+    context.out << (context.json ? report::compare_json : report::compare_text)(comparison,
+                                                                                context.leniency.deviations);
+    context.write_report([&] { return report::compare_page(comparison, context.leniency); });
     return comparison.difference || comparison.allowances.has_needless_deviation() ? Status::differed : Status::done;
 }
 

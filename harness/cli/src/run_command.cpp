@@ -4,8 +4,8 @@
 
 #include "check/playback.hpp"
 #include "commands.hpp"
+#include "formats/frame_range.hpp"
 #include "formats/scenario_file.hpp"
-#include "frame_range.hpp"
 #include "games/games.hpp"
 #include "report/reports.hpp"
 
@@ -44,15 +44,14 @@ void print_explanations(const Scenario& scenario, const std::string& frames, Pla
     }
 }
 
-}  // namespace
-
-Status execute(const RunCommand& command, const Context& context) try {
-    const Scenario scenario = CaseReader(all_games()).scenario(command.scenario);
-    const auto choice = context.side(command.side);
+Status play(const std::string& path, const std::string& side, const std::optional<std::string>& explain,
+            const Context& context) {
+    const Scenario scenario = CaseReader(all_games()).scenario(path);
+    const auto choice = context.side(side);
     const auto player = entered(choice->require(*scenario.game, scenario.game->frame()).player(), scenario.world);
     Playback playback(scenario, *player);
-    if (command.explain) {
-        print_explanations(scenario, *command.explain, playback, context.out);
+    if (explain) {
+        print_explanations(scenario, *explain, playback, context.out);
     } else {
         write_trace(scenario.game->fields, playback, scenario.game->columns(scenario.world),
                     [&](const std::string& lines) { context.out << lines; });
@@ -62,11 +61,30 @@ Status execute(const RunCommand& command, const Context& context) try {
         return Status::done;
     }
     context.out.flush();
-    context.say(
-        fmt::format("{}: stopped at frame {}: {}: {}", command.scenario, playback.frame(), last.exit, last.cause));
+    context.say(fmt::format("{}: stopped at frame {}: {}: {}", path, playback.frame(), last.exit, last.cause));
     return Status::stopped_early;
-} catch (const Skipped& skipped) {
-    throw Error(fmt::format("{}: {} skipped it: {}", command.scenario, command.side, skipped.what()));
+}
+
+}  // namespace
+
+Status run_command(const Context& context) {
+    std::string path;
+    std::string side = "reference";
+    std::optional<std::string> explain;
+    context.parse({file_argument("scenario", path),
+                   side_option("--on", side),
+                   {"--explain",
+                    "FRAMES",
+                    "Say why things happened, in place of the trace: 12, 10..14,30 or all",
+                    into(explain),
+                    {.implied = "all"}}},
+                  {Shared::limits});
+
+    try {
+        return play(path, side, explain, context);
+    } catch (const Skipped& skipped) {
+        throw Error(fmt::format("{}: {} skipped it: {}", path, side, skipped.what()));
+    }
 }
 
 }  // namespace lockstep::cli

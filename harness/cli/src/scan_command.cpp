@@ -8,14 +8,31 @@
 
 namespace lockstep::cli {
 
-Status execute(const ScanCommand& command, const Context& context) try {
-    search::ScanRequest request = search::open_scan(command.subject, command.world, command.sweeps, all_games());
+Status scan_command(const Context& context) {
+    std::string subject;
+    std::string world;
+    bool brute_force = false;
+    std::vector<std::string> sweeps;
+    std::string confirm;
+    std::string save;
+    Part part;
+    context.parse(
+        {{"what", "WHAT", "pedro or invisible-walls", &subject, {.required = true}},
+         file_argument("world", world),
+         {"--brute-force", "", "Ask the game about every column. The result is the same", &brute_force},
+         {"--sweep", "OBJECT.yaw=A..B:STEP", "Scan each pose of an object's x, y, z, pitch, yaw or roll", &sweeps},
+         {"--confirm", "SIDE", "Check each witness on stub, rom:FILE, exec:COMMAND or lib:FILE", &confirm},
+         {"--save", "DIR", "Write a scenario there for each edge and hover spot", &save},
+         shard_option(part)},
+        {Shared::threads, Shared::limits, Shared::force, Shared::report, Shared::json});
+
+    search::ScanRequest request = search::open_scan(subject, world, sweeps, all_games());
     context.warn(request.game.warnings_on(request.sweep.world()));
-    request.method = {.brute_force = command.brute_force, .threads = context.threads};
-    request.part = command.part;
-    request.save = command.save;
+    request.method = {.brute_force = brute_force, .threads = context.threads};
+    request.part = part;
+    request.save = save;
     request.outputs = &context.outputs;
-    const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
+    const auto choice = confirm.empty() ? nullptr : context.side(confirm);
     if (choice) {
         for (const std::string_view routine : request.scan.routines) {
             request.confirm = &choice->require(request.game, request.game.routine(routine));
@@ -40,12 +57,14 @@ Status execute(const ScanCommand& command, const Context& context) try {
         }
         return context.out.good();
     };
-    search::run_scan(request, [&](const search::Listing& listing) { return print(report.add(listing)); });
+    try {
+        search::run_scan(request, [&](const search::Listing& listing) { return print(report.add(listing)); });
+    } catch (const Skipped& skipped) {
+        throw Error(fmt::format("{}: {} skipped it: {}", world, confirm, skipped.what()));
+    }
     print(report.finish());
     context.write_report([&] { return report.page(); });
     return report.all_confirmed() ? Status::done : Status::differed;
-} catch (const Skipped& skipped) {
-    throw Error(fmt::format("{}: {} skipped it: {}", command.world, command.confirm, skipped.what()));
 }
 
 }  // namespace lockstep::cli

@@ -6,17 +6,47 @@
 
 namespace lockstep::cli {
 
-Status execute(const SearchCommand& command, const Context& context) {
-    search::Request request{
-        .scenario_file = command.scenario,
-        .scenario = CaseReader(all_games()).beginning(command.scenario, JsonDocument(command.scenario).root()),
-        .options = command.options,
-        .threads = context.threads,
-        .output = command.output,
-        .outputs = context.outputs,
-        .games = all_games()};
-    request.options.from = command.from;
-    const auto choice = command.confirm.empty() ? nullptr : context.side(command.confirm);
+Status search_command(const Context& context) {
+    constexpr std::int64_t longest_search = 100'000'000;
+    std::string scenario;
+    std::string output;
+    std::string confirm;
+    search::Options options;
+    context.parse(
+        {file_argument("scenario", scenario, "A scenario, or a world"),
+         output_option("The longer scenario to write", output),
+         {"--goal", "EXPRESSION", "As in: forward_vel < -200 and y > 500", into(options.goal)},
+         {"--maximize", "FIELD", "Among the states that meet the goal, if any", into(options.maximize)},
+         {"--minimize", "FIELD", "Likewise", into(options.minimize)},
+         number_option("--from", 0, most_frames, "Go on from this frame of the scenario. Default: its last",
+                       options.from),
+         {"--moves", "LIST", "As in: left|right?+a?,down. Default: the game's", into(options.moves)},
+         {"--bins", "LIST", "As in: x/16,y/16,in_air. Default: the game's", into(options.bins)},
+         {"--progress", "EXPRESSION", "Prefer states that are near to meeting this, not the goal",
+          into(options.progress)},
+         {"--method", "NAME", "breadth-first, best-first or scattershot. Default: all, in turns",
+          [&](const std::string& name) { options.method = search::parse_method(name); }},
+         number_option("--frames", 1, most_frames, "The most that a route may add. Default: 10000", options.frames),
+         number_option("--seconds", 1, longest_search, "Stop after this long. Default: 60, unless --steps is given",
+                       options.seconds),
+         number_option("--steps", 1, largest_count, "Stop after playing this many frames in all, which is repeatable",
+                       options.steps),
+         {"--memory", "SIZE", "For the states that it keeps, as in 512M or 8G. Default: 2G",
+          [&](const std::string& size) { options.memory = search::parse_memory(size); }},
+         {"--checkpoint", "FILE", "Keep the search there, and resume it if the file exists", &options.checkpoint},
+         {"--confirm", "SIDE", "Replay the result there too: rom:FILE, exec:COMMAND or lib:FILE", &confirm},
+         seed_option(options.seed),
+         shard_option(options.part)},
+        {Shared::threads, Shared::limits, Shared::force, Shared::report, Shared::json});
+
+    search::Request request{.scenario_file = scenario,
+                            .scenario = CaseReader(all_games()).beginning(scenario, JsonDocument(scenario).root()),
+                            .options = options,
+                            .threads = context.threads,
+                            .output = output,
+                            .outputs = context.outputs,
+                            .games = all_games()};
+    const auto choice = confirm.empty() ? nullptr : context.side(confirm);
     if (choice) {
         request.confirm = &choice->require(*request.scenario.game, request.scenario.game->frame());
         if (request.confirm->is_reference()) {

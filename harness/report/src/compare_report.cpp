@@ -1,5 +1,3 @@
-#include "report/compare_report.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>

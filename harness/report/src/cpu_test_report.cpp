@@ -1,8 +1,7 @@
-#include "report/cpu_test_report.hpp"
-
 #include <fmt/format.h>
 
 #include "formats/json_output.hpp"
+#include "report/reports.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {

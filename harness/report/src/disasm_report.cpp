@@ -1,10 +1,9 @@
-#include "report/disasm_report.hpp"
-
 #include <algorithm>
 
 #include <fmt/ranges.h>
 
 #include "formats/json_output.hpp"
+#include "report/reports.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {

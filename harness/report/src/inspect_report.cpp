@@ -1,16 +1,15 @@
-#include "report/inspect_report.hpp"
-
 #include <algorithm>
 
 #include <fmt/ranges.h>
 
 #include "formats/json_output.hpp"
+#include "report/reports.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
 
 std::string inspect_text(const FileDescription& file) {
-    std::vector<Fact> facts{{"kind", file.kind}, {"game", file.game != nullptr ? file.game->name : ""}};
+    std::vector<Fact> facts{{"kind", file.kind}, {"game", file.game}};
     facts.insert(facts.end(), file.facts.begin(), file.facts.end());
     for (const auto& [name, value] : file.counts) {
         facts.push_back({name, value ? grouped(*value) : "none"});
@@ -32,7 +31,7 @@ std::string inspect_text(const FileDescription& file) {
 }
 
 std::string inspect_json(const FileDescription& file) {
-    Json json{{"kind", file.kind}, {"game", file.game != nullptr ? Json(file.game->name) : Json()}};
+    Json json{{"kind", file.kind}, {"game", file.game.empty() ? Json() : Json(file.game)}};
     for (const auto& [name, value] : file.facts) {
         json[name] = value;
     }

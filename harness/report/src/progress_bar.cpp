@@ -32,8 +32,7 @@ std::size_t usable_width() {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col - 1U : 79;
 }
 
-}  // namespace
-
+/// `[########............]  40%  1.2M frames/s  best: x 512`, cut to `width`.
 std::string progress_line(double fraction, double rate, std::string_view unit, std::string_view best,
                           std::size_t width) {
     constexpr std::size_t cells = 20;
@@ -42,6 +41,8 @@ std::string progress_line(double fraction, double rate, std::string_view unit, s
                                          percent, rounded(rate), unit, printable(best.substr(0, best.find('\n'))));
     return fmt::format("{:.{}}", line, width);
 }
+
+}  // namespace
 
 ProgressBar::ProgressBar(std::ostream& err, std::string unit)
     : err_(err),

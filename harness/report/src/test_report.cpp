@@ -87,12 +87,7 @@ std::string advice(const TestRun& run) {
 }  // namespace
 
 std::string what_differs(const Difference& difference) {
-    std::vector<std::string> fields;
-    if (difference.original.exit != difference.port.exit) {
-        fields.emplace_back("exit");
-    }
-    std::ranges::transform(difference.fields, std::back_inserter(fields), &FieldDifference::name);
-    return fmt::to_string(fmt::join(fields, ", "));
+    return fmt::to_string(fmt::join(difference.names(), ", "));
 }
 
 std::string summary_of(const TestRun& run, std::string_view where) {

@@ -68,12 +68,8 @@ std::string one_line(std::string_view text) {
     return escaped(text, Escapes::one_line);
 }
 
-std::string printable_json(std::string_view json) {
-    return escaped(json, Escapes::json);
-}
-
 std::string json_report(const Json& json) {
-    return printable_json(json_line(json)) + '\n';
+    return escaped(json_line(json), Escapes::json) + '\n';
 }
 
 std::string xml_text(std::string_view text) {

@@ -265,11 +265,8 @@ Movie read(const std::string& name, std::string_view contents) {
     read_log(movie, name, lines);
     const char* usual_rate = movie.console == Console::other ? "" : "60 Hz";
     movie.facts.push_back({"video", header.is_set("pal") ? "50 Hz" : usual_rate});
-    if (header.is_set("startsfromsavestate") || !find_member(name, zip, "core").empty()) {
-        note_origin(movie, Origin::savestate);
-    } else {
-        note_origin(movie, header.is_set("startsfromsaveram") ? Origin::saved_game : Origin::power_on);
-    }
+    note_origin(movie, header.is_set("startsfromsavestate") || !find_member(name, zip, "core").empty(),
+                header.is_set("startsfromsaveram"));
     return movie;
 }
 

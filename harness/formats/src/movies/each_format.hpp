@@ -25,10 +25,10 @@ inline constexpr std::string_view magic = "Gens Movie";
 Movie read(const std::string& name, std::string_view contents);
 }  // namespace gmv
 
-enum class Origin { power_on, saved_game, savestate };
+inline constexpr const char* ends_within_a_frame = "the movie ends in part of a frame, which is left out";
 
 /// Adds the fact, and a warning for a savestate.
-void note_origin(Movie& movie, Origin origin);
+void note_origin(Movie& movie, bool from_savestate, bool with_saved_game);
 
 /// Adds the first controller's next frame.
 void add_frame(Movie& movie, const Pad& pad, bool has_input);

@@ -38,7 +38,7 @@ Movie read(const std::string& name, std::string_view contents) {
     if (version >= 'A') {
         movie.facts.push_back({"video", (flags & fifty_hertz) != 0 ? "50 Hz" : "60 Hz"});
     }
-    note_origin(movie, (flags & needs_savestate) != 0 ? Origin::savestate : Origin::power_on);
+    note_origin(movie, (flags & needs_savestate) != 0, false);
 
     std::string_view body = contents.substr(header_size);
     require_within_limit(name, body.size() / frame_size);
@@ -52,7 +52,7 @@ Movie read(const std::string& name, std::string_view contents) {
         movie.others_play = movie.others_play || (pressed & others) != 0;
     }
     if (!body.empty()) {
-        movie.warnings.emplace_back("the movie ends in part of a frame, which is left out");
+        movie.warnings.emplace_back(ends_within_a_frame);
     }
     return movie;
 }

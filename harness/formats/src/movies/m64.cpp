@@ -114,7 +114,7 @@ Body find_body(const std::string& name, std::string_view file) {
                                             claimed, stored, body.samples));
     }
     if (body.samples % body.controllers != 0 || (file.size() - body.begin) % sample_size != 0) {
-        body.warnings.emplace_back("the movie ends in part of a frame, which is left out");
+        body.warnings.emplace_back(ends_within_a_frame);
     }
     require_within_limit(name, body.frames());
     return body;
@@ -169,11 +169,7 @@ void note_header(Movie& movie, std::string_view file, const Body& body) {
                    {"controllers", fmt::to_string(body.controllers)},
                    {"video", fmt::format("{} Hz", slot::hertz.number(file))}};
     const std::uint32_t start = slot::start.number(file);
-    if ((start & (from_savestate | from_existing_savestate)) != 0) {
-        note_origin(movie, Origin::savestate);
-    } else {
-        note_origin(movie, (start & from_saved_game) != 0 ? Origin::saved_game : Origin::power_on);
-    }
+    note_origin(movie, (start & (from_savestate | from_existing_savestate)) != 0, (start & from_saved_game) != 0);
     note_extensions(movie, file);
 }
 

@@ -1,15 +1,17 @@
 #include "formats/movies/movie.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "each_format.hpp"
 #include "formats/csv.hpp"
 #include "formats/json.hpp"
 #include "formats/packed_file.hpp"
 #include "model/scenario.hpp"
+#include "model/words.hpp"
 
 namespace lockstep::movies {
 namespace {
@@ -36,16 +38,9 @@ std::optional<Format> format_of(const std::string& name, std::string_view conten
 }
 
 std::optional<Movie> read_unpacked(const std::string& name, std::string_view contents) {
+    constexpr std::array readers{m64::read, bk2::read, gmv::read};
     const std::optional<Format> format = format_of(name, contents);
-    if (!format) {
-        return std::nullopt;
-    }
-    switch (*format) {
-        case Format::m64: return m64::read(name, contents);
-        case Format::bk2: return bk2::read(name, contents);
-        case Format::gmv: break;
-    }
-    return gmv::read(name, contents);
+    return format ? std::optional(readers.at(static_cast<std::size_t>(*format))(name, contents)) : std::nullopt;
 }
 
 /// Nothing if the contents are a movie themselves.
@@ -57,12 +52,8 @@ std::optional<PackedFile> movie_inside(const std::string& name, std::string_view
 }  // namespace
 
 std::string_view extension_of(Format format) {
-    switch (format) {
-        case Format::m64: return ".m64";
-        case Format::bk2: return ".bk2";
-        case Format::gmv: break;
-    }
-    return ".gmv";
+    constexpr std::array extensions{".m64", ".bk2", ".gmv"};
+    return extensions.at(static_cast<std::size_t>(format));
 }
 
 std::optional<Format> format_named_by(const std::filesystem::path& file) {
@@ -77,6 +68,45 @@ std::optional<Format> format_named_by(const std::filesystem::path& file) {
 
 bool Movie::is_of(const Game& game) const {
     return game.controller && game.controller->console == console && bare_title(title) == bare_title(game.title);
+}
+
+std::vector<std::string> Movie::warnings_for(const Game& game, const std::string& name) const {
+    const Controller& controller = *game.controller;
+    if (console != controller.console) {
+        throw Error(fmt::format("{}: the movie's console is {}, but that of {} is {}", name, platform, game.name,
+                                name_of(controller.console)));
+    }
+    std::vector<std::string> all = warnings;
+    if (!title.empty() && !is_of(game)) {
+        all.push_back(fmt::format("the movie is of {}, not of {}", in_quotes(title), game.title));
+    } else if (release && controller.release && release != controller.release) {
+        all.push_back(fmt::format("the movie is of another release or a hack (checksum {:08X}); {} follows {}",
+                                  release->checksum, game.name, game.follows));
+    }
+    return all;
+}
+
+std::string Movie::other_buttons(std::span<const std::size_t> frames, std::uint16_t mask) const {
+    std::vector<std::string> pieces;
+    for (const Button& button : buttons_of(console)) {
+        if ((button.bit & mask) != 0) {
+            continue;
+        }
+        std::vector<std::size_t> pressed;
+        std::ranges::copy_if(frames, std::back_inserter(pressed), [&](std::size_t frame) {
+            return frame < pads.size() && (pads[frame].buttons & button.bit) != 0;
+        });
+        if (!pressed.empty()) {
+            pieces.push_back(fmt::format("{} on {}", button.name, listed(pressed, "frame", 3)));
+        }
+    }
+    return fmt::to_string(fmt::join(pieces, "; "));
+}
+
+std::string Movie::resets_within(std::size_t first, std::size_t last) const {
+    const std::span<const std::size_t> within(std::ranges::lower_bound(resets, first),
+                                              std::ranges::upper_bound(resets, last));
+    return within.empty() ? "" : listed(within, "frame");
 }
 
 std::optional<Movie> read_movie(const std::string& name, std::string_view contents) {
@@ -95,12 +125,13 @@ std::string spliced(const std::string& name, std::string_view contents, const Sp
     return movie.starts_with(m64::magic) ? m64::spliced(name, movie, splice) : bk2::spliced(name, movie, splice);
 }
 
-void note_origin(Movie& movie, Origin origin) {
-    if (origin == Origin::savestate) {
+void note_origin(Movie& movie, bool from_savestate, bool with_saved_game) {
+    movie.from_savestate = from_savestate;
+    if (from_savestate) {
         movie.facts.push_back({"start", "savestate"});
         movie.warnings.emplace_back("the movie starts from a savestate, which lockstep does not read");
     } else {
-        movie.facts.push_back({"start", origin == Origin::power_on ? "power-on" : "power-on, with a saved game"});
+        movie.facts.push_back({"start", with_saved_game ? "power-on, with a saved game" : "power-on"});
     }
 }
 

@@ -1,6 +1,9 @@
 #include "formats/movies/pad.hpp"
 
 #include <array>
+#include <vector>
+
+#include <fmt/ranges.h>
 
 namespace lockstep::movies {
 namespace {
@@ -56,6 +59,16 @@ std::string_view name_of(Console console) {
         case Console::other: break;
     }
     return "unknown";
+}
+
+std::string button_names(Console console, unsigned bits) {
+    std::vector<std::string_view> names;
+    for (const Button& button : buttons_of(console)) {
+        if ((bits & button.bit) != 0) {
+            names.push_back(button.name);
+        }
+    }
+    return fmt::to_string(fmt::join(names, ", "));
 }
 
 }  // namespace lockstep::movies

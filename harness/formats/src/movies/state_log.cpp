@@ -1,12 +1,12 @@
-#include "formats/movies/state_log.hpp"
+#include "state_log.hpp"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include <fmt/ranges.h>
 
 #include "formats/cell.hpp"
+#include "formats/json_output.hpp"
 #include "formats/logged_value.hpp"
 #include "formats/number.hpp"
 #include "formats/state_json.hpp"
@@ -117,22 +117,19 @@ std::size_t find_column(Log& log, const std::string& given, const Field& field) 
     return *column;
 }
 
-/// By field, each as a scenario would have it.
-using StartMembers = std::map<std::string, std::string>;
-
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
     return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 /// What is no number goes on as text, which may be a name, and otherwise gets the scenario reader's complaint.
-std::string member_of(std::string_view text, const Field& field, UnmodelledBits& unmodelled) {
+Json member_of(std::string_view text, const Field& field, UnmodelledBits& unmodelled) {
     if (field.type == Type::f32) {
         const auto number = parse_float(text.substr(text.starts_with('+') ? 1 : 0));
-        return number ? value_json(field.type, from_float(*number)) : json_string(text);
+        return number ? json_of(field.type, from_float(*number)) : Json(text);
     }
     if (text == "true" || text == "false") {
-        return std::string(text);
+        return text == "true";
     }
     const auto number = parse_whole(text, field);
     if (!number && looks_like_bare_hex(text)) {
@@ -141,10 +138,10 @@ std::string member_of(std::string_view text, const Field& field, UnmodelledBits&
                         "zeros",
                         field.name, in_quotes(text)));
     }
-    return number ? fmt::to_string(unmodelled.drop(field, *number)) : json_string(text);
+    return number ? Json(unmodelled.drop(field, *number)) : Json(text);
 }
 
-void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& members, UnmodelledBits& unmodelled) {
+void add_pairs(std::string_view pairs, const Fields& fields, Json& members, UnmodelledBits& unmodelled) {
     while (!trimmed(pairs).empty()) {
         const std::string_view pair = pairs.substr(0, pairs.find(','));
         pairs.remove_prefix(std::min(pair.size() + 1, pairs.size()));
@@ -165,7 +162,7 @@ void add_pairs(std::string_view pairs, const Fields& fields, StartMembers& membe
 
 /// Returns the columns that are no field.
 std::vector<std::string> add_row(const std::string& path, const Fields& fields, const Alignment& alignment,
-                                 StartMembers& members, UnmodelledBits& unmodelled) {
+                                 Json& members, UnmodelledBits& unmodelled) {
     Log log(path);
     std::vector<std::string> unused = log.table().header();
     std::vector<std::pair<const Field*, std::size_t>> columns;
@@ -185,7 +182,7 @@ std::vector<std::string> add_row(const std::string& path, const Fields& fields, 
                 const bool any_sign = field->modelled_bits || (field->type == Type::i16 && !field->range);
                 const Value value =
                     log.value(column, *field, any_sign ? either_sign(field->type) : accepted_range(*field));
-                members[field->name] = value_json(field->type, unmodelled.drop(*field, wrap_to(field->type, value)));
+                members[field->name] = json_of(field->type, unmodelled.drop(*field, wrap_to(field->type, value)));
             }
         }
     });
@@ -209,7 +206,7 @@ std::string log_of_column(const std::string& given) {
 
 GivenStart gather_start(const Game& game, const World& world, std::span<const std::string> given,
                         const Alignment& alignment, std::uint16_t held) {
-    StartMembers members;
+    Json members = Json::object();
     UnmodelledBits unmodelled;
     std::string log;
     for (const std::string& one : given) {
@@ -226,16 +223,13 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
         start.unused = add_row(log, game.fields, alignment, members, unmodelled);
     }
     std::ranges::copy(unmodelled.names(), std::back_inserter(start.unused));
-    members.emplace("held", fmt::to_string(held));
-    std::vector<std::string> pieces;
+    members.emplace("held", held);
     for (const Field& field : game.fields) {
-        if (const auto member = members.find(field.name); member != members.end()) {
-            pieces.push_back(json_string(field.name) + ": " + member->second);
-        } else if (field.role == Role::column) {
+        if (field.role == Role::column && !members.contains(field.name)) {
             start.defaulted.push_back(field.name);
         }
     }
-    const JsonDocument document(fmt::format(R"({{"start": {{{}}}}})", fmt::join(pieces, ", ")), "--start");
+    const JsonDocument document(json_line({{"start", members}}), "--start");
     start.state = read_start(game, world, document.root(), "start");
     return start;
 }

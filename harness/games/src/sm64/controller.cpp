@@ -76,11 +76,18 @@ std::optional<double> cost_of(const Stick& wanted, port::Angle yaw, float magnit
     return arc_squared(wanted, yaw) + excess * excess + (same_sine ? 0 : step);
 }
 
-movies::AimedStick aim(const Input& input, std::int16_t camera_yaw) {
-    const port::Angle camera(camera_yaw);
+Input read_stick(const movies::Pad& pad, std::int16_t camera_yaw) {
+    return {.axes = {pad.x, pad.y, camera_yaw}};
+}
+
+movies::AimedStick aim(const Input& input, std::optional<std::int16_t> camera_yaw) {
+    movies::AimedStick best{wrap<i8>(input.axes[0]), wrap<i8>(input.axes[1])};
+    if (!camera_yaw || *camera_yaw == input.axes[2]) {
+        return best;
+    }
+    const port::Angle camera(*camera_yaw);
     const Stick wanted = as_read(input.axes[0], input.axes[1], port::Angle(input.axes[2]));
-    movies::AimedStick best{wanted.x, wanted.y};
-    if (wanted.magnitude == 0 || camera_yaw == input.axes[2]) {
+    if (wanted.magnitude == 0) {
         return best;
     }
     static const std::vector<Stick> sticks = distinct_sticks();
@@ -111,6 +118,7 @@ std::shared_ptr<const Controller> controller() {
     return std::make_shared<const Controller>(Controller{.console = movies::Console::nintendo_64,
                                                          .video_frames = 2,
                                                          .release = movies::Release{0x635A2BFF, 'E'},
+                                                         .read_stick = read_stick,
                                                          .aim = aim});
 }
 

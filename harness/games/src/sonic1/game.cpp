@@ -8,6 +8,7 @@
 #include "sonic1/binding.hpp"
 #include "sonic1/cases.hpp"
 #include "sonic1/controller.hpp"
+#include "sonic1/openggf.hpp"
 #include "sonic1/port.hpp"
 #include "sonic1/rom.hpp"
 #include "sonic1/terrain_generator.hpp"
@@ -182,6 +183,7 @@ Game describe() {
         .search_space = sonic1_space,
         .artist = sonic1_artist(),
         .controller = controller(),
+        .trace_importer = openggf::importer(),
     });
     add_fields(core);
     add_trigonometry(core);

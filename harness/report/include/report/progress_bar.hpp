@@ -10,10 +10,6 @@
 
 namespace lockstep::report {
 
-/// `[########............]  40%  1.2M frames/s  best: x 512`, cut to `width`.
-std::string progress_line(double fraction, double rate, std::string_view unit, std::string_view best,
-                          std::size_t width);
-
 /// Silent unless `err` is std::cerr and that is a terminal, and for work that ends within half a second.
 class ProgressBar {
 public:

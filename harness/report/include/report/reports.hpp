@@ -4,9 +4,13 @@
 #include <filesystem>
 #include <string>
 
+#include "check/compare.hpp"
+#include "check/cpu_test.hpp"
 #include "check/playback.hpp"
 #include "check/replay.hpp"
 #include "check/verification.hpp"
+#include "formats/import.hpp"
+#include "sides/watcher.hpp"
 
 namespace lockstep::report {
 
@@ -31,5 +35,24 @@ std::string test_junit(const TestRun& run);
 /// All the games if the target has none.
 std::string list_text(std::span<const Game> games, const Target& target);
 std::string list_json(std::span<const Game> games, const Target& target);
+
+std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations);
+std::string compare_json(const TraceComparison& comparison, std::span<const Deviation> deviations);
+
+struct Disassembly {
+    const Game* game;
+    const Routine* routine;
+    const Side* side;
+    Observation seen;
+};
+
+std::string disasm_text(std::span<const Disassembly> routines);
+std::string disasm_json(std::span<const Disassembly> routines);
+
+std::string inspect_text(const FileDescription& file);
+std::string inspect_json(const FileDescription& file);
+
+std::string cpu_test_text(const CpuTestResult& result);
+std::string cpu_test_json(const CpuTestResult& result);
 
 }  // namespace lockstep::report

@@ -15,9 +15,7 @@ namespace lockstep::report {
 std::string printable(std::string_view text);
 /// The same, and the newline too, so that it cannot forge a line of a report.
 std::string one_line(std::string_view text);
-/// The same characters as JSON's own escapes, which leaves its meaning as it is.
-std::string printable_json(std::string_view json);
-/// What --json prints: one line, with those escapes.
+/// What --json prints: one line, with the same characters as JSON's own escapes, which leaves its meaning as it is.
 std::string json_report(const Json& json);
 
 /// `one_line` and `printable`, for XML and HTML: as content, or as an attribute's value.

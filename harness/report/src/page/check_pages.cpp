@@ -1,25 +1,28 @@
 // The pages of verify, test and compare.
 #include <set>
 
+#include "formats/scenario_file.hpp"
+#include "games/games.hpp"
 #include "page/page.hpp"
 #include "report/pages.hpp"
 
 namespace lockstep::report {
 namespace {
 
-/// A run with no difference fails if a known deviation is no longer needed.
-std::string_view verdict_of(Tone tone, bool differs) {
-    if (tone == Tone::bad) {
-        return differs ? "Differs" : "A deviation is no longer needed";
+std::pair<Tone, std::string_view> verdict_on(bool differs, bool has_obstacles, const Allowances& allowances) {
+    if (differs || has_obstacles) {
+        return {Tone::bad, differs ? "Differs" : "Undecided"};
     }
-    return tone == Tone::good ? "Agrees" : "Close, but not exact";
+    if (allowances.has_needless_deviation()) {
+        return {Tone::bad, "A deviation is no longer needed"};
+    }
+    return allowances.exact() ? std::pair(Tone::good, "Agrees") : std::pair(Tone::close, "Close, but not exact");
 }
 
 Page open_page(std::string_view command, bool differs, const Allowances& allowances,
-               const std::vector<std::string>& obstacles, const std::string& summary) {
-    const bool undecided = !differs && !obstacles.empty();
-    const Tone tone = undecided ? Tone::bad : tone_of(differs, allowances);
-    Page page(command, tone, undecided ? "Undecided" : verdict_of(tone, differs), summary);
+               const std::vector<std::string>& obstacles, std::string_view summary) {
+    const auto [tone, verdict] = verdict_on(differs, !obstacles.empty(), allowances);
+    Page page(command, tone, verdict, summary);
     page.list("What could not be checked", obstacles);
     return page;
 }
@@ -68,8 +71,20 @@ Case failure_case(const FailedCase& failed, const std::string& side, CaseFilmer*
     return one;
 }
 
-std::vector<std::string> names_of_files(const std::vector<std::filesystem::path>& paths) {
-    return {paths.begin(), paths.end()};
+/// A trace names no world, but the scenario beside it does.
+void add_terrain(Film& film, std::filesystem::path trace) {
+    const std::filesystem::path beside = trace.replace_extension(".json");
+    if (std::error_code absent; film.game == nullptr || !std::filesystem::is_regular_file(beside, absent)) {
+        return;
+    }
+    try {
+        if (const Scenario scenario = CaseReader(all_games()).scenario(beside); scenario.game == film.game) {
+            film.world = scenario.world;
+            film.notes.push_back(fmt::format("The terrain is that of {}.", beside.string()));
+        }
+    } catch (const Error& error) {
+        film.notes.push_back(fmt::format("No terrain: {}", error.what()));
+    }
 }
 
 }  // namespace
@@ -118,7 +133,8 @@ std::string verify_page(const Verification& run) {
 
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency) {
     const std::vector<std::string> obstacles = run.obstacles();
-    const bool only_recorded = !run.updated.empty() && tone_of(!run.failures.empty(), run.allowances) == Tone::good;
+    const bool only_recorded =
+        !run.updated.empty() && verdict_on(!run.failures.empty(), false, run.allowances).first == Tone::good;
     Page page = only_recorded ? Page("test", Tone::plain, "Updated", summary_of(run))
                               : open_page("test", !run.failures.empty(), run.allowances, obstacles, summary_of(run));
     page.fact("Oracle", "the trace beside each scenario, or what a saved call expects");
@@ -153,20 +169,21 @@ std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& le
     std::ranges::transform(run.updated, std::back_inserter(updated),
                            [](const Update& update) { return update.output.path; });
     page.list("Updated", updated);
-    page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model ends", names_of_files(run.passes));
+    page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model ends",
+              {run.passes.begin(), run.passes.end()});
     return page.html();
 }
 
 std::string compare_page(const TraceComparison& comparison, const Leniency& leniency) {
-    const bool differs = comparison.difference.has_value();
-    const Tone tone = tone_of(differs, comparison.allowances);
     const std::string summary = summary_of(comparison);
-    Page page("compare", tone, verdict_of(tone, differs), summary.substr(summary.find(": ") + 2));
+    Page page = open_page("compare", comparison.difference.has_value(), comparison.allowances, {},
+                          summary.substr(summary.find(": ") + 2));
     page.fact("Original", comparison.original.name);
     std::error_code absent;
     const bool same_file = std::filesystem::equivalent(comparison.original.name, comparison.port.name, absent);
     page.fact("Port", comparison.port.name + (same_file ? ": the same file, so agreement shows nothing" : ""));
     Case one{.film = comparison.film};
+    add_terrain(one.film.value(), comparison.original.name);
     if (const auto& difference = comparison.difference) {
         one.heading = fmt::format("First difference, on frame {}", difference->at.frame);
         one.mark = difference->at.frame;

@@ -63,13 +63,6 @@ Case case_of(std::string title, const Difference& difference, std::string_view o
     return one;
 }
 
-Tone tone_of(bool differs, const Allowances& allowances) {
-    if (differs || allowances.has_needless_deviation()) {
-        return Tone::bad;
-    }
-    return allowances.exact() ? Tone::good : Tone::close;
-}
-
 Page::Page(std::string_view command, Tone tone, std::string_view verdict, std::string_view summary)
     : title_(fmt::format("{} - lockstep {}", verdict, command)) {
     constexpr std::array tones{"good", "close", "bad", "plain"};

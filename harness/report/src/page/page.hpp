@@ -59,8 +59,6 @@ Json film_json(const Case& one, const Film& film, const Leniency& leniency);
 /// How the verdict is coloured.
 enum class Tone : std::uint8_t { good, close, bad, plain };
 
-Tone tone_of(bool differs, const Allowances& allowances);
-
 class Page {
 public:
     Page(std::string_view command, Tone tone, std::string_view verdict, std::string_view summary);

@@ -1,4 +1,4 @@
-// Plays a scenario, and keeps what a plot needs of it.
+// Plays the scenarios, and keeps what a plot needs of them.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -6,12 +6,15 @@
 #include <fmt/format.h>
 
 #include "check/playback.hpp"
-#include "model/art/framing.hpp"
-#include "report/plot.hpp"
+#include "formats/scenario_file.hpp"
+#include "games/games.hpp"
+#include "plot/svg.hpp"
 
 namespace lockstep::report {
 namespace {
 
+constexpr std::size_t most_curves = 64;
+constexpr std::size_t most_plotted_fields = 16;
 constexpr std::size_t most_samples = 4096;
 
 std::size_t slot_named(const Game& game, const std::string& name) {
@@ -27,10 +30,6 @@ std::size_t slot_named(const Game& game, const std::string& name) {
     throw Error(fmt::format("--fields: expected {}{}; found {}", game.fields.slot_name(field->slot),
                             field->count == 1 ? "" : " to " + game.fields.slot_name(field->slot + field->count - 1),
                             in_quotes(name)));
-}
-
-bool is_omitted(const Result& result, std::size_t slot) {
-    return result.outcome.omitted != nullptr && std::ranges::binary_search(*result.outcome.omitted, slot);
 }
 
 class JumpMeter {
@@ -76,7 +75,7 @@ public:
     void see(std::size_t frame, const Result& now) {
         last_ = {frame, slots_.empty() ? locate(now) : std::nullopt};
         for (const std::size_t slot : slots_) {
-            if (is_omitted(now, slot)) {
+            if (!now.outcome.reports(slot)) {
                 throw Error(fmt::format("{}: the port does not report {}", curve_.name, game_.fields.slot_name(slot)));
             }
             const double value = number_of(game_.fields.owner_of(slot).type, now.state[slot]);
@@ -108,7 +107,7 @@ private:
             if (field == nullptr) {
                 return std::nullopt;
             }
-            if (is_omitted(now, field->slot)) {
+            if (!now.outcome.reports(field->slot)) {
                 measurable_ = false;
                 return std::nullopt;
             }
@@ -145,8 +144,7 @@ private:
     bool measurable_ = true;  ///< The side reports all that the artist asks for.
 };
 
-}  // namespace
-
+/// With no fields, it follows the player. Throws Error if that leaves nothing to draw.
 Curve trace_curve(std::string name, const Scenario& scenario, const Side& side, std::span<const std::string> fields,
                   Range frames) {
     Tracer tracer({std::move(name), scenario.about, scenario.game, scenario.world}, fields);
@@ -172,6 +170,46 @@ Curve trace_curve(std::string name, const Scenario& scenario, const Side& side, 
         curve.ending = fmt::format("{} on frame {}", last.exit, play.frame());
     }
     return curve;
+}
+
+/// The file's bare name, if that tells it from the others.
+std::string label_of(const std::string& scenario, const std::vector<std::string>& all) {
+    const std::filesystem::path stem = std::filesystem::path(scenario).stem();
+    const auto is_namesake = [&](const std::string& other) { return std::filesystem::path(other).stem() == stem; };
+    return std::ranges::count_if(all, is_namesake) == 1 ? stem.string() : scenario;
+}
+
+}  // namespace
+
+std::string plot_svg(const PlotOptions& options, std::span<const std::unique_ptr<SideChoice>> sides) {
+    if (options.view != ViewChoice::best && !options.fields.empty()) {
+        throw Error("--view: it is for paths, and --fields draws none");
+    }
+    if (options.scenarios.size() * sides.size() > most_curves || options.fields.size() > most_plotted_fields) {
+        throw Error(
+            fmt::format("past the limit of a plot: {} curves, one for each scenario on each side, and {} fields",
+                        most_curves, most_plotted_fields));
+    }
+    CaseReader reader(all_games());
+    std::vector<Curve> curves;
+    for (const std::string& path : options.scenarios) {
+        const Scenario scenario = reader.scenario(path);
+        const Game& game = *scenario.game;
+        if (options.view == ViewChoice::top && !game.artist->traits().has_depth) {
+            throw Error(fmt::format("--view: {} is of {}, which can be seen only from the side", path, game.name));
+        }
+        for (const auto& side : sides) {
+            const std::string name =
+                label_of(path, options.scenarios) + (options.names_sides ? " on " + side->name() : "");
+            try {
+                curves.push_back(
+                    trace_curve(name, scenario, side->require(game, game.frame()), options.fields, options.frames));
+            } catch (const Skipped& skipped) {
+                throw Error(fmt::format("{}: {} skipped it: {}", path, side->name(), skipped.what()));
+            }
+        }
+    }
+    return options.fields.empty() ? paths_svg(curves, options.view) : fields_svg(curves, options.fields);
 }
 
 }  // namespace lockstep::report

@@ -1,11 +1,10 @@
 // How a game's inputs stand in an emulator's movie.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "formats/movies/pad.hpp"
-#include "model/outcome.hpp"
+#include "model/game.hpp"
 
 namespace lockstep {
 
@@ -29,10 +28,29 @@ struct AimedStick {
     bool exact() const { return yaw_error == 0 && magnitude_error == 0; }
 };
 
+/// Between a movie's pads and the inputs of a game that has a controller.
+class InputMap {
+public:
+    explicit InputMap(const Game& game);
+
+    /// The pad's buttons that the game models.
+    std::uint16_t mask() const { return mask_; }
+    Input input_of(const Pad& pad, std::int16_t camera_yaw) const;
+    std::uint16_t pad_buttons(const Input& input) const;
+
+private:
+    const Controller& controller_;
+    std::vector<std::uint16_t> bits_;  ///< By Game::buttons.
+    std::uint16_t mask_ = 0;
+};
+
+/// Throws Error if the game has no movies or, given `camera_yaw`, no camera.
+const Controller& controller_of(const Game& game, std::span<const Game> games, const std::string& camera_yaw);
+
 }  // namespace movies
 
 /// A game that has one names its buttons as the console does, and keeps the last frame's in a field `held`, as
-/// Pad::buttons does. If it has axes, they are the stick's x and y and then the camera's yaw.
+/// Pad::buttons does.
 class Controller {
 public:
     movies::Console console = movies::Console::other;
@@ -40,9 +58,12 @@ public:
     std::size_t video_frames = 1;
     /// The one that the reference follows.
     std::optional<movies::Release> release;
+
+    /// A game whose stick follows a camera has these two. This is the input of the pad's stick, with no buttons.
+    Input (*read_stick)(const movies::Pad& pad, std::int16_t camera_yaw) = nullptr;
     /// The stick that comes nearest to meaning, under this camera, what the input's means under its own.
-    /// Empty for a game without a camera.
-    std::function<movies::AimedStick(const Input&, std::int16_t camera_yaw)> aim;
+    /// Without a camera, it is the input's own stick.
+    movies::AimedStick (*aim)(const Input& input, std::optional<std::int16_t> camera_yaw) = nullptr;
 };
 
 }  // namespace lockstep

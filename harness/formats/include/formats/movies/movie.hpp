@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "formats/movies/controller.hpp"
-#include "model/game.hpp"
 
 namespace lockstep::movies {
 
@@ -28,6 +27,7 @@ struct Movie {
     std::vector<Pad> pads;
     std::optional<std::size_t> first_input_frame;  ///< Of the first controller.
     bool others_play = false;                      ///< Another controller has input.
+    bool from_savestate = false;
     std::vector<std::size_t> resets;
     std::vector<Fact> facts;
     std::vector<std::string> warnings;
@@ -36,6 +36,15 @@ struct Movie {
     bool has_lag() const { return format != Format::m64; }
     /// Whether its title is the game's, but for spelling and a dump's tags.
     bool is_of(const Game& game) const;
+    /// From one of the game's frames to the next, when it does not lag.
+    std::size_t frames_a_step(const Game& game) const { return has_lag() ? game.controller->video_frames : 1; }
+    /// Its own, and that it is of another game or release. Throws Error, naming the file, if it is of another console.
+    std::vector<std::string> warnings_for(const Game& game, const std::string& name) const;
+
+    /// `start on 2 frames (117, 120); c_up on 1 frame (300)`, for the buttons outside `mask`. Empty if none is pressed.
+    std::string other_buttons(std::span<const std::size_t> frames, std::uint16_t mask) const;
+    /// `1 frame (300)`, for the resets from `first` to `last`. Empty if there is none.
+    std::string resets_within(std::size_t first, std::size_t last) const;
 };
 
 /// By content, which may be packed; nothing if that is no movie. Throws Error, naming the file, if it is a damaged one

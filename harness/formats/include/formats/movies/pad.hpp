@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace lockstep::movies {
@@ -28,5 +29,7 @@ struct Button {
 /// Empty for Console::other.
 std::span<const Button> buttons_of(Console console);
 std::string_view name_of(Console console);
+/// `a, b`
+std::string button_names(Console console, unsigned bits);
 
 }  // namespace lockstep::movies

@@ -7,11 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "model/field.hpp"
+#include "model/game.hpp"
 
-namespace lockstep::openggf {
-
-inline constexpr std::string_view game = "sonic1";
+namespace lockstep::games::sonic1::openggf {
 
 /// Our fields that such a trace has.
 inline constexpr std::array<std::string_view, 14> fields{"x",       "x_sub",        "y",       "y_sub",       "x_speed",
@@ -41,4 +39,6 @@ std::optional<std::filesystem::path> find_folder(const std::filesystem::path& pa
 /// `types` are the game's fields. Throws Error for a damaged trace, or one of another game.
 Recording read(const std::filesystem::path& folder, const Fields& types);
 
-}  // namespace lockstep::openggf
+std::shared_ptr<const TraceImporter> importer();
+
+}  // namespace lockstep::games::sonic1::openggf

@@ -1,21 +1,27 @@
-#include "check/openggf_import.hpp"
-
+// Turns OpenGGF's recording of the whole game into a scenario, and the part of a trace that it has.
 #include <algorithm>
 
-#include "formats/trace_file.hpp"
+#include <fmt/format.h>
 
-namespace lockstep {
+#include "formats/case_files.hpp"
+#include "formats/frame_range.hpp"
+#include "formats/import.hpp"
+#include "formats/trace_file.hpp"
+#include "formats/world_file.hpp"
+#include "model/words.hpp"
+#include "sonic1/openggf.hpp"
+
+namespace lockstep::games::sonic1::openggf {
 namespace {
 
-using openggf::jump_bit;
-using openggf::Row;
+namespace fs = std::filesystem;
 
 constexpr std::uint32_t other_jump_bit = jump_bit << 1U;
 /// Where he has no speed, more repeated rows than this are a wait.
 constexpr std::size_t longest_lag_at_rest = 2;
 
 Value value_in(const Row& row, std::string_view field) {
-    return row.values.at(static_cast<std::size_t>(std::ranges::find(openggf::fields, field) - openggf::fields.begin()));
+    return row.values.at(static_cast<std::size_t>(std::ranges::find(fields, field) - fields.begin()));
 }
 
 bool has_speed(const Row& row) {
@@ -29,7 +35,7 @@ class Follower {
 public:
     Follower(const Game& game, const World& world, const Row& first)
         : fields_(game.fields), player_(game.reference_player()), state_(game.default_start(world)) {
-        for (const std::string_view name : openggf::fields) {
+        for (const std::string_view name : fields) {
             columns_.push_back(fields_.at(name).slot);
         }
         player_->enter(world);
@@ -136,9 +142,19 @@ private:
     std::uint32_t jump_button_ = jump_bit;
 };
 
-}  // namespace
+/// Rows are counted from 0, as in the recording.
+struct ImportedPlay {
+    Scenario scenario;
+    std::string trace;
+    std::vector<std::size_t> lag_rows;      ///< Dropped.
+    std::vector<std::size_t> pressed_rows;  ///< He jumped with jump already held, so another button was pressed.
+    std::size_t frames_outside_model = 0;
+    std::size_t first_frame_outside_model = 0;  ///< Of the scenario.
+};
 
-ImportedPlay import_play(const openggf::Recording& recording, Range rows, const Game& game, const World& world) {
+/// The first of `rows` is the start. Every value of the trace is the recording's own. The reference plays along only to
+/// supply what that lacks: the start's other fields, which repeated rows are lag, and which jump button is down.
+ImportedPlay import_play(const Recording& recording, Range rows, const Game& game, const World& world) {
     Follower follower(game, world, recording.rows.front());
     ImportedPlay play{{.game = &game, .world = world}, trace_header(game.fields, follower.columns())};
     std::size_t frame = 0;
@@ -173,4 +189,86 @@ ImportedPlay import_play(const openggf::Recording& recording, Range rows, const 
     return play;
 }
 
-}  // namespace lockstep
+void add_notes(const ImportedPlay& play, Conversion& made) {
+    if (!play.lag_rows.empty()) {
+        made.notes.push_back("dropped " + listed(play.lag_rows, "lag row"));
+    }
+    if (!play.pressed_rows.empty()) {
+        made.notes.push_back(
+            fmt::format("he jumps with jump already held on {}; the scenario presses another button there",
+                        listed(play.pressed_rows, "row")));
+    }
+    if (play.frames_outside_model != 0) {
+        made.warn(
+            fmt::format("he stands on an object or is hurt on {}, first on frame {}; no model of terrain alone matches "
+                        "those, and --frames takes a stretch without them",
+                        counted(play.frames_outside_model, "frame"), play.first_frame_outside_model));
+    }
+}
+
+Conversion import_recording(const Game& game, const fs::path& folder, const ImportOptions& options) {
+    const Range rows = options.frames.value_or(all_frames);
+    const Recording recording = read(folder, game.fields);
+    if (options.world.empty()) {
+        throw Error(
+            fmt::format("{}: a trace holds no terrain, so give it with --world; `lockstep import ROM --level {}"
+                        " -o WORLD.json` makes that",
+                        options.file, recording.level.empty() ? "NAME" : recording.level));
+    }
+    const fs::path scenario = options.output;
+    if (scenario.extension() != ".json") {
+        throw Error(options.output + ": a scenario's name must end in .json, as its trace goes beside it as .csv");
+    }
+    note_input(recording.table);
+    const World world = read_world(game, fs::path(options.world));
+    Conversion made;
+    if (!world.level.empty() && !recording.level.empty() && world.level != recording.level) {
+        made.warn(fmt::format("the trace is of {}, but the world is {}", recording.level, world.level));
+    }
+
+    ImportedPlay play = import_play(recording, rows, game, world);
+    if (play.scenario.frames() == 0) {
+        throw Error(fmt::format("{}: no frame is left to play: it has {}, and {} of those asked for were lag",
+                                options.file, counted(recording.rows.size(), "row"), play.lag_rows.size()));
+    }
+    play.scenario.about = fmt::format("{}{}{}, from its row {}, without lag", openggf_about,
+                                      recording.level.empty() ? "" : " of ", recording.level, rows.low);
+    made.outputs = case_files(play.scenario, scenario, {std::move(play.trace), "the game, by OpenGGF's recorder"});
+    add_notes(play, made);
+    made.notes.push_back(fmt::format("wrote {} and {}, {} of {}", options.output,
+                                     fs::path(scenario).replace_extension(".csv").string(),
+                                     counted(play.scenario.frames(), "frame"), game.name));
+    return made;
+}
+
+FileDescription describe_recording(const Game& game, const fs::path& folder) {
+    const Recording recording = read(folder, game.fields);
+    const std::vector<Row>& rows = recording.rows;
+    const auto lag = std::ranges::count(rows, std::optional(true), &Row::lag);
+    FileDescription trace{.kind = "trace",
+                          .game = game.name,
+                          .facts = {{"source", "OpenGGF"},
+                                    {"level", recording.level},
+                                    {"lag", rows[0].lag ? counted(static_cast<std::uint64_t>(lag), "row")
+                                                        : "not marked; import finds it"}},
+                          .counts = {{"frames", rows.size()}},
+                          .lists = {{"columns", {fields.begin(), fields.end()}}}};
+    if (const auto first = std::ranges::find_if(rows, &Row::outside_model); first != rows.end()) {
+        const auto count = std::ranges::count_if(rows, &Row::outside_model);
+        trace.warnings.push_back(fmt::format("he stands on an object or is hurt on {}, first on row {}",
+                                             counted(static_cast<std::uint64_t>(count), "row"), first - rows.begin()));
+    }
+    return trace;
+}
+
+}  // namespace
+
+std::shared_ptr<const TraceImporter> importer() {
+    return std::make_shared<const TraceImporter>(TraceImporter{.name = "an OpenGGF trace",
+                                                               .files = "metadata.json and physics.csv or .csv.gz",
+                                                               .find = find_folder,
+                                                               .describe = describe_recording,
+                                                               .convert = import_recording});
+}
+
+}  // namespace lockstep::games::sonic1::openggf

@@ -1,13 +1,13 @@
-#include "included_recordings.hpp"
-
+// The synthetic recordings that come with the program.
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "games/files.hpp"
 #include "games/games.hpp"
 
-namespace lockstep::cli {
+namespace lockstep {
 namespace {
 
 namespace fs = std::filesystem;
@@ -60,4 +60,4 @@ bool is_included_recording(const fs::path& trace) {
     return false;
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep

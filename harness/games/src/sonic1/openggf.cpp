@@ -1,4 +1,4 @@
-#include "formats/openggf.hpp"
+#include "sonic1/openggf.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -10,7 +10,7 @@
 #include "model/error.hpp"
 #include "model/scenario.hpp"
 
-namespace lockstep::openggf {
+namespace lockstep::games::sonic1::openggf {
 namespace {
 
 namespace fs = std::filesystem;
@@ -144,4 +144,4 @@ Recording read(const fs::path& folder, const Fields& types) {
     return recording;
 }
 
-}  // namespace lockstep::openggf
+}  // namespace lockstep::games::sonic1::openggf

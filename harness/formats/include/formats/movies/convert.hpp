@@ -1,0 +1,24 @@
+// A movie to a scenario, and a scenario to a movie. docs/movies.md explains the options.
+#pragma once
+
+#include "formats/import.hpp"
+#include "formats/movies/movie.hpp"
+
+namespace lockstep::movies {
+
+/// A scenario with the movie's inputs. The notes say what had to be assumed or left out.
+Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games);
+
+struct ExportOptions {
+    std::string scenario;
+    std::string output;
+    std::string into;  ///< The movie to splice into a copy of, if any.
+    std::size_t at = 0;
+    std::string camera_yaw;
+    std::optional<std::size_t> row;
+};
+
+/// The table has the frames on which no stick is exact.
+Conversion export_movie(const ExportOptions& options, std::span<const Game> games);
+
+}  // namespace lockstep::movies

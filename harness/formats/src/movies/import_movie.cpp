@@ -1,0 +1,175 @@
+#include <fmt/ranges.h>
+
+#include "formats/case_files.hpp"
+#include "formats/frame_range.hpp"
+#include "formats/movies/convert.hpp"
+#include "formats/state_json.hpp"
+#include "formats/world_file.hpp"
+#include "model/words.hpp"
+#include "state_log.hpp"
+
+namespace lockstep::movies {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of the movie.
+struct Stretch {
+    std::size_t first;
+    std::size_t last;
+    std::size_t step;
+    std::vector<std::size_t> frames;    ///< Those that are played.
+    std::optional<std::size_t> before;  ///< The one whose buttons the game holds at the start.
+};
+
+std::vector<fs::path> logs_of(const ImportOptions& options) {
+    std::vector<fs::path> logs{log_of_column(options.camera_yaw), log_of_column(options.lag)};
+    std::ranges::transform(options.start, std::back_inserter(logs), log_of_start);
+    std::erase(logs, fs::path());
+    return logs;
+}
+
+Stretch choose_frames(const Movie& movie, const Game& game, const ImportOptions& options, Conversion& made) {
+    const Range range = options.frames.value_or(all_frames);
+    const std::size_t length = movie.pads.size();
+    const auto first = static_cast<std::size_t>(range.low);
+    if (first >= length) {
+        throw Error(fmt::format("{}: there is no frame {}: the movie has {}, counted from 0", options.file, first,
+                                counted(length, "frame")));
+    }
+    Stretch stretch{first, std::min(static_cast<std::size_t>(range.high), length - 1), movie.frames_a_step(game)};
+    if (range.high != all_frames.high && static_cast<Value>(stretch.last) < range.high) {
+        made.warn(fmt::format("the movie ends at frame {}", stretch.last));
+    }
+    for (std::size_t frame = first; frame <= stretch.last; frame += options.lag.empty() ? stretch.step : 1) {
+        stretch.frames.push_back(frame);
+    }
+    if (first >= stretch.step) {
+        stretch.before = first - stretch.step;
+    }
+    if (!options.lag.empty()) {
+        Polls polls = without_lag(options.lag, {first, options.row}, stretch.frames);
+        stretch.frames = std::move(polls.frames);
+        if (polls.before) {
+            stretch.before = polls.before;
+        } else if (stretch.before) {
+            made.warn(fmt::format("{} shows no frame before {} that did not lag, so `held` is taken from frame {}",
+                                  options.lag, first, *stretch.before));
+        }
+        if (stretch.frames.empty()) {
+            throw Error(options.lag + ": no frame is left to play: all that were asked for are lag");
+        }
+    }
+    return stretch;
+}
+
+/// Before the text is built, which could take far more memory than the movie.
+void require_readable(const Scenario& scenario, const std::string& name) {
+    constexpr std::size_t rest_of_a_run = 28;
+    std::size_t size = mebibyte;
+    for (const InputRun& run : scenario.inputs) {
+        size += rest_of_a_run;
+        for (const std::string& member : input_members(*scenario.game, run.input)) {
+            size += member.size() + 2;
+        }
+        if (size > largest_file) {
+            throw Error(name + ": the scenario would be larger than the limit of 256 MiB; --frames takes less");
+        }
+    }
+}
+
+void describe_start(const GivenStart& start, const Stretch& stretch, const ImportOptions& options, Conversion& made) {
+    for (const std::string& given : options.start) {
+        if (!log_of_start(given).empty() && !options.row && stretch.first != 0) {
+            made.notes.push_back(
+                fmt::format("{0} is taken to count frames as the movie does; if not, --row says which is frame {1}",
+                            given, stretch.first));
+        }
+    }
+    if (options.start.empty()) {
+        made.warn("a movie holds no state, so the start is the default one; --start gives the real one");
+    } else if (!start.defaulted.empty()) {
+        made.notes.push_back(fmt::format("the start has its default for {}", fmt::join(start.defaulted, ", ")));
+    }
+    if (!start.unused.empty()) {
+        made.notes.push_back(fmt::format("these columns are no part of the start: {}", fmt::join(start.unused, ", ")));
+    }
+}
+
+void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& game, const ImportOptions& options,
+                     Conversion& made) {
+    if (!options.lag.empty()) {
+        made.notes.push_back("dropped " +
+                             counted(stretch.last - stretch.first + 1 - stretch.frames.size(), "lag frame"));
+    } else if (stretch.step > 1) {
+        made.warn(
+            fmt::format("the movie's input does not mark lag, or which video frames the game reads, so one in "
+                        "every {} was taken, from frame {}; --lag gives the real ones",
+                        stretch.step, stretch.first));
+    } else if (movie.has_lag()) {
+        made.warn("the movie's input does not mark lag, so every frame is played; --lag drops those that lagged");
+    }
+    if (game.controller->aim != nullptr && options.camera_yaw.empty()) {
+        made.warn(
+            "a movie holds no camera, so its yaw is 0 and the stick will point elsewhere than in the "
+            "game; --camera-yaw gives the real one");
+    }
+    if (const std::string lost = movie.other_buttons(stretch.frames, InputMap(game).mask()); !lost.empty()) {
+        made.warn("left out, as the model lacks them: " + lost);
+    }
+    if (const std::string resets = movie.resets_within(stretch.first, stretch.last); !resets.empty()) {
+        made.warn(fmt::format("the movie resets the console on {}, which a scenario cannot", resets));
+    }
+    if (movie.others_play) {
+        made.warn("the movie has input on other controllers; only the first is taken");
+    }
+}
+
+}  // namespace
+
+Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games) {
+    if (options.world.empty()) {
+        throw Error(options.file + ": a movie holds no terrain, so give it with --world; `lockstep import` makes a " +
+                    "world from Sonic's ROM or a mesh of Mario's");
+    }
+    if (!movie.has_lag() && !options.lag.empty()) {
+        throw Error(options.file + ": --lag does not apply to a .m64, which has no samples for lag");
+    }
+    const std::vector<fs::path> inputs = logs_of(options);
+    if (options.row && inputs.empty()) {
+        throw Error("--row applies only to a CSV file given with --start, --camera-yaw or --lag");
+    }
+    std::ranges::for_each(inputs, note_input);
+
+    const JsonDocument world(fs::path(options.world));
+    const Game& game = game_of(world.root(), games);
+    controller_of(game, games, options.camera_yaw);
+    Scenario scenario{.game = &game, .world = read_world(game, world.root())};
+    scenario.world.path = options.world;
+    Conversion made;
+    made.warn(movie.warnings_for(game, options.file));
+
+    const Stretch stretch = choose_frames(movie, game, options, made);
+    const Alignment alignment{stretch.first, options.row};
+    const InputMap map(game);
+    // A button that is down already is no press.
+    const std::uint16_t before = stretch.before ? movie.pads[*stretch.before].buttons : 0;
+    const GivenStart start = gather_start(game, scenario.world, options.start, alignment, before & map.mask());
+    scenario.start = start.state;
+    const std::vector<std::int16_t> yaws =
+        camera_yaws(options.camera_yaw.empty() ? "0" : options.camera_yaw, alignment, stretch.frames);
+    for (std::size_t i = 0; i < yaws.size(); ++i) {
+        scenario.append(map.input_of(movie.pads[stretch.frames[i]], yaws[i]));
+    }
+    scenario.about =
+        fmt::format("Frames {}..{} of {}", stretch.first, stretch.last, fs::path(options.file).filename().string());
+    require_readable(scenario, options.file);
+    made.outputs = case_files(scenario, options.output);
+
+    describe_start(start, stretch, options, made);
+    describe_inputs(movie, stretch, game, options, made);
+    made.notes.push_back(fmt::format("wrote {}, {} of {}", options.output, counted(yaws.size(), "frame"), game.name));
+    return made;
+}
+
+}  // namespace lockstep::movies
