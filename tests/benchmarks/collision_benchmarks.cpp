@@ -8,7 +8,7 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "games/sm64/batch.hpp"
-#include "sm64/fields.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::benchmarks {
 namespace {
@@ -34,7 +34,7 @@ port::State state_of(const Scenario& scenario) {
     port::State copy;
     games::sm64::Description description({});
     games::sm64::add_fields(description);
-    const auto keep = [&copy](port::State& state, const port::World&, const Input&, auto* /*why*/) { copy = state; };
+    const auto keep = [&copy](port::State& state, const port::World&, const Input&) { copy = state; };
     const auto player = description.finish({}, keep).reference_player();
     player->enter(scenario.world);
     player->start(scenario.start);
@@ -45,11 +45,7 @@ port::State state_of(const Scenario& scenario) {
 Run run_of(const Scenario& scenario) {
     Run run{state_of(scenario)};
     for (const auto& [frames, input] : scenario.inputs) {
-        port::Input pad{{}, wrap<i8>(input.axes[0]), wrap<i8>(input.axes[1]), port::Angle(input.axes[2])};
-        pad.buttons.set_if(input.holds(0), port::Button::a);
-        pad.buttons.set_if(input.holds(1), port::Button::b);
-        pad.buttons.set_if(input.holds(2), port::Button::z);
-        run.inputs.insert(run.inputs.end(), frames, pad);
+        run.inputs.insert(run.inputs.end(), frames, games::sm64::pad_of(input));
     }
     return run;
 }

@@ -7,7 +7,7 @@
 #include "formats/file.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
-#include "manic_miner/binding.hpp"
+#include "manic_miner/machine/binding.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep::benchmarks {

@@ -18,9 +18,9 @@
 #include "formats/world_file.hpp"
 #include "fuzz/seeds.hpp"
 #include "games/games.hpp"
-#include "manic_miner/spectrum_file.hpp"
+#include "manic_miner/machine/spectrum_file.hpp"
 #include "sm64/machine/binding.hpp"
-#include "sonic1/kosinski.hpp"
+#include "sonic1/machine/cartridge.hpp"
 
 namespace lockstep::fuzz {
 namespace {

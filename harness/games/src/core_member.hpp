@@ -3,7 +3,7 @@
 
 #include <array>
 #include <concepts>
-#include <functional>
+#include <cstddef>
 #include <span>
 #include <type_traits>
 
@@ -75,45 +75,42 @@ struct AsField<std::array<T, Count>> {
     }
 };
 
-template <class Struct>
+/// How a field's values get into and out of a struct.
 struct Member {
-    std::function<void(const Struct&, const World&, Value*)> get;
-    std::function<void(Struct&, const World&, const Value*)> set;  ///< Empty for a derived field.
+    std::size_t offset = 0;  ///< In the struct, of what the functions are given.
+    void (*get)(const void* from, const World&, Value*) = nullptr;
+    void (*set)(void* to, const World&, const Value*) = nullptr;  ///< Null for a derived field.
+    std::size_t slot = 0;                                         ///< Of the field.
 };
 
-/// `access` is a pointer to a member, or `[](auto& s) -> auto& { return s.position.x; }`. Sets the field's type.
-template <class Struct, class Access>
-Member<Struct> member_for(Field& field, Access access) {
-    using As = AsField<std::remove_cvref_t<std::invoke_result_t<Access, Struct&>>>;
-    As::describe(field);
-    return {[access](const Struct& from, const World&, Value* to) { As::get(std::invoke(access, from), to); },
-            [access](Struct& to, const World&, const Value* from) { As::set(std::invoke(access, to), from); }};
+/// Throws std::logic_error unless `member` is in `whole`.
+std::size_t offset_in(std::span<const std::byte> whole, const void* member);
+
+/// Gives the field the member's type, and its value as the default unless the field has another.
+template <class T>
+Member member_for(Field& field, std::span<const std::byte> whole, const T& member) {
+    AsField<T>::describe(field);
+    if (field.count == 1 && field.initial == 0) {
+        AsField<T>::get(member, &field.initial);
+    }
+    return {offset_in(whole, &member),
+            [](const void* from, const World&, Value* to) { AsField<T>::get(*static_cast<const T*>(from), to); },
+            [](void* to, const World&, const Value* from) { AsField<T>::set(*static_cast<T*>(to), from); }};
 }
 
-/// The field has the type that `get(struct)` returns, and `set(struct, value)` takes it back; `set` may be nullptr.
-/// Either may take `const Terrain&` as a last argument.
+/// Gives the field the type that `Get{}(struct, terrain)` returns. `Set{}(struct, terrain, value)` takes it back.
 template <class Struct, class Terrain, class Get, class Set>
-Member<Struct> member_for(Field& field, Get get, Set set) {
-    const auto read = [get](const Struct& from, const World& world) {
-        if constexpr (std::invocable<Get, const Struct&>) {
-            return std::invoke(get, from);
-        } else {
-            return std::invoke(get, from, world.as<Terrain>());
-        }
-    };
-    using T = std::invoke_result_t<decltype(read), const Struct&, const World&>;
+Member computed_member(Field& field) {
+    using T = std::invoke_result_t<Get, const Struct&, const Terrain&>;
     AsField<T>::describe(field);
-    Member<Struct> member{
-        [read](const Struct& from, const World& world, Value* to) { AsField<T>::get(read(from, world), to); }};
-    if constexpr (!std::is_null_pointer_v<Set>) {
-        member.set = [set](Struct& to, const World& world, const Value* from) {
+    Member member{.get = [](const void* from, const World& world, Value* to) {
+        AsField<T>::get(Get{}(*static_cast<const Struct*>(from), world.as<Terrain>()), to);
+    }};
+    if constexpr (!std::is_void_v<Set>) {
+        member.set = [](void* to, const World& world, const Value* from) {
             T value{};
             AsField<T>::set(value, from);
-            if constexpr (std::invocable<Set, Struct&, T>) {
-                std::invoke(set, to, value);
-            } else {
-                std::invoke(set, to, value, world.as<Terrain>());
-            }
+            Set{}(*static_cast<Struct*>(to), world.as<Terrain>(), value);
         };
     }
     return member;

@@ -1,7 +1,7 @@
 // Draws a cavern as it begins, by the kinds of its cells and not by its graphics.
-#include "artists.hpp"
-#include "manic_miner/cavern.hpp"
-#include "manic_miner/starts.hpp"
+#include "model/art/artist.hpp"
+
+#include "manic_miner/game.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using art::Box;
 using art::Ink;
 
-constexpr double cell = core::cell_height;
+constexpr double cell = port::cell_height;
 constexpr double sprite = 2 * cell;
 constexpr double willy_width = 10;
 
@@ -18,8 +18,8 @@ Box square(double x, double y, double side) {
 }
 
 /// A cell may be of several kinds. This is the one that matters most to Willy.
-std::optional<Ink> ink_of(u8 attribute, const core::Tiles& tiles) {
-    const auto is = [&](const core::Tile& tile) { return tile.attribute == attribute; };
+std::optional<Ink> ink_of(u8 attribute, const port::Tiles& tiles) {
+    const auto is = [&](const port::Tile& tile) { return tile.attribute == attribute; };
     if (is(tiles.background)) {
         return std::nullopt;
     }
@@ -53,13 +53,13 @@ public:
                            .half_width = willy_width / 2,
                            .above = cell,
                            .below = cell,
-                           .airborne = airborne != core::airborne::standing && airborne != core::airborne::killed};
+                           .airborne = airborne != port::airborne::standing && airborne != port::airborne::killed};
     }
 
     std::vector<Box> others(const World& world, const art::Reading& read) const override {
         const auto& cavern = world.as<Cavern>();
         std::vector<Box> guardians;
-        for (std::size_t slot = 0; slot < core::guardian_slots; ++slot) {
+        for (std::size_t slot = 0; slot < port::guardian_slots; ++slot) {
             const auto& across = cavern.horizontal_guardians[slot];
             if (const auto column = read(guardian_field('h', slot, "x")); across && column) {
                 const double row = read(guardian_field('h', slot, "y")).value_or(across->start.y);
@@ -77,12 +77,12 @@ public:
     void draw(const World& world, const art::Camera& /*camera*/, art::Sketch& sketch) const override {
         const auto& cavern = world.as<Cavern>();
         const auto place = [](std::size_t x, std::size_t y, double side) {
-            return square(static_cast<double>(x % core::columns) * cell, static_cast<double>(y % core::rows) * cell,
+            return square(static_cast<double>(x % port::columns) * cell, static_cast<double>(y % port::rows) * cell,
                           side);
         };
-        for (std::size_t index = 0; index < core::cell_count; ++index) {
+        for (std::size_t index = 0; index < port::cell_count; ++index) {
             if (const auto ink = ink_of(cavern.attributes[index], cavern.tiles)) {
-                sketch.rectangle(*ink, place(index, index / core::columns, cell));
+                sketch.rectangle(*ink, place(index, index / port::columns, cell));
             }
         }
         for (const auto& item : cavern.items) {
@@ -91,13 +91,14 @@ public:
             }
         }
         sketch.rectangle(Ink::portal, place(cavern.portal.x, cavern.portal.y, sprite));
-        sketch.rectangle(Ink::limit, {0, 0, core::columns * cell, core::lines});
+        sketch.rectangle(Ink::limit, {0, 0, port::columns * cell, port::lines});
     }
 };
 
 }  // namespace
-}  // namespace lockstep::games::manic_miner
 
-std::shared_ptr<const lockstep::Artist> lockstep::games::manic_miner_artist() {
-    return std::make_shared<manic_miner::WillyArtist>();
+std::shared_ptr<const Artist> artist() {
+    return std::make_shared<WillyArtist>();
 }
+
+}  // namespace lockstep::games::manic_miner

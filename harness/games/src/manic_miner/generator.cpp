@@ -1,7 +1,6 @@
-// Random caverns. Most can be played for a while; some break the rules that the game's own caverns keep.
 #include <algorithm>
 
-#include "manic_miner/cavern.hpp"
+#include "manic_miner/game.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
@@ -11,7 +10,7 @@ public:
     explicit CavernMaker(Random& random) : random_(random), odd_(random.one_in(3)) {}
 
     Cavern make() {
-        namespace number = core::cavern;
+        namespace number = port::cavern;
         cavern_.name = "generated";
         cavern_.terrain_only = false;
         cavern_.cavern_number = random_.one_in(2)
@@ -37,7 +36,7 @@ private:
     void fill(std::size_t x, std::size_t y, std::size_t width, std::size_t height, u8 attribute) {
         for (std::size_t row = y; row < y + height; ++row) {
             for (std::size_t column = x; column < x + width; ++column) {
-                cavern_.attributes[cell_at(column % core::columns, row % core::rows)] = attribute;
+                cavern_.attributes[cell_at(column % port::columns, row % port::rows)] = attribute;
             }
         }
     }
@@ -50,17 +49,17 @@ private:
     }
 
     void choose_tiles() {
-        core::Tiles& tiles = cavern_.tiles;
+        port::Tiles& tiles = cavern_.tiles;
         for (const TileKind& kind : tile_kinds) {
-            core::Tile& tile = tiles.*kind.tile;
+            port::Tile& tile = tiles.*kind.tile;
             tile.attribute = below(256);
             std::ranges::generate(tile.pixels, [&] { return random_.one_in(5) ? u8{0} : below(256); });
         }
         // The light beam knows Willy only on green paper.
-        const bool green = cavern_.cavern_number == core::cavern::light_beam && !random_.one_in(8);
+        const bool green = cavern_.cavern_number == port::cavern::light_beam && !random_.one_in(8);
         tiles.background = {green ? between(32, 38) : random_.pick<u8>({0, 0, 8, tiles.background.attribute})};
         if (oddly(4)) {
-            tiles.background.pixels[below(core::cell_height)] = static_cast<u8>(1U << below(8));
+            tiles.background.pixels[below(port::cell_height)] = static_cast<u8>(1U << below(8));
         }
         while (oddly(2)) {
             const u8 shared = (tiles.*random_.pick(tile_kinds).tile).attribute;
@@ -69,7 +68,7 @@ private:
     }
 
     u8 platform_attribute() {
-        const core::Tiles& tiles = cavern_.tiles;
+        const port::Tiles& tiles = cavern_.tiles;
         if (oddly(5)) {
             return below(256);
         }
@@ -79,53 +78,53 @@ private:
     }
 
     void build_terrain() {
-        const core::Tiles& tiles = cavern_.tiles;
+        const port::Tiles& tiles = cavern_.tiles;
         cavern_.attributes.fill(tiles.background.attribute);
         if (!oddly(2)) {
-            fill(0, core::rows - 1, core::columns, 1, tiles.floor.attribute);
+            fill(0, port::rows - 1, port::columns, 1, tiles.floor.attribute);
         }
         for (int platforms = between(6, 24); platforms > 0; --platforms) {
-            const u8 x = below(core::columns);
-            const u8 y = oddly(3) ? below(core::rows) : between(2, 14);
-            const u8 width = oddly(8) ? core::columns : between(1, 9);
+            const u8 x = below(port::columns);
+            const u8 y = oddly(3) ? below(port::rows) : between(2, 14);
+            const u8 width = oddly(8) ? port::columns : between(1, 9);
             fill(x, y, width, 1, platform_attribute());
         }
         for (int small = between(0, 12); small > 0; --small) {
             const u8 attribute = random_.pick({tiles.wall, tiles.wall, tiles.nasty1, tiles.nasty2}).attribute;
-            const u8 x = below(core::columns);
-            const u8 y = below(core::rows);
+            const u8 x = below(port::columns);
+            const u8 y = below(port::rows);
             fill(x, y, 1, attribute == tiles.wall.attribute ? between(1, 4) : 1, attribute);
         }
-        for (const std::size_t side : {std::size_t{0}, core::columns - 1}) {
+        for (const std::size_t side : {std::size_t{0}, port::columns - 1}) {
             if (!oddly(2)) {
-                fill(side, 0, 1, core::rows, tiles.wall.attribute);
+                fill(side, 0, 1, port::rows, tiles.wall.attribute);
             }
         }
 
-        core::Conveyor& conveyor = cavern_.conveyor;
-        conveyor = {static_cast<core::ConveyorDirection>(below(odd_ ? 4 : 2)), between(1, 22), between(3, 14),
+        port::Conveyor& conveyor = cavern_.conveyor;
+        conveyor = {static_cast<port::ConveyorDirection>(below(odd_ ? 4 : 2)), between(1, 22), between(3, 14),
                     between(1, 8)};
         fill(conveyor.x, conveyor.y, conveyor.length, 1, tiles.conveyor.attribute);
         if (oddly(6)) {
-            conveyor = {conveyor.direction, below(core::columns), below(core::rows), random_.pick<u8>({0, 3, 40})};
+            conveyor = {conveyor.direction, below(port::columns), below(port::rows), random_.pick<u8>({0, 3, 40})};
         }
     }
 
-    core::HorizontalGuardian horizontal_guardian() {
-        const u8 min_x = oddly(4) ? below(core::columns) : between(1, 24);
+    port::HorizontalGuardian horizontal_guardian() {
+        const u8 min_x = oddly(4) ? below(port::columns) : between(1, 24);
         const u8 max_x = between(min_x, std::min(min_x + 8, odd_ ? 31 : 29));
-        const u8 x = oddly(8) ? below(core::columns) : between(min_x, max_x);
-        const u8 y = below(odd_ ? core::rows : core::rows - 2);
+        const u8 x = oddly(8) ? below(port::columns) : between(min_x, max_x);
+        const u8 y = below(odd_ ? port::rows : port::rows - 2);
         clear_path(min_x, y, max_x - min_x + 2U, 2);
         return {{x, y, below(8)}, min_x, max_x, random_.one_in(3), between(1, 126)};
     }
 
-    core::VerticalGuardian vertical_guardian() {
-        const bool skylab = cavern_.cavern_number == core::cavern::skylabs;
+    port::VerticalGuardian vertical_guardian() {
+        const bool skylab = cavern_.cavern_number == port::cavern::skylabs;
         const u8 x = oddly(4) ? random_.pick<u8>({0, 31}) : between(1, 29);
         const u8 min_y = below(80);
         const u8 max_y = oddly(3) ? between(100, skylab ? 124 : 160) : between(min_y + 1, std::min(min_y + 48, 100));
-        const u8 y = between(min_y, std::min<int>(max_y, core::lines) - 1);
+        const u8 y = between(min_y, std::min<int>(max_y, port::lines) - 1);
         const int speed = between(oddly(4) ? 0 : 1, 4);
         const auto dy = static_cast<i8>(skylab || random_.one_in(2) ? speed : -speed);
         for (std::size_t landing = 0; landing < (skylab ? 4 : 1); ++landing) {
@@ -141,17 +140,17 @@ private:
                 slot = horizontal_guardian();
             }
         }
-        if (number >= core::cavern::first_with_vertical_guardians) {
-            std::generate_n(cavern_.vertical_guardians.begin(), below(core::guardian_slots + 1),
+        if (number >= port::cavern::first_with_vertical_guardians) {
+            std::generate_n(cavern_.vertical_guardians.begin(), below(port::guardian_slots + 1),
                             [&] { return vertical_guardian(); });
         }
-        if (number == core::cavern::eugene) {
+        if (number == port::cavern::eugene) {
             clear_path(15, 0, 2, 13);
         }
     }
 
     void build_kong_scenery() {
-        core::Tiles& tiles = cavern_.tiles;
+        port::Tiles& tiles = cavern_.tiles;
         if (!oddly(6)) {
             tiles.extra.pixels[5] = 16;
         }
@@ -166,20 +165,20 @@ private:
     }
 
     void place_willy_and_goals() {
-        cavern_.willy = {between(1, 29), static_cast<u8>(8 * below(14)), below(4), static_cast<core::Facing>(below(2))};
+        cavern_.willy = {between(1, 29), static_cast<u8>(8 * below(14)), below(4), static_cast<port::Facing>(below(2))};
         cavern_.air = random_.one_in(4) ? between(least_air, least_air + 1) : most_air;
         cavern_.clock = oddly(4) ? below(256) : static_cast<u8>(4 * below(64));
-        std::generate_n(cavern_.items.begin(), below(core::item_slots + 1), [&] {
-            return core::Placed{below(core::columns), below(core::rows), between(1, 254)};
+        std::generate_n(cavern_.items.begin(), below(port::item_slots + 1), [&] {
+            return port::Placed{below(port::columns), below(port::rows), between(1, 254)};
         });
-        cavern_.portal = odd_ ? core::Placed{random_.pick<u8>({below(core::columns), 31}),
-                                             random_.pick<u8>({below(core::rows), 14, 15}), below(256)}
-                              : core::Placed{between(1, 29), between(10, 13), below(140)};
+        cavern_.portal = odd_ ? port::Placed{random_.pick<u8>({below(port::columns), 31}),
+                                             random_.pick<u8>({below(port::rows), 14, 15}), below(256)}
+                              : port::Placed{between(1, 29), between(10, 13), below(140)};
     }
 
     /// Sparse, so that sprites often overlap without touching.
-    core::Sprite sprite() {
-        core::Sprite made{};
+    port::Sprite sprite() {
+        port::Sprite made{};
         for (int dots = random_.pick({2, 8, 24, 90}); dots > 0; --dots) {
             const u8 line = below(made.size());
             made[line] |= static_cast<u16>(1U << below(16));
@@ -190,13 +189,13 @@ private:
     void draw_graphics() {
         std::ranges::generate(cavern_.willy_sprites, [&] { return sprite(); });
         std::ranges::generate(cavern_.guardian_sprites, [&] { return sprite(); });
-        cavern_.item_pixels[below(core::cell_height)] = below(256);
-        if (cavern_.cavern_number == core::cavern::eugene) {
+        cavern_.item_pixels[below(port::cell_height)] = below(256);
+        if (cavern_.cavern_number == port::cavern::eugene) {
             cavern_.eugene_sprite = sprite();
         }
-        if (cavern_.cavern_number == core::cavern::with_picture) {
+        if (cavern_.cavern_number == port::cavern::with_picture) {
             for (auto& line : cavern_.picture) {
-                line[below(core::columns)] = below(256);
+                line[below(port::columns)] = below(256);
             }
         }
     }
@@ -208,7 +207,7 @@ private:
 
 }  // namespace
 
-World generate_cavern(Random& random) {
+World generate_world(Random& random) {
     return World::of(CavernMaker(random).make());
 }
 

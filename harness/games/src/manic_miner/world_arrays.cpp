@@ -1,6 +1,5 @@
-#include "manic_miner/world_arrays.hpp"
-
-#include "manic_miner/memory_map.hpp"
+#include "manic_miner/game.hpp"
+#include "manic_miner/machine/memory_map.hpp"
 #include "world_array.hpp"
 
 namespace lockstep::games::manic_miner {
@@ -17,29 +16,29 @@ WorldArray slots_array(std::string name, const std::array<std::optional<Item>, c
 
 std::vector<WorldArray> world_arrays(const World& world) {
     const auto& cavern = world.as<Cavern>();
-    const core::Conveyor& conveyor = cavern.conveyor;
-    const core::WillyStart& willy = cavern.willy;
+    const port::Conveyor& conveyor = cavern.conveyor;
+    const port::WillyStart& willy = cavern.willy;
     WorldArray attributes = world_array("attributes", cavern.attributes);
-    attributes.shape = {core::rows, core::columns};
-    const auto item_row = [](bool used, const core::Placed& item) {
+    attributes.shape = {port::rows, port::columns};
+    const auto item_row = [](bool used, const port::Placed& item) {
         return row_of(used, item.x, item.y, item.attribute);
     };
-    const auto horizontal_row = [](bool used, const core::HorizontalGuardian& each) {
+    const auto horizontal_row = [](bool used, const port::HorizontalGuardian& each) {
         return row_of(used, each.start.x, each.start.y, each.start.frame, each.min_x, each.max_x, each.slow,
                       each.attribute);
     };
-    const auto vertical_row = [](bool used, const core::VerticalGuardian& each) {
+    const auto vertical_row = [](bool used, const port::VerticalGuardian& each) {
         return row_of(used, each.start.x, each.start.y, each.start.frame, each.start.dy, each.min_y, each.max_y,
                       each.attribute);
     };
-    const auto item_shifts = [](bool /*used*/, const core::Placed& item) {
+    const auto item_shifts = [](bool /*used*/, const port::Placed& item) {
         return row_of(item.page_shift.attribute, item.page_shift.pixels);
     };
-    const auto horizontal_extras = [](bool /*used*/, const core::HorizontalGuardian& each) {
+    const auto horizontal_extras = [](bool /*used*/, const port::HorizontalGuardian& each) {
         return row_of(each.min_y.value_or(each.start.y), each.max_y.value_or(each.start.y), each.page_shift.attribute,
                       each.page_shift.pixels);
     };
-    const core::Placed& portal = cavern.portal;
+    const port::Placed& portal = cavern.portal;
     const u16 portal_pixels = cavern.portal_pixel_address.value_or(pixel_address(cell_at(portal.x, portal.y)));
     const auto tile_of = [&](const TileKind& kind) { return cavern.tiles.*kind.tile; };
     return {world_array("cavern_number", row_of(cavern.cavern_number)),

@@ -1,10 +1,8 @@
-#include "aims.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "port.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -27,13 +25,13 @@ constexpr std::array modelled_airborne_actions{
     Action::twirling,  Action::twirling,    Action::soft_bonk,   Action::dive,
 };
 
-struct Point {
+struct Spot {
     float x;
     float y;
     float z;
 };
 
-void set_point(StateView state, const std::array<std::string_view, 3>& names, Point point) {
+void set_point(StateView state, const std::array<std::string_view, 3>& names, Spot point) {
     state.set_real(names[0], point.x);
     state.set_real(names[1], point.y);
     state.set_real(names[2], point.z);
@@ -80,7 +78,7 @@ const Surface& pick_of_kind(const Terrain& terrain, Random& random, SurfaceKind 
 }
 
 /// Mostly inside; else on an edge or at a corner.
-Point point_on(const Surface& surface, Random& random) {
+Spot point_on(const Surface& surface, Random& random) {
     std::array weights{random.real(0, 1), random.real(0, 1), random.real(0, 1)};
     while (random.one_in(4)) {
         weights[random.below(3)] = 0;
@@ -98,7 +96,7 @@ Point point_on(const Surface& surface, Random& random) {
 }
 
 /// Now and then: the same place in a repeat of the map, or the map's edge.
-Point perhaps_far(Random& random, Point point) {
+Spot perhaps_far(Random& random, Spot point) {
     if (random.one_in(12)) {
         float& axis = *random.pick({&point.x, &point.y, &point.z});
         axis = random.one_in(2) ? axis + 65536 * static_cast<float>(random.between(-2, 2))
@@ -108,8 +106,8 @@ Point perhaps_far(Random& random, Point point) {
 }
 
 /// Uses the height that the game computes, so that limits measured from it are met exactly.
-Point near_level(const Terrain& terrain, Random& random, SurfaceKind kind, std::initializer_list<float> offsets) {
-    Point point = point_on(pick_of_kind(terrain, random, kind), random);
+Spot near_level(const Terrain& terrain, Random& random, SurfaceKind kind, std::initializer_list<float> offsets) {
+    Spot point = point_on(pick_of_kind(terrain, random, kind), random);
     const port::Vec3 at{point.x, point.y, point.z};
     const auto hit = kind == SurfaceKind::floor ? terrain.find_floor(at) : terrain.find_ceil(at);
     if (hit.surface != port::no_surface) {
@@ -119,8 +117,8 @@ Point near_level(const Terrain& terrain, Random& random, SurfaceKind kind, std::
     return point;
 }
 
-Point beside(const Surface& wall, Random& random, float radius, float offset_y) {
-    Point point = point_on(wall, random);
+Spot beside(const Surface& wall, Random& random, float radius, float offset_y) {
+    Spot point = point_on(wall, random);
     const float distance = around_any(random, {radius, -radius, 0}, -radius, radius);
     point.x += wall.normal.x.value() * distance;
     point.z += wall.normal.z.value() * distance;
@@ -132,9 +130,9 @@ Point beside(const Surface& wall, Random& random, float radius, float offset_y) 
 }
 
 /// Where a quarter step is to end, and the velocity that takes him there. Sets what he faces and remembers.
-std::pair<Point, Point> approach(const Terrain& terrain, Random& random, StateView state) {
-    Point velocity{random.real(-60, 60), around_any(random, {0, -75}, -80, 60), random.real(-60, 60)};
-    Point target{};
+std::pair<Spot, Spot> approach(const Terrain& terrain, Random& random, StateView state) {
+    Spot velocity{random.real(-60, 60), around_any(random, {0, -75}, -80, 60), random.real(-60, 60)};
+    Spot target{};
     const Surface& wall = pick_of_kind(terrain, random, SurfaceKind::wall);
     switch (random.below(5)) {
         case 0: target = near_level(terrain, random, SurfaceKind::floor, {0, 0, -78, 20}); break;
@@ -202,7 +200,7 @@ void aim_at_straining(const World& world, Random& random, StateView state) {
     state.set_real("intended_mag", random.one_in(3) ? 32 : random.real(0, 32));
 
     // The velocity once the wind has pushed: none, along an axis, at a limit, or any.
-    Point pushed{random.real(-50, 50), 0, random.real(-50, 50)};
+    Spot pushed{random.real(-50, 50), 0, random.real(-50, 50)};
     if (random.one_in(2)) {
         pushed.x = random.pick({0.0F, 0.0F, pushed.z, -pushed.z});
         pushed.z = random.pick({0.0F, pushed.z, around(random, 32), around(random, -48)});
@@ -213,12 +211,12 @@ void aim_at_straining(const World& world, Random& random, StateView state) {
 }
 
 void aim_at_floor(const World& world, Random& random, StateView state) {
-    const Point point = near_level(world.as<Terrain>(), random, SurfaceKind::floor, {0, -78, -78, -79});
+    const Spot point = near_level(world.as<Terrain>(), random, SurfaceKind::floor, {0, -78, -78, -79});
     set_point(state, {"x", "y", "z"}, perhaps_far(random, point));
 }
 
 void aim_at_ceiling(const World& world, Random& random, StateView state) {
-    const Point point = near_level(world.as<Terrain>(), random, SurfaceKind::ceiling, {0, 78, 78, 79});
+    const Spot point = near_level(world.as<Terrain>(), random, SurfaceKind::ceiling, {0, 78, 78, 79});
     set_point(state, {"x", "y", "z"}, perhaps_far(random, point));
 }
 

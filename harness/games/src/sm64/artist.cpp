@@ -1,26 +1,24 @@
 // Draws a mesh from above, shaded by height, or cut through from the side.
+#include "model/art/artist.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 #include <vector>
 
-#include "artists.hpp"
-#include "lockstep/sm64/world.hpp"
-#include "reach.hpp"
+#include "sm64/game.hpp"
 
-namespace lockstep::games {
+namespace lockstep::games::sm64 {
 namespace {
-
-namespace core = lockstep::sm64;
 
 using art::Box;
 using art::Camera;
 using art::Ink;
 using art::Point;
-using core::Surface;
-using core::SurfaceKind;
-using core::SurfaceType;
+using port::Surface;
+using port::SurfaceKind;
+using port::SurfaceType;
 
 constexpr double mario_height = 160;
 constexpr double mario_radius = 50;
@@ -89,7 +87,7 @@ bool shows(const Surface& surface, const Seen& seen, const Camera& camera) {
 }
 
 /// The largest first.
-std::vector<const Surface*> surfaces_shown(const core::World& world, const Camera& camera) {
+std::vector<const Surface*> surfaces_shown(const port::World& world, const Camera& camera) {
     std::vector<std::pair<double, const Surface*>> sized;
     for (const Surface& surface : world.surfaces()) {
         if (const Seen seen(surface, camera); shows(surface, seen, camera)) {
@@ -106,7 +104,7 @@ int middle_height(const Surface& surface) {
     return (surface.lower_y + surface.upper_y) / 2;
 }
 
-void draw_from_above(const core::World& world, const Camera& camera, art::Sketch& sketch) {
+void draw_from_above(const port::World& world, const Camera& camera, art::Sketch& sketch) {
     const std::vector<const Surface*> shown = surfaces_shown(world, camera);
     std::vector<int> heights;
     for (const Surface* surface : shown) {
@@ -116,7 +114,7 @@ void draw_from_above(const core::World& world, const Camera& camera, art::Sketch
     }
     std::ranges::sort(heights);
     heights.erase(std::unique(heights.begin(), heights.end()), heights.end());
-    for (const core::WaterBox& box : world.mesh().water_boxes) {
+    for (const port::WaterBox& box : world.mesh().water_boxes) {
         if (box.id < first_gas) {
             sketch.rectangle(Ink::water, camera.window & Box{box.x1 + 0.0, box.z1 + 0.0, box.x2 + 0.0, box.z2 + 0.0});
         }
@@ -143,8 +141,8 @@ Ink line_for(SurfaceKind kind) {
     return kind == SurfaceKind::floor ? Ink::floor_line : Ink::ceiling_line;
 }
 
-void draw_from_the_side(const core::World& world, const Camera& camera, art::Sketch& sketch) {
-    for (const core::WaterBox& box : world.mesh().water_boxes) {
+void draw_from_the_side(const port::World& world, const Camera& camera, art::Sketch& sketch) {
+    for (const port::WaterBox& box : world.mesh().water_boxes) {
         const bool is_cut =
             camera.depth(box.x1, 0, box.z1) < camera.cut && camera.cut < camera.depth(box.x2, 0, box.z2);
         if (box.id < first_gas && is_cut) {
@@ -161,8 +159,8 @@ void draw_from_the_side(const core::World& world, const Camera& camera, art::Ske
 }
 
 /// The sphere of each object that is larger than it: its outline from above, and from the side its cut.
-void draw_reaches(const core::World& world, const Camera& camera, art::Sketch& sketch) {
-    for (const core::Object* object : sm64::objects_beyond_reach(world)) {
+void draw_reaches(const port::World& world, const Camera& camera, art::Sketch& sketch) {
+    for (const port::Object* object : objects_beyond_reach(world)) {
         const auto& [x, y, z] = object->pose.position;
         const Point centre = camera.project(x.value(), y.value(), z.value());
         const double aside =
@@ -203,15 +201,15 @@ public:
     }
 
     void draw(const World& world, const Camera& camera, art::Sketch& sketch) const override {
-        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<core::World>(), camera, sketch);
-        draw_reaches(world.as<core::World>(), camera, sketch);
+        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<port::World>(), camera, sketch);
+        draw_reaches(world.as<port::World>(), camera, sketch);
     }
 };
 
 }  // namespace
 
-std::shared_ptr<const Artist> sm64_artist() {
+std::shared_ptr<const Artist> artist() {
     return std::make_shared<MarioArtist>();
 }
 
-}  // namespace lockstep::games
+}  // namespace lockstep::games::sm64

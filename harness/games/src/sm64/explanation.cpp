@@ -1,6 +1,6 @@
-#include "explanation.hpp"
-
 #include <fmt/format.h>
+
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -41,6 +41,39 @@ std::string step_name(const port::StepReport& step) {
     return fmt::format("{} quarter step {}", step.kind == port::StepKind::air ? "air" : "ground", step.quarter);
 }
 
+class Explanation final : public port::Observer {
+public:
+    explicit Explanation(Why& lines) : lines_(lines) {}
+
+    void action_entered(port::Action from, port::Action to, u32 argument, std::string_view cause) override {
+        const std::string with = argument == 0 ? "" : fmt::format(" (argument {})", argument);
+        add(fmt::format("{} -> {}{}: {}", action_text(from), action_text(to), with, cause));
+    }
+
+    void stepped(const port::StepReport& step) override {
+        const std::string intended = place_text(step.intended);
+        const std::string reached = place_text(step.reached);
+        add(fmt::format("{} to {}: {}{}; {}", step_name(step), intended, step.outcome,
+                        reached == intended ? "" : ", now at " + reached, triangles_text(step.found)));
+    }
+
+    void noted(std::string_view event, port::SurfaceId surface) override {
+        add(surface == port::no_surface ? std::string(event) : fmt::format("{} (triangle #{})", event, surface));
+    }
+
+private:
+    void add(std::string line) {
+        if (++events_ <= most_events) {
+            lines_.push_back(std::move(line));
+        } else if (events_ == most_events + 1) {
+            lines_.emplace_back("and so on");
+        }
+    }
+
+    Why& lines_;
+    int events_ = 0;
+};
+
 }  // namespace
 
 std::string action_text(port::Action action) {
@@ -48,28 +81,8 @@ std::string action_text(port::Action action) {
     return name.empty() ? fmt::format("0x{:08X}", static_cast<u32>(action)) : std::string(name);
 }
 
-void Explanation::action_entered(port::Action from, port::Action to, u32 argument, std::string_view cause) {
-    const std::string with = argument == 0 ? "" : fmt::format(" (argument {})", argument);
-    add(fmt::format("{} -> {}{}: {}", action_text(from), action_text(to), with, cause));
-}
-
-void Explanation::stepped(const port::StepReport& step) {
-    const std::string intended = place_text(step.intended);
-    const std::string reached = place_text(step.reached);
-    add(fmt::format("{} to {}: {}{}; {}", step_name(step), intended, step.outcome,
-                    reached == intended ? "" : ", now at " + reached, triangles_text(step.found)));
-}
-
-void Explanation::noted(std::string_view event, port::SurfaceId surface) {
-    add(surface == port::no_surface ? std::string(event) : fmt::format("{} (triangle #{})", event, surface));
-}
-
-void Explanation::add(std::string line) {
-    if (++events_ <= most_events) {
-        lines_.push_back(std::move(line));
-    } else if (events_ == most_events + 1) {
-        lines_.emplace_back("and so on");
-    }
+std::unique_ptr<port::Observer> explanation_into(Why& lines) {
+    return std::make_unique<Explanation>(lines);
 }
 
 }  // namespace lockstep::games::sm64

@@ -1,49 +1,23 @@
-#include "game.hpp"
-
-#include <optional>
+#include "sm64/game.hpp"
 
 #include <fmt/format.h>
 
-#include "artists.hpp"
-#include "controller.hpp"
-#include "core_space.hpp"
-#include "explanation.hpp"
-#include "fields.hpp"
 #include "formats/json_output.hpp"
 #include "import/mesh_import.hpp"
-#include "machine_code.hpp"
-#include "reach.hpp"
-#include "routines.hpp"
 #include "scan/scans.hpp"
-#include "starts.hpp"
-#include "terrain_generator.hpp"
-#include "world_arrays.hpp"
-#include "world_file.hpp"
+#include "sm64/controller.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
-constexpr std::string_view warped = "warp";
-
-port::Input pad_of(const Input& input) {
-    port::Input pad{.stick_x = wrap<i8>(input.axes[0]),
-                    .stick_y = wrap<i8>(input.axes[1]),
-                    .camera_yaw = port::Angle(input.axes[2])};
-    pad.buttons.set_if(input.holds(0), port::Button::a);
-    pad.buttons.set_if(input.holds(1), port::Button::b);
-    pad.buttons.set_if(input.holds(2), port::Button::z);
-    return pad;
-}
-
-Outcome play(port::State& mario, const port::World& world, const Scene& scene, const Input& input, Why* why) {
-    std::optional<Explanation> explanation;
+Outcome play(port::State& mario, const port::World& world, const Input& input, const Scene& scene, Why* why) {
+    std::unique_ptr<port::Observer> explanation;
     if (why != nullptr) {
         why->push_back("starts in " + action_text(mario.action));
-        explanation.emplace(*why);
+        explanation = explanation_into(*why);
     }
-    const port::Outcome ended =
-        port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation ? &*explanation : nullptr);
-    Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warped);
+    const port::Outcome ended = port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation.get());
+    Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warp_exit);
     if (ended.exit != port::Exit::returned) {
         outcome.cause = fmt::format("in {}: {}", action_text(ended.action), ended.cause);
     }
@@ -71,28 +45,29 @@ Game describe() {
         .follows = "recordings of the US release",
         .buttons = {"a", "b", "z"},
         .axes = pad_axes(),
-        .read_world = read_mesh,
-        .write_world = write_mesh,
-        .generate_world = [](Random& random) { return World::of(port::World(generate_mesh(random))); },
+        .read_world = read_world,
+        .write_world = write_world,
+        .generate_world = generate_world,
         .world_for_ports = with_objects_always_solid,
         .complete_start = complete_start,
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,
         .constrain = constrain_start,
+        .stub = stub_binding,
+        .recognise = recognise,
         .import_world = import_mesh,
         .world_warnings = world_warnings,
         .world_arrays = world_arrays,
-        .search_space = sm64_space,
+        .search_space = search_space,
         .scans = &scan::mario_scans(),
-        .artist = sm64_artist(),
+        .artist = artist(),
         .controller = controller(),
     });
     add_fields(core);
     add_routines(core);
-    add_machine_code(core);
     return core.finish({.original = "execute_mario_action",
                         .about = "One frame of Mario: the pad, his action, and its animation",
-                        .exits = {std::string(warped)},
+                        .exits = {std::string(warp_exit)},
                         .aim = aim_frame},
                        play);
 }

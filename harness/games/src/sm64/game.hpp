@@ -1,9 +1,72 @@
+// Mario as the harness sees him: what each file of this folder gives to `describe`.
 #pragma once
 
-#include "model/game.hpp"
+#include "sm64/port.hpp"
 
 namespace lockstep::games::sm64 {
 
 Game describe();
+
+void add_fields(Description& core);
+/// Those that are checked one by one, each tied to its twin in core.
+void add_routines(Description& core);
+
+World read_world(const JsonNode& root);
+Json write_world(const World& world);
+std::vector<WorldArray> world_arrays(const World& world);
+/// A small yard, crowded with the shapes on which collision turns: ledges, low roofs, stacked and leaning walls,
+/// slopes at each steepness limit, every surface type, and triangles that overflow. Most have objects too. It fits
+/// the game's pools.
+port::Mesh generate_mesh(Random& random);
+World generate_world(Random& random);
+
+std::unique_ptr<search::Space> search_space(const Game& game, const World& world);
+std::shared_ptr<const Artist> artist();
+
+std::shared_ptr<const Binding> stub_binding();
+std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);
+
+/// The keys of a scenario's inputs beside its buttons.
+Fields pad_axes();
+
+// Starts.
+
+void complete_start(const World& world, const Start& start);
+void constrain_start(const World& world, StateView state);
+
+/// Stands him on some floor.
+void place_on_floor(const World& world, Random& random, StateView state);
+
+/// Any modelled action, in any phase, on or near some surface.
+void aim_frame(const World& world, Random& random, StateView state);
+
+// These steer generated calls toward the surfaces and limits that decide each routine's branches.
+
+void aim_at_gravity(const World& world, Random& random, StateView state);
+void aim_at_updraft(const World& world, Random& random, StateView state);
+void aim_at_straining(const World& world, Random& random, StateView state);
+void aim_at_floor(const World& world, Random& random, StateView state);
+void aim_at_ceiling(const World& world, Random& random, StateView state);
+void aim_at_wall(const World& world, Random& random, StateView state);
+void aim_at_quarter_step(const World& world, Random& random, StateView state);
+void aim_at_air_step(const World& world, Random& random, StateView state);
+
+/// The Constrain of every routine: surfaces are the world's, and Mario rides no shell.
+void keep_callable(const World& world, StateView state);
+
+// An object's collision distance may cut through the object itself.
+
+/// Those with a corner at which they are not solid.
+std::vector<const port::Object*> objects_beyond_reach(const port::World& world);
+
+World with_objects_always_solid(const World& world);
+
+/// Names those whose distance is the default, which may be an oversight.
+std::vector<std::string> reach_warnings(const World& world);
+
+/// Its name, or its number if it has none.
+std::string action_text(port::Action action);
+/// Adds a frame's events to `lines` in words, for `run --explain`.
+std::unique_ptr<port::Observer> explanation_into(Why& lines);
 
 }  // namespace lockstep::games::sm64

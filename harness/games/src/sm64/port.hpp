@@ -48,6 +48,24 @@ inline constexpr u32 modelled_flags = [] {
 inline constexpr u16 modelled_buttons =
     port::Bits<port::Button>::of(port::Button::a, port::Button::b, port::Button::z).word;
 
+inline constexpr std::string_view warp_exit = "warp";
+
+inline port::Input pad_of(const Input& input) {
+    port::Input pad{.stick_x = wrap<i8>(input.axes[0]),
+                    .stick_y = wrap<i8>(input.axes[1]),
+                    .camera_yaw = port::Angle(input.axes[2])};
+    pad.buttons.set_if(input.holds(0), port::Button::a);
+    pad.buttons.set_if(input.holds(1), port::Button::b);
+    pad.buttons.set_if(input.holds(2), port::Button::z);
+    return pad;
+}
+
+/// In other actions the game keeps something else in the word of `long_jump_slow`.
+constexpr bool is_long_jump(port::Action action) {
+    using enum port::Action;
+    return action == long_jump || action == long_jump_land || action == long_jump_land_stop;
+}
+
 inline const port::Scene& scene_or_own(const Scene& scene, const port::World& world) {
     return scene.data ? scene.as<port::Scene>() : world.scene();
 }

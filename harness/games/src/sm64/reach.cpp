@@ -1,12 +1,10 @@
-#include "reach.hpp"
-
 #include <algorithm>
 
 #include <fmt/ranges.h>
 
-namespace lockstep::games::sm64 {
+#include "sm64/game.hpp"
 
-namespace port = lockstep::sm64;
+namespace lockstep::games::sm64 {
 
 std::vector<const port::Object*> objects_beyond_reach(const port::World& world) {
     std::vector<const port::Object*> objects;

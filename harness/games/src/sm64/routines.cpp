@@ -1,7 +1,6 @@
-#include "routines.hpp"
-
-#include "aims.hpp"
 #include "lockstep/sm64/routines.hpp"
+
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -70,70 +69,77 @@ Field step_result() {
                       {"hit_lava_wall", 6}}};
 }
 
-void add_forces(Description& game) {
-    game.routine<Call>({.name = "apply_gravity",
+void add_forces(Description& core) {
+    core.routine<Call>({.name = "apply_gravity",
                         .original = "apply_gravity",
                         .about = "One frame of gravity: by action, cut short without A, braked by wings",
                         .aim = aim_at_gravity,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       [](State& m, Call& call) { return run(m, call, [&] { apply_gravity(m); }); })
         .reads({"action", "flags", "yaw_vel"})
         .changes({"vel_y"})
-        .argument(a_held(), &Call::a_held)
-        .runs([](State& m, Call& call) { return run(m, call, [&] { apply_gravity(m); }); });
+        .argument(a_held(), &Call::a_held);
 
-    game.routine<Call>({.name = "apply_vertical_wind",
+    core.routine<Call>({.name = "apply_vertical_wind",
                         .original = "apply_vertical_wind",
                         .about = "The updraft over a floor of vertical wind",
                         .aim = aim_at_updraft,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call&) { apply_vertical_wind(m, world); }))
         .reads({"y", "action", "floor"})
-        .changes({"vel_y"})
-        .runs(in_world([](State& m, const Terrain& world, Call&) { apply_vertical_wind(m, world); }));
+        .changes({"vel_y"});
 
-    game.routine<Call>({.name = "update_air_without_turn",
+    core.routine<Call>({.name = "update_air_without_turn",
                         .original = "update_air_without_turn",
                         .about = "Drag and straining with the stick, or horizontal wind instead",
                         .aim = aim_at_straining,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); }))
         .reads({"face_yaw", "action", "floor", "intended_mag", "intended_yaw"})
         .changes({"forward_vel", "slide_vel_x", "slide_vel_z"})
         .writes({"vel_x", "vel_z", "slide_yaw"})
-        .argument({.name = "stick_tilted", .about = "1 while the stick is outside its dead zone"}, &Call::stick_tilted)
-        .runs(in_world([](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); }));
+        .argument({.name = "stick_tilted", .about = "1 while the stick is outside its dead zone"}, &Call::stick_tilted);
 }
 
-void add_queries(Description& game) {
-    game.routine<Call>({.name = "find_floor",
+void add_queries(Description& core) {
+    core.routine<Call>({.name = "find_floor",
                         .original = "find_floor",
                         .about = "The first floor in the cell's list that is at most 78 above a point",
                         .aim = aim_at_floor,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call&) {
+                           const auto hit = world.find_floor(m.pos);
+                           m.floor = hit.surface;
+                           m.floor_height = hit.height;
+                       }))
         .reads({"x", "y", "z"})
-        .writes({"floor", "floor_height"})
-        .runs(in_world([](State& m, const Terrain& world, Call&) {
-            const auto hit = world.find_floor(m.pos);
-            m.floor = hit.surface;
-            m.floor_height = hit.height;
-        }));
+        .writes({"floor", "floor_height"});
 
-    game.routine<Call>({.name = "find_ceil",
+    core.routine<Call>({.name = "find_ceil",
                         .original = "find_ceil",
                         .about = "The first ceiling in the cell's list that is at most 78 below a point",
                         .aim = aim_at_ceiling,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call&) {
+                           const auto hit = world.find_ceil(m.pos);
+                           m.ceil = hit.surface;
+                           m.ceil_height = hit.height;
+                       }))
         .reads({"x", "y", "z"})
-        .writes({"ceil", "ceil_height"})
-        .runs(in_world([](State& m, const Terrain& world, Call&) {
-            const auto hit = world.find_ceil(m.pos);
-            m.ceil = hit.surface;
-            m.ceil_height = hit.height;
-        }));
+        .writes({"ceil", "ceil_height"});
 
-    game.routine<Call>({.name = "find_wall_collisions",
+    core.routine<Call>({.name = "find_wall_collisions",
                         .original = "find_wall_collisions",
                         .about = "Pushes a point out of every wall near it",
                         .aim = aim_at_wall,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call& call) {
+                           const auto push = world.find_wall_collisions(m.pos, call.offset_y, call.radius,
+                                                                        m.flags.has(port::Flag::vanish_cap));
+                           m.pos = push.pos;
+                           call.wall_count = push.count;
+                           call.walls = push.walls;
+                       }))
         .changes({"x"})
         .reads({"y"})
         .changes({"z"})
@@ -144,23 +150,20 @@ void add_queries(Description& game) {
         .result({.name = "walls",
                  .about = "the first four of them, as indices into the triangles; then -1",
                  .initial = port::no_surface},
-                &Call::walls)
-        .runs(in_world([](State& m, const Terrain& world, Call& call) {
-            const auto push =
-                world.find_wall_collisions(m.pos, call.offset_y, call.radius, m.flags.has(port::Flag::vanish_cap));
-            m.pos = push.pos;
-            call.wall_count = push.count;
-            call.walls = push.walls;
-        }));
+                &Call::walls);
 }
 
-void add_steps(Description& game) {
-    game.routine<Call>({.name = "air_quarter_step",
+void add_steps(Description& core) {
+    core.routine<Call>({.name = "air_quarter_step",
                         .original = "perform_air_quarter_step",
                         .about = "Tries one move through the air: walls, landing, ceilings, ledges",
                         .cases = 30'000,
                         .aim = aim_at_quarter_step,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call& call) {
+                           call.step_result = air_quarter_step(
+                               m, world, {call.intended_x, call.intended_y, call.intended_z}, call.grabs);
+                       }))
         .writes({"x", "y", "z"})
         .reads({"vel_x"})
         .changes({"vel_y"})
@@ -171,17 +174,16 @@ void add_steps(Description& game) {
         .argument({.name = "intended_y"}, &Call::intended_y)
         .argument({.name = "intended_z"}, &Call::intended_z)
         .argument(grabs(), &Call::grabs)
-        .result(step_result(), &Call::step_result)
-        .runs(in_world([](State& m, const Terrain& world, Call& call) {
-            call.step_result =
-                air_quarter_step(m, world, {call.intended_x, call.intended_y, call.intended_z}, call.grabs);
-        }));
+        .result(step_result(), &Call::step_result);
 
-    game.routine<Call>({.name = "air_step",
+    core.routine<Call>({.name = "air_step",
                         .original = "perform_air_step",
                         .about = "Four quarter steps, then gravity and the updraft",
                         .aim = aim_at_air_step,
-                        .constrain = keep_callable})
+                        .constrain = keep_callable},
+                       in_world([](State& m, const Terrain& world, Call& call) {
+                           call.step_result = air_step(m, world, call.grabs);
+                       }))
         .changes({"x", "y", "z"})
         .reads({"vel_x"})
         .changes({"vel_y"})
@@ -190,17 +192,15 @@ void add_steps(Description& game) {
         .writes({"face_pitch", "wall", "floor_yaw", "peak_height", "gfx_x", "gfx_y", "gfx_z"})
         .argument(a_held(), &Call::a_held)
         .argument(grabs(), &Call::grabs)
-        .result(step_result(), &Call::step_result)
-        .runs(in_world(
-            [](State& m, const Terrain& world, Call& call) { call.step_result = air_step(m, world, call.grabs); }));
+        .result(step_result(), &Call::step_result);
 }
 
 }  // namespace
 
-void add_routines(Description& game) {
-    add_forces(game);
-    add_queries(game);
-    add_steps(game);
+void add_routines(Description& core) {
+    add_forces(core);
+    add_queries(core);
+    add_steps(core);
 }
 
 }  // namespace lockstep::games::sm64

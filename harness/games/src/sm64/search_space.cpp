@@ -3,12 +3,10 @@
 #include <cmath>
 
 #include "core_space.hpp"
-#include "lockstep/sm64/state.hpp"
+#include "sm64/game.hpp"
 
-namespace lockstep::games {
+namespace lockstep::games::sm64 {
 namespace {
-
-namespace port = lockstep::sm64;
 
 /// Each is an eighth of a turn to the left of the one before.
 constexpr std::array<std::string_view, 8> headings{"forward",  "forward_left",   "left",  "backward_left",
@@ -65,8 +63,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<search::Space> sm64_space(const Game& game, const World& world) {
+std::unique_ptr<search::Space> search_space(const Game& game, const World& world) {
     return std::make_unique<MarioSpace>(game, world);
 }
 
-}  // namespace lockstep::games
+}  // namespace lockstep::games::sm64

@@ -1,11 +1,9 @@
-#include "starts.hpp"
-
 #include <array>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "port.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -22,11 +20,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 4> follow_po
 bool is_surface_or_none(const port::World& world, Value id) {
     return id == port::no_surface || (as_unsigned(id) < world.surfaces().size() &&
                                       world.surfaces()[as_unsigned(id)].kind != SurfaceKind::dropped);
-}
-
-bool may_be_slow_long_jump(StateView state) {
-    const Action action{wrap<u32>(state["action"])};
-    return action == Action::long_jump || action == Action::long_jump_land || action == Action::long_jump_land_stop;
 }
 
 /// Null if a few tries find none.
@@ -172,7 +165,7 @@ void constrain_start(const World& world, StateView state) {
     }
     state["flags"] &= modelled_flags;
     state["held"] &= modelled_buttons;
-    if (!may_be_slow_long_jump(state)) {
+    if (!is_long_jump(Action{wrap<u32>(state["action"])})) {
         state["long_jump_slow"] = 0;
     }
 }

@@ -1,14 +1,12 @@
-#include "world_arrays.hpp"
-
 #include <bit>
 
-#include "lockstep/sm64/world.hpp"
+#include "sm64/game.hpp"
 #include "world_array.hpp"
 
 namespace lockstep::games::sm64 {
 
 std::vector<WorldArray> world_arrays(const World& world) {
-    const auto& terrain = world.as<lockstep::sm64::World>();
+    const auto& terrain = world.as<port::World>();
     const auto& mesh = terrain.mesh();
 
     // Objects come after the level, already in place, so that a surface is always a row of `triangles`.
@@ -16,7 +14,7 @@ std::vector<WorldArray> world_arrays(const World& world) {
     auto triangles = mesh.triangles;
     for (const auto& surface : terrain.surfaces().subspan(triangles.size())) {
         const auto first = static_cast<u32>(vertices.size());
-        const bool solid = terrain.is_solid(static_cast<lockstep::sm64::SurfaceId>(triangles.size()));
+        const bool solid = terrain.is_solid(static_cast<port::SurfaceId>(triangles.size()));
         for (const auto& corner : surface.vertices) {
             vertices.push_back(solid ? corner : surface.vertices[0]);
         }
@@ -36,7 +34,7 @@ std::vector<WorldArray> world_arrays(const World& world) {
     };
     const auto box_row = [](const auto& box) { return row_of(box.id, box.x1, box.z1, box.x2, box.z2, box.y); };
     const auto reach_row = [](const auto& object) {
-        const auto bits = [](lockstep::sm64::Float number) { return std::bit_cast<std::int32_t>(number.value()); };
+        const auto bits = [](port::Float number) { return std::bit_cast<std::int32_t>(number.value()); };
         const auto& [x, y, z] = object.pose.position;
         return row_of(bits(x), bits(y), bits(z), bits(object.collision_distance));
     };

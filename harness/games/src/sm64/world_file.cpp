@@ -1,4 +1,4 @@
-#include "world_file.hpp"
+#include "formats/world_file.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "formats/json_output.hpp"
-#include "formats/world_file.hpp"
-#include "port.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -128,7 +127,7 @@ Json object_json(const port::Object& object) {
 
 }  // namespace
 
-World read_mesh(const JsonNode& root) {
+World read_world(const JsonNode& root) {
     allow_world_keys(root, {"terrain", "vertices", "triangles", "water_boxes", "dynamic", "objects"});
     port::Mesh mesh;
     if (const auto terrain = root.find("terrain")) {
@@ -155,7 +154,7 @@ World read_mesh(const JsonNode& root) {
     }
 }
 
-Json write_mesh(const World& world) {
+Json write_world(const World& world) {
     const auto& terrain = world.as<port::World>();
     port::Mesh mesh = terrain.mesh();
     // A file cannot say where Mario is, so what is not solid for him is written without area.

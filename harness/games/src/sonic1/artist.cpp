@@ -1,9 +1,10 @@
 // Draws the terrain as vertical sensors read it, to the pixel.
+#include "model/art/artist.hpp"
+
 #include <cmath>
 #include <vector>
 
-#include "artists.hpp"
-#include "sonic1/port.hpp"
+#include "sonic1/game.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
@@ -147,8 +148,9 @@ public:
 };
 
 }  // namespace
-}  // namespace lockstep::games::sonic1
 
-std::shared_ptr<const lockstep::Artist> lockstep::games::sonic1_artist() {
-    return std::make_shared<sonic1::SonicArtist>();
+std::shared_ptr<const Artist> artist() {
+    return std::make_shared<SonicArtist>();
 }
+
+}  // namespace lockstep::games::sonic1

@@ -2,12 +2,10 @@
 #include <cstdlib>
 
 #include "core_space.hpp"
-#include "sonic1/port.hpp"
+#include "sonic1/game.hpp"
 
-namespace lockstep::games {
+namespace lockstep::games::sonic1 {
 namespace {
-
-namespace port = sonic1::port;
 
 class SonicSpace final : public CoreSpace<port::State> {
 public:
@@ -41,8 +39,8 @@ public:
 
 }  // namespace
 
-std::unique_ptr<search::Space> sonic1_space(const Game& game, const World& world) {
+std::unique_ptr<search::Space> search_space(const Game& game, const World& world) {
     return std::make_unique<SonicSpace>(game, world);
 }
 
-}  // namespace lockstep::games
+}  // namespace lockstep::games::sonic1

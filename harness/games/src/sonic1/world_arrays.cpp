@@ -1,6 +1,4 @@
-#include "sonic1/world_arrays.hpp"
-
-#include "sonic1/port.hpp"
+#include "sonic1/game.hpp"
 #include "world_array.hpp"
 
 namespace lockstep::games::sonic1 {

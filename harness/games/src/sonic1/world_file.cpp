@@ -1,4 +1,4 @@
-#include "sonic1/world_file.hpp"
+#include "formats/world_file.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -10,8 +10,7 @@
 
 #include "formats/json_output.hpp"
 #include "formats/number.hpp"
-#include "formats/world_file.hpp"
-#include "sonic1/port.hpp"
+#include "sonic1/game.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
@@ -163,7 +162,7 @@ std::size_t blocks_named(const Terrain& terrain) {
 
 }  // namespace
 
-World read_terrain(const JsonNode& root) {
+World read_world(const JsonNode& root) {
     allow_world_keys(root, {"bounds", "water_level", "special_chunks", "layout", "chunks", "block_shapes", "shapes"});
     Terrain terrain;
     terrain.bounds = read_bounds(root["bounds"]);
@@ -184,7 +183,7 @@ World read_terrain(const JsonNode& root) {
     return world;
 }
 
-Json write_terrain(const World& world) {
+Json write_world(const World& world) {
     const auto& terrain = world.as<Terrain>();
     const auto& [left, right, bottom, locked] = terrain.bounds;
     Json json{{"bounds", {{"left", left}, {"right", right}, {"bottom", bottom}, {"screen_locked", locked}}},

@@ -2,8 +2,9 @@
 #include "core_space.hpp"
 #include "lockstep/tutorials/stos_miner.hpp"
 #include "lockstep/tutorials/tonypa.hpp"
+#include "tutorials/game.hpp"
 
-namespace lockstep::games {
+namespace lockstep::games::tutorials {
 namespace {
 
 constexpr std::string_view moves = "left|right?+jump?";
@@ -38,4 +39,4 @@ std::unique_ptr<search::Space> tonypa_space(const Game& game, const World& world
     return std::make_unique<TonypaSpace>(game, world);
 }
 
-}  // namespace lockstep::games
+}  // namespace lockstep::games::tutorials

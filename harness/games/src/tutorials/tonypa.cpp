@@ -4,9 +4,7 @@
 
 #include <fmt/ranges.h>
 
-#include "artists.hpp"
 #include "core_game.hpp"
-#include "core_space.hpp"
 #include "formats/json_output.hpp"
 #include "formats/world_file.hpp"
 #include "tutorials/game.hpp"
@@ -86,6 +84,7 @@ void place_hero(const World& world, Random& random, StateView state) {
 
 Game describe_tonypa() {
     using tonypa::State;
+    const State& state = CoreGame<State, tonypa::World>::state;
     const State at_first = tonypa::start();
     CoreGame<State, tonypa::World> game({.name = "tonypa",
                                          .title = "Tonypa's tile-based jump (Flash)",
@@ -99,20 +98,20 @@ Game describe_tonypa() {
                                          .world_arrays = map_arrays,
                                          .search_space = tonypa_space,
                                          .artist = tonypa_artist()});
-    game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, &State::x);
-    game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, &State::y);
+    game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, state.x);
+    game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, state.y);
     game.field({.name = "half_width", .about = "px", .range = half_sizes, .initial = at_first.half_width},
-               &State::half_width);
+               state.half_width);
     game.field({.name = "half_height", .about = "px", .range = half_sizes, .initial = at_first.half_height},
-               &State::half_height);
+               state.half_height);
     game.field({.name = "y_speed",
                 .about = "px a frame; it keeps its value on the ground",
                 .range = Range{-tonypa::tile_size, tonypa::tile_size}},
-               &State::y_speed);
-    game.field({.name = "airborne", .about = "jumping or falling"}, &State::airborne);
+               state.y_speed);
+    game.field({.name = "airborne", .about = "jumping or falling"}, state.airborne);
     return game.finish({.about = "One frame of the movie"},
-                       [](State& state, const tonypa::World& map, const Input& input, Why* /*why*/) {
-                           step(state, map, {input.holds(0), input.holds(1), input.holds(2)});
+                       [](State& moved, const tonypa::World& map, const Input& input) {
+                           step(moved, map, {input.holds(0), input.holds(1), input.holds(2)});
                        });
 }
 

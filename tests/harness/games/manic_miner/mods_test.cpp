@@ -7,8 +7,8 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "lockstep/manic_miner/step.hpp"
-#include "manic_miner/binding.hpp"
-#include "manic_miner/stored_cavern.hpp"
+#include "manic_miner/machine/binding.hpp"
+#include "manic_miner/machine/rom.hpp"
 #include "sides/sides.hpp"
 #include "support/outside_files.hpp"
 
@@ -45,22 +45,22 @@ World mod(std::initializer_list<std::pair<cpu::Address, u8>> pokes) {
     return imported(memory, 8);
 }
 
-core::State after_a_frame(const World& world) {
-    core::State state = core::start(world.as<Cavern>());
-    EXPECT_EQ(core::step(state, world.as<Cavern>(), {}), core::Status::ok);
+port::State after_a_frame(const World& world) {
+    port::State state = port::start(world.as<Cavern>());
+    EXPECT_EQ(port::step(state, world.as<Cavern>(), {}), port::Status::ok);
     return state;
 }
 
 TEST(ManicMinerMod, AVerticalGuardianKeepsItsFrame) {
-    EXPECT_EQ(core::start(mod({{at::vertical_guardians + 1, 5}}).as<Cavern>()).vertical[0].frame, 5);
+    EXPECT_EQ(port::start(mod({{at::vertical_guardians + 1, 5}}).as<Cavern>()).vertical[0].frame, 5);
     EXPECT_EQ(after_a_frame(mod({{at::vertical_guardians + 1, 5}})).vertical[0].frame, 2);
     EXPECT_EQ(after_a_frame(mod({{at::vertical_guardians + 1, 7}})).vertical[0].frame, 8);
 }
 
 TEST(ManicMinerMod, AConveyorAimedAtTheRomAnimatesNoCell) {
     const World still = mod({{at::conveyor + 2, 0x20}});
-    EXPECT_TRUE(after_a_frame(still).lasting == core::start(still.as<Cavern>()).lasting);
-    EXPECT_FALSE(after_a_frame(mod({})).lasting == core::start(still.as<Cavern>()).lasting);
+    EXPECT_TRUE(after_a_frame(still).lasting == port::start(still.as<Cavern>()).lasting);
+    EXPECT_FALSE(after_a_frame(mod({})).lasting == port::start(still.as<Cavern>()).lasting);
 }
 
 TEST(ManicMinerMod, AnOddStartIsTheDefaultAndReadsBack) {
@@ -116,13 +116,13 @@ void change_at_random(Memory& memory, u8 number, Random& random) {
         random.pick({byte + random.between(-4, 4), byte + random.between(-32, 32), random.between(0, 9),
                      random.between(0, 255), int{stored(memory, number, at::tiles + 9 * random.between<u32>(0, 7))}}));
     if (random.one_in(4)) {
-        memory[cavern_address(number) + random.below(core::cell_count)] = random.between<u8>(0, 255);
+        memory[cavern_address(number) + random.below(port::cell_count)] = random.between<u8>(0, 255);
     }
 }
 
 /// The bytes of the game's variables that the state decides.
-void expect_in_memory(const core::State& state, const Cavern& cavern, ConstRam ram) {
-    const core::Willy& willy = state.willy;
+void expect_in_memory(const port::State& state, const Cavern& cavern, ConstRam ram) {
+    const port::Willy& willy = state.willy;
     const u16 cell = attribute_address(cell_at(willy.cell_x, willy.cell_y));
     EXPECT_THAT(ram.subspan(at::doubled_y, 7),
                 ::testing::ElementsAre(2 * willy.y, willy.anim, static_cast<int>(willy.facing) + (willy.moving ? 2 : 0),
@@ -130,12 +130,12 @@ void expect_in_memory(const core::State& state, const Cavern& cavern, ConstRam r
     EXPECT_THAT(ram.subspan(at::air, 2), ::testing::ElementsAre(state.air, state.clock));
     EXPECT_EQ(bit_is_set(ram[at::portal_attribute], 7), state.portal_open);
     EXPECT_EQ(std::stoul(std::string(&ram[at::score], &ram[at::score + 6])), state.score);
-    for (std::size_t slot = 0; slot < core::guardian_slots; ++slot) {
-        if (const core::HorizontalPose& pose = state.horizontal[slot]; cavern.horizontal_guardians[slot]) {
+    for (std::size_t slot = 0; slot < port::guardian_slots; ++slot) {
+        if (const port::HorizontalPose& pose = state.horizontal[slot]; cavern.horizontal_guardians[slot]) {
             const auto record = ram.subspan(at::horizontal_guardians + slot * guardian_size);
             EXPECT_EQ(std::pair(record[1], record[4]), std::pair(wrap<u8>(cell_at(pose.x, pose.y)), pose.frame));
         }
-        if (const core::VerticalPose& pose = state.vertical[slot]; cavern.vertical_guardians[slot]) {
+        if (const port::VerticalPose& pose = state.vertical[slot]; cavern.vertical_guardians[slot]) {
             EXPECT_THAT(ram.subspan(at::vertical_guardians + slot * guardian_size + 1, 4),
                         ::testing::ElementsAre(pose.frame, pose.y, pose.x, as_unsigned(pose.dy)));
         }
@@ -161,7 +161,7 @@ TEST(ManicMinerMod, RandomModsPlayAsOnTheRealCode) {
         for (const Contents& contents : rom.binding->contents) {
             std::ranges::copy(contents.bytes, &memory[contents.at]);
         }
-        const auto number = memory[at::cavern_number] = random.between<u8>(0, core::cavern::count - 1);
+        const auto number = memory[at::cavern_number] = random.between<u8>(0, port::cavern::count - 1);
         memory[at::demo] = 0;
         std::fill_n(&memory[at::score], 6, '0');
         for (int changes = random.between(1, 6); changes > 0; --changes) {
@@ -179,16 +179,16 @@ TEST(ManicMinerMod, RandomModsPlayAsOnTheRealCode) {
         ASSERT_EQ(machine->call({.entry = at::enter_cavern, .exits = {&at::main_loop, 1}}).stop, cpu::Stop::exit);
         Console console{*machine, world, cpu::default_budget};
         const auto& cavern = world.as<Cavern>();
-        core::State state = core::start(cavern);
+        port::State state = port::start(cavern);
         std::array<Values, 2> rows{miner().default_start(world), miner().default_start(world)};
         for (const auto& player : players) {
             player->enter(world);
             player->start(rows[0]);
         }
         Input input;
-        for (int frame = 0; frame < 60 && state.outcome == core::Outcome::alive && !HasFailure(); ++frame, ++played) {
+        for (int frame = 0; frame < 60 && state.outcome == port::Outcome::alive && !HasFailure(); ++frame, ++played) {
             input.buttons = random.one_in(6) ? random.between<u32>(0, 7) : input.buttons;
-            if (core::step(state, cavern, buttons_of(input)) != core::Status::ok) {
+            if (port::step(state, cavern, buttons_of(input)) != port::Status::ok) {
                 break;
             }
             EXPECT_EQ(rom.binding->frame->play(console, input).exit, exit_for(state.outcome));

@@ -11,8 +11,8 @@
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "lockstep/manic_miner/step.hpp"
-#include "manic_miner/binding.hpp"
-#include "manic_miner/memory_map.hpp"
+#include "manic_miner/machine/binding.hpp"
+#include "manic_miner/machine/memory_map.hpp"
 #include "support/outside_files.hpp"
 #include "support/spectrum_images.hpp"
 
@@ -122,13 +122,13 @@ TEST_F(ManicMinerRom, ItDrawsGeneratedCavernsAsTheReferenceDoes) {
     const auto machine = cpu::open(cpu::Kind::z80, rom.binding->regions);
     Random random(1);
     for (int round = 0; round < 200; ++round) {
-        Cavern cavern = generate_cavern(random).as<Cavern>();
+        Cavern cavern = generate_world(random).as<Cavern>();
         cavern.air = most_air;  // Drawing an empty air bar overwrites all memory.
         machine->load(at::program, program);
         store_cavern(cavern, ram_of(*machine));
         machine->registers()[machine->architecture().stack_pointer] = at::stack_top;
         ASSERT_EQ(machine->call({.entry = at::enter_cavern, .exits = {&at::main_loop, 1}}).stop, cpu::Stop::exit);
-        ASSERT_TRUE(read_lasting_screen(ram_of(*machine)) == core::start(cavern).lasting) << "round " << round;
+        ASSERT_TRUE(read_lasting_screen(ram_of(*machine)) == port::start(cavern).lasting) << "round " << round;
     }
 }
 

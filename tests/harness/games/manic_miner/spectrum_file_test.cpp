@@ -1,5 +1,5 @@
 // Which memory comes out of each form of file. The wanted program here is one that is filled with 1 or 2.
-#include "manic_miner/spectrum_file.hpp"
+#include "manic_miner/machine/spectrum_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -10,7 +10,7 @@
 #include "games/sm64/batch.hpp"
 #include "lockstep/sm64/routines.hpp"
 #include "lockstep/sm64/step.hpp"
-#include "sm64/terrain_generator.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::sm64 {
 namespace {

@@ -1,11 +1,10 @@
 // An object is solid only near Mario: in world files, play, scans and pictures, on each side.
-#include "sm64/reach.hpp"
-
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
+#include "sm64/game.hpp"
 #include "support/outside_files.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"

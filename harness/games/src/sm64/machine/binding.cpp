@@ -6,7 +6,7 @@
 
 #include "memory_map.hpp"
 #include "model/error.hpp"
-#include "sm64/port.hpp"
+#include "sm64/game.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {

@@ -14,6 +14,6 @@ void bind_frames(Binding& binding, const Program& program);
 
 /// Loads a small world and queries it. Throws Error, saying what was amiss, unless the build keeps the original's
 /// terrain format and structures. Other constants than the original's pass.
-void self_test(const Binding& binding, const Symbols& symbols);
+void self_test(const Rom& rom);
 
 }  // namespace lockstep::games::sm64

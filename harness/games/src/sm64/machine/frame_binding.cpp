@@ -2,15 +2,14 @@
 #include <algorithm>
 
 #include "binding.hpp"
+#include "machine_code.hpp"
 #include "memory_map.hpp"
-#include "stub_contents.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
 using port::Action;
-using port::Button;
 
 struct Silenced {
     std::string_view what;
@@ -102,16 +101,13 @@ Codec loaded_animation_id(const Program& program) {
             }};
 }
 
-/// Other actions keep something else in the same word.
 Codec long_jump_slow(cpu::Address mario) {
     constexpr cpu::Address at = workspace::object + object::long_jump_slow;
     return {{"long_jump_slow"},
             [](Console& console, std::span<const Value> values) { console.memory().write(at, wrap<u32>(values[0])); },
             [mario](Console& console, std::span<Value> values) {
                 const Action action{console.memory().read<u32>(mario + mario_state::action)};
-                const bool in_use = action == Action::long_jump || action == Action::long_jump_land ||
-                                    action == Action::long_jump_land_stop;
-                values[0] = in_use && console.memory().read<u32>(at) != 0 ? 1 : 0;
+                values[0] = is_long_jump(action) && console.memory().read<u32>(at) != 0 ? 1 : 0;
             }};
 }
 
@@ -199,19 +195,16 @@ public:
         memory.write(drawn + object::animation_timer, area_time);
         memory.write(drawn + object::throw_matrix, u32{0});
         memory.write(global_timer_, memory.read<u32>(global_timer_) + 1);
-        return {.exit = memory.read<i16>(warp_) == 0 ? exits::returned : "warp"};
+        return {.exit = memory.read<i16>(warp_) == 0 ? exits::returned : warp_exit};
     }
 
 private:
     static void hand_over(cpu::Memory& memory, const Input& input) {
-        port::Bits<Button> buttons;
-        buttons.set_if(input.holds(0), Button::a);
-        buttons.set_if(input.holds(1), Button::b);
-        buttons.set_if(input.holds(2), Button::z);
-        memory.write(workspace::pad, buttons.word);
-        memory.write(workspace::pad + 2, wrap<i8>(input.axes[0]));
-        memory.write(workspace::pad + 3, wrap<i8>(input.axes[1]));
-        memory.write(workspace::camera + camera_yaw, wrap<i16>(input.axes[2]));
+        const port::Input pad = pad_of(input);
+        memory.write(workspace::pad, pad.buttons.word);
+        memory.write(workspace::pad + 2, pad.stick_x);
+        memory.write(workspace::pad + 3, pad.stick_y);
+        memory.write(workspace::camera + camera_yaw, pad.camera_yaw.units);
     }
 
     std::shared_ptr<const Symbols> symbols_;

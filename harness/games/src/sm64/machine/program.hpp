@@ -9,9 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/binding.hpp"
-#include "model/rom.hpp"
-#include "sm64/port.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 
@@ -63,9 +61,6 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes);
 
 /// Throws Error unless a cartridge's header, in the console's byte order, is that of the US release.
 void require_us_header(std::span<const std::uint8_t> header);
-
-/// Either form, bound and self-tested.
-std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);
 
 std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t offset);
 

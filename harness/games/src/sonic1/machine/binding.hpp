@@ -1,0 +1,27 @@
+// One binding for the stub and the cartridge. Only the addresses of code and of the shape tables differ.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "sonic1/game.hpp"
+
+namespace lockstep::games::sonic1 {
+
+inline constexpr std::uint32_t cartridge_size = 0x80000;
+
+/// The cartridge's three tables, each for 256 shapes.
+struct ShapeTables {
+    cpu::Address angles = 0x62900;
+    cpu::Address heights = 0x62A00;
+    cpu::Address widths = 0x63A00;
+};
+
+/// Binds every routine but `frame`, in a cartridge of this size that has nothing in it yet.
+Binding bind_routines(std::uint32_t size, const ShapeTables& tables,
+                      const std::function<cpu::Address(std::string_view routine)>& address_of);
+
+/// Runs the whole player object. `kill` is where the game goes when he falls out of the level.
+FrameBinding bind_frame(cpu::Address player, cpu::Address kill);
+
+}  // namespace lockstep::games::sonic1

@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/error.hpp"
+#include "sonic1/game.hpp"
+#include "sonic1/machine/cartridge.hpp"
+#include "sonic1/machine/rom.hpp"
+
+namespace lockstep::games::sonic1 {
+namespace {
+
+enum Zone : std::size_t { green_hill, labyrinth, marble, star_light, spring_yard, scrap_brain };
+
+struct Act {
+    std::string_view name;
+    Zone zone;
+    std::size_t number;  ///< From 0.
+
+    std::size_t slot() const { return 4 * zone + number; }
+};
+
+/// Scrap Brain's third act is stored as Labyrinth's fourth, and Final Zone in its place.
+constexpr auto acts = std::to_array<Act>({
+    {"ghz1", green_hill, 0},  {"ghz2", green_hill, 1}, {"ghz3", green_hill, 2},  {"mz1", marble, 0},
+    {"mz2", marble, 1},       {"mz3", marble, 2},      {"syz1", spring_yard, 0}, {"syz2", spring_yard, 1},
+    {"syz3", spring_yard, 2}, {"lz1", labyrinth, 0},   {"lz2", labyrinth, 1},    {"lz3", labyrinth, 2},
+    {"slz1", star_light, 0},  {"slz2", star_light, 1}, {"slz3", star_light, 2},  {"sbz1", scrap_brain, 0},
+    {"sbz2", scrap_brain, 1}, {"sbz3", labyrinth, 3},  {"fz", scrap_brain, 2},
+});
+
+/// A world cannot hold such a byte.
+bool names_no_chunk(u8 layout_byte) {
+    return layout_byte != 0 && (chunk_named(layout_byte, false) == 0 || chunk_named(layout_byte, true) == 0);
+}
+
+struct Importer {
+    const Cartridge& cartridge;
+    const Revision& revision;
+    const Act& act;
+    Terrain terrain{};
+
+    /// Plane 0 is the foreground. The background goes into the same rows from column 64, where sensors can read it.
+    /// Returns the number of rows.
+    int read_layout(std::size_t plane) {
+        const std::size_t index = cartridge.long_at(data::layouts_pointer.in(revision));
+        const std::size_t stored =
+            index + as_unsigned(i64{as_signed(cartridge.word_at(index + 6 * act.slot() + 2 * plane))});
+        const std::size_t width = cartridge.byte_at(stored) + 1U;
+        const std::size_t height = cartridge.byte_at(stored + 1) + 1U;
+        const std::size_t left = 64 * plane;
+        if (left + width > terrain.layout[0].size() || height > terrain.layout.size()) {
+            throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: it claims {} by {} chunks", act.name,
+                                    stored, width, height));
+        }
+        for (std::size_t row = 0; row < height; ++row) {
+            const auto bytes = cartridge.at(stored + 2 + row * width, width);
+            if (const auto odd = std::ranges::find_if(bytes, names_no_chunk); odd != bytes.end()) {
+                throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: its byte 0x{:X} names no chunk",
+                                        act.name, stored, *odd));
+            }
+            std::ranges::copy(bytes, &terrain.layout[row][left]);
+        }
+        return static_cast<int>(height);
+    }
+
+    /// Returns the highest block that they name.
+    std::size_t read_chunks() {
+        const u32 packed = cartridge.long_at(data::level_headers.in(revision) + 16 * act.zone + 8);
+        const std::vector<u8> bytes = unpack_kosinski(cartridge, packed, most_chunks_in_ram * sizeof(port::Chunk));
+        std::size_t highest = 0;
+        for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
+            const auto cell = wrap<port::Cell>(bytes[2 * i] << 8U | bytes[2 * i + 1]);
+            terrain.chunks[1 + i / 256][i / 16 % 16][i % 16] = cell;
+            highest = std::max<std::size_t>(highest, cell & port::cell::block);
+        }
+        return highest;
+    }
+
+    /// Green Hill names more blocks than its table has. The game reads on into the next zone's, and so does this.
+    void read_shapes(const ShapeTables& tables, std::size_t highest_block) {
+        const u32 block_shapes = cartridge.long_at(data::block_shape_pointers.in(revision) + 4 * act.zone);
+        std::ranges::copy(cartridge.at(block_shapes, highest_block + 1), terrain.block_shapes.begin());
+        for (std::size_t number = 0; number < terrain.shapes.size(); ++number) {
+            port::Shape& shape = terrain.shapes[number];
+            shape.angle = cartridge.byte_at(tables.angles + number);
+            std::ranges::copy(cartridge.at(tables.heights + 16 * number, 16), shape.heights.begin());
+            std::ranges::copy(cartridge.at(tables.widths + 16 * number, 16), shape.widths.begin());
+        }
+    }
+
+    /// The game lowers the bottom bound as he goes. Here it lets him reach the whole layout from the start.
+    void read_bounds(int rows) {
+        const std::size_t stored = data::bounds.in(revision) + 12 * act.slot();
+        terrain.bounds = {.left = cartridge.word_at(stored + 2),
+                          .right = cartridge.word_at(stored + 4),
+                          .bottom = std::max(as_signed(cartridge.word_at(stored + 8)), wrap<i16>(256 * rows - 224))};
+    }
+
+    /// In act 3 the water starts below the level and is raised later, so that act gets the level of its credits demo.
+    i16 water_level() const {
+        return as_signed(cartridge.word_at(act.name == "lz3" ? data::credits_lamppost.in(revision) + 32
+                                                             : data::water_levels.in(revision) + 2 * act.number));
+    }
+
+    port::SpecialChunks special_chunks() const {
+        const auto bytes = cartridge.at(data::special_chunks.in(revision) + 4 * act.zone, 4);
+        return {bytes[0], bytes[1], {bytes[2], bytes[3]}};
+    }
+
+    std::vector<NamedValue> start() const {
+        const std::size_t stored = data::start_positions.in(revision) + 4 * act.slot();
+        return {{"x", as_signed(cartridge.word_at(stored))}, {"y", as_signed(cartridge.word_at(stored + 2))}};
+    }
+};
+
+}  // namespace
+
+std::vector<std::string> act_names() {
+    const std::vector<std::string_view> names = names_of(acts);
+    return {names.begin(), names.end()};
+}
+
+World import_act(const Cartridge& cartridge, const Revision& revision, const ShapeTables& tables, std::size_t index) {
+    const Act& act = acts.at(index);
+    Importer importer{cartridge, revision, act};
+    importer.read_bounds(importer.read_layout(0));
+    importer.read_layout(1);
+    importer.read_shapes(tables, importer.read_chunks());
+    if (act.zone == labyrinth) {
+        importer.terrain.water_level = importer.water_level();
+    }
+    if (act.zone == green_hill || act.zone == star_light) {
+        importer.terrain.special_chunks = importer.special_chunks();
+    }
+    World world = World::of(importer.terrain);
+    world.start = importer.start();
+    world.about = fmt::format("The terrain of {} from Sonic the Hedgehog {}. The act starts at x {}, y {}", act.name,
+                              revision.name, world.start[0].value, world.start[1].value);
+    world.level = act.name;
+    return world;
+}
+
+}  // namespace lockstep::games::sonic1
