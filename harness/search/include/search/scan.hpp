@@ -41,8 +41,8 @@ struct ScanMethod {
     unsigned threads = 1;
     /// Optional. Is told the share of the work that is done, the columns so far, and the rows so far.
     std::function<void(double fraction, std::uint64_t done, std::size_t found)> progress;
-    /// Optional. Is called often by a scan that may be slow, and may throw to end it.
-    std::function<void()> poll;
+    /// Is called often by a scan that may be slow, and may throw to end it.
+    std::function<void()> poll = [] {};
 };
 
 /// A confirming side's routines, by name.

@@ -47,15 +47,13 @@ struct InvisibleWall {
 /// Counts tests of one triangle: against a column, a vector of columns or an outline. A query counts all of its lists.
 using Work = std::atomic<std::uint64_t>;
 
-/// None of these but `area` can change a result.
+/// A search::ScanMethod, with what tests and benchmarks add to it. None of these but `area` can change a result.
 struct Method {
     bool brute_force = false;  ///< Asks the world about every column.
     unsigned threads = 1;
     Area area = whole_map;
-    /// Optional. Is told the share of the work that is done, the columns so far, and the rows so far.
     std::function<void(double fraction, std::uint64_t done, std::size_t found)> progress;
-    /// Optional. Is called often in a scan for pedro spots, and may throw to end it.
-    std::function<void()> poll;
+    std::function<void()> poll = [] {};
     Work* work = nullptr;  ///< Optional.
 };
 

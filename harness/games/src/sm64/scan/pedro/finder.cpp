@@ -1,6 +1,5 @@
 #include "sm64/scan/pedro/definition.hpp"
-#include "sm64/scan/pedro/pair_scanner.hpp"
-#include "sm64/scan/pedro/stack_scanner.hpp"
+#include "sm64/scan/pedro/scanners.hpp"
 
 namespace lockstep::scan {
 namespace {
@@ -11,9 +10,7 @@ using sm64::SurfaceKind;
 void ask_every_column(const Queries& queries, const Area& area, const Method& method, Spots& spots) {
     std::vector<Floor> floors;
     for (int z = area.z.first; z <= area.z.last; ++z) {
-        if (method.poll) {
-            method.poll();
-        }
+        method.poll();
         for (int x = area.x.first; x <= area.x.last; ++x) {
             queries.floors_to_stand_on({x, z}, floors);
             for (const Floor& floor : floors) {
@@ -38,15 +35,7 @@ bool scan_region(const Queries& queries, const Region& whole, const Method& meth
     constexpr int smallest_side = 64;
     const auto& [area, floors, ceilings] = whole;
     if (const auto pairs = few_pairs(queries, area, floors, ceilings)) {
-        PairScanner scanner(queries);
-        for (const Pair& pair : *pairs) {
-            if (method.poll) {
-                method.poll();
-            }
-            if (const auto spot = scanner.scan(pair, spots.find({.floor = pair.floor->id, .ceil = pair.ceil->id}))) {
-                spots.add(*spot);
-            }
-        }
+        scan_pairs(queries, *pairs, method, spots);
     } else if (area.longer_side() > smallest_side && is_worth_halving(area, floors.size() + ceilings.size())) {
         return false;
     } else if (can_scan_stack(floors)) {

@@ -1,6 +1,5 @@
-#include "sm64/scan/pedro/pair.hpp"
-
 #include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/pedro/scanners.hpp"
 
 namespace lockstep::scan {
 namespace {

@@ -1,10 +1,9 @@
 // The vectors make the same searches as brute force, and stop where it does, so no mesh can make them do more.
-#include "sm64/scan/pedro/stack_scanner.hpp"
-
 #include <map>
 
 #include "sm64/scan/lanes.hpp"
 #include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/pedro/scanners.hpp"
 
 namespace lockstep::scan {
 namespace {
@@ -72,9 +71,7 @@ public:
     void scan(const Method& method) {
         find_gaps(area_.z.first);
         for (int z = area_.z.first; z <= area_.z.last; ++z) {
-            if (method.poll) {
-                method.poll();
-            }
+            method.poll();
             find_gaps(z + 1);
             for (int x = area_.x.first; x <= area_.x.last; ++x) {
                 for (const Gap& gap : gaps_in({x, z})) {
