@@ -78,8 +78,8 @@ TEST_F(CpuVectors, RefuseABadFile) {
 }
 
 TEST_F(CpuVectors, OfOurOwnAreAllExact) {
-    expect_success({"cpu-test", "tests/cpu/vectors/m68000.jsonl.gz"}, "335 cases: 335 exact");
-    expect_success({"cpu-test", "tests/cpu/vectors/z80.jsonl.gz"}, "115 cases: 115 exact");
+    EXPECT_THAT(run_lockstep({"cpu-test", "tests/cpu/vectors/m68000.jsonl.gz"}).out, HasSubstr("335 cases: 335 exact"));
+    EXPECT_THAT(run_lockstep({"cpu-test", "tests/cpu/vectors/z80.jsonl.gz"}).out, HasSubstr("115 cases: 115 exact"));
 }
 
 TEST_F(CpuVectors, OfThe68000AreAllExact) {

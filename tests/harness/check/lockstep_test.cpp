@@ -136,7 +136,7 @@ TEST_P(OneLoop, AFailureComesAfterTheRowsBeforeIt) {
     source.add_play(0, 2);
     source.add_play(10, 4);
     slip_at(2);
-    at(12, [](Value& /*now*/) -> Outcome { throw PortFailure("it died", Error("")); });
+    at(12, [](Value& /*now*/) -> Outcome { throw PortFailure("it died", false); });
     EXPECT_EQ(verdicts(), "==x==!");
 }
 
