@@ -99,6 +99,11 @@ void world(lockstep_request* r) {
         const auto first = mesh.triangles.begin() + row[0];
         mesh.objects.push_back({"", {}, mesh.vertices, {first, first + row[1]}});
     });
+    each_row(r, "object_reach", [&](Row row) {
+        if (std::bit_cast<float>(row[3]) != any_distance) {
+            lockstep_skip(r, "its objects are solid at any distance");
+        }
+    });
     mesh.triangles.resize(of_level);
     level = std::make_unique<World>(std::move(mesh));
 }

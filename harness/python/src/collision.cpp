@@ -1,53 +1,47 @@
 #include "collision.hpp"
 
-#include <algorithm>
+#include <array>
 
-#include <fmt/format.h>
+#include <pybind11/stl.h>
 
 #include "games/games.hpp"
+#include "games/sm64/point_queries.hpp"
+#include "interpreter.hpp"
 #include "report/scan_report.hpp"
+#include "state.hpp"
 
 namespace lockstep::python {
+namespace {
 
-void find_surfaces(const GameWorld& place, const std::optional<sm64::Vec3>& mario, sm64::SurfaceKind kind,
-                   batch::Points points, Hits hits, const Poll& poll) {
-    constexpr std::size_t points_between_polls = 2048;
-    const auto& whole = place.of(find_game("sm64")).as<sm64::World>();
-    const sm64::World world = mario ? whole.around(*mario) : whole;
-    const auto find_all = kind == sm64::SurfaceKind::floor ? batch::find_floors : batch::find_ceilings;
-    const std::size_t total = points.x.size();
-    std::vector<sm64::SurfaceHit> found(std::min(total, points_between_polls));
-    const auto find = [&](std::size_t first, std::size_t count) {
-        find_all(world,
-                 {points.x.subspan(first, count), points.y.subspan(first, count), points.z.subspan(first, count)},
-                 std::span(found).first(count), batch::widest_vectors());
-        for (std::size_t i = 0; i < count; ++i) {
-            hits.triangles[first + i] = found[i].surface;
-            hits.heights[first + i] = found[i].height.value();
-        }
-    };
-    const auto find_singly = [&](std::size_t point) {
-        try {
-            find(point, 1);
-        } catch (const sm64::Halt& halt) {
-            throw Stopped(
-                fmt::format("point {} ({}, {}, {})", point, points.x[point], points.y[point], points.z[point]),
-                exits::trap, halt.what());
-        }
-    };
-    for (std::size_t first = 0; first < total; first += found.size()) {
-        const std::size_t count = std::min(found.size(), total - first);
-        try {
-            find(first, count);
-        } catch (const sm64::Halt&) {  // It does not say which point.
-            for (std::size_t point = first; point < first + count; ++point) {
-                find_singly(point);
-            }
-        }
-        poll();
+/// The caller keeps the array to itself.
+template <class T>
+std::span<T> items_of(const py::buffer_info& array, py::ssize_t count) {
+    if (array.ndim != 1 || array.size != count || array.itemsize != sizeof(T) ||
+        (count > 1 && array.strides[0] != sizeof(T))) {
+        throw std::invalid_argument("expected flat arrays of one length");
     }
+    return {static_cast<T*>(array.ptr), static_cast<std::size_t>(count)};
 }
 
+void fill_hits(const GameWorld& place, bool floors, const py::buffer& x, const py::buffer& y, const py::buffer& z,
+               const py::buffer& triangles, const py::buffer& heights,
+               const std::optional<std::array<float, 3>>& mario) {
+    const std::array arrays{x.request(), y.request(), z.request(), triangles.request(true), heights.request(true)};
+    const py::ssize_t count = arrays[0].size;
+    const batch::PointQuery query{
+        floors ? sm64::SurfaceKind::floor : sm64::SurfaceKind::ceiling,
+        mario ? std::optional(sm64::Vec3{(*mario)[0], (*mario)[1], (*mario)[2]}) : std::nullopt,
+        {items_of<float>(arrays[0], count), items_of<float>(arrays[1], count), items_of<float>(arrays[2], count)},
+        items_of<std::int32_t>(arrays[3], count),
+        items_of<float>(arrays[4], count)};
+    without_lock([&](const Poll& poll) {
+        if (const auto trapped = batch::answer(place.of(find_game("sm64")), query, poll)) {
+            throw Stopped(trapped->point, exits::trap, trapped->cause);
+        }
+    });
+}
+
+/// What `lockstep scan pedro --json` prints.
 std::string pedro_json(const GameWorld& place, const Poll& poll) {
     const Game& game = find_game("sm64");
     // One thread, since only the caller's can be interrupted.
@@ -62,6 +56,15 @@ std::string pedro_json(const GameWorld& place, const Poll& poll) {
         return true;
     });
     return report.finish().text;
+}
+
+}  // namespace
+
+void define_collision(py::module_& module) {
+    module.def("fill_hits", fill_hits);
+    module.def("pedro_json", [](const GameWorld& place) {
+        return without_lock([&](const Poll& poll) { return pedro_json(place, poll); });
+    });
 }
 
 }  // namespace lockstep::python

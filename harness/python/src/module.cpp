@@ -54,16 +54,6 @@ py::bytearray bytes_object(std::span<T> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
-/// The caller keeps the array to itself.
-template <class T>
-std::span<T> items_of(const py::buffer_info& array, py::ssize_t count) {
-    if (array.ndim != 1 || array.size != count || array.itemsize != sizeof(T) ||
-        (count > 1 && array.strides[0] != sizeof(T))) {
-        throw std::invalid_argument("expected flat arrays of one length");
-    }
-    return {static_cast<T*>(array.ptr), static_cast<std::size_t>(count)};
-}
-
 GameWorld world_in(const JsonDocument& document) {
     const Game& game = game_of(document.root(), all_games());
     if (kind_of(document.root()) != JsonKind::world) {
@@ -152,21 +142,6 @@ py::tuple run_inputs(const State& state, const py::iterable& inputs) {
     return trace_object(without_lock([&](const Poll& poll) { return record(scenario, poll); }));
 }
 
-void fill_hits(const GameWorld& place, bool floors, const py::buffer& x, const py::buffer& y, const py::buffer& z,
-               const py::buffer& triangles, const py::buffer& heights,
-               const std::optional<std::array<float, 3>>& mario) {
-    const auto place_of_mario = mario ? std::optional(sm64::Vec3{(*mario)[0], (*mario)[1], (*mario)[2]}) : std::nullopt;
-    const std::array arrays{x.request(), y.request(), z.request(), triangles.request(true), heights.request(true)};
-    const py::ssize_t count = arrays[0].size;
-    const batch::Points points{items_of<float>(arrays[0], count), items_of<float>(arrays[1], count),
-                               items_of<float>(arrays[2], count)};
-    const Hits hits{items_of<std::int32_t>(arrays[3], count), items_of<float>(arrays[4], count)};
-    without_lock([&](const Poll& poll) {
-        find_surfaces(place, place_of_mario, floors ? sm64::SurfaceKind::floor : sm64::SurfaceKind::ceiling, points,
-                      hits, poll);
-    });
-}
-
 py::tuple verify_function(const py::object& target, const py::object& function, const std::string& name,
                           const py::object& wrap_world, const py::object& original, const GameWorld* world,
                           std::optional<std::uint64_t> cases, std::uint64_t seed, const py::object& save) {
@@ -224,11 +199,8 @@ PYBIND11_MODULE(_native, module) {  // NOLINT: the macro's own names and arrays.
     module.attr("version") = LOCKSTEP_VERSION;
     define_world(module);
     define_state(module);
+    define_collision(module);
     module.def("run_file", run_file);
     module.def("run_inputs", run_inputs);
-    module.def("fill_hits", fill_hits);
-    module.def("pedro_json", [](const GameWorld& place) {
-        return without_lock([&](const Poll& poll) { return pedro_json(place, poll); });
-    });
     module.def("verify", verify_function);
 }

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "games/games.hpp"
 #include "sides/port_files.hpp"
 #include "support/program.hpp"
@@ -47,7 +48,7 @@ protected:
     std::string scenario(const std::string& game, const std::string& world, const std::string& input = "") const {
         return folder.write("case.json",
                             fmt::format(R"({{"format": 1, "game": "{}", "world": {}, "inputs": [{{{}"frames": 1}}]}})",
-                                        game, json_string(std::filesystem::absolute(world).string()), input));
+                                        game, json_line(std::filesystem::absolute(world).string()), input));
     }
     static void expect_echo(const std::string& scenario, const char* wanted, const std::string& echo) {
         setenv("SHOW", wanted, 1);

@@ -6,6 +6,7 @@
 
 #include "formats/file.hpp"
 #include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -65,7 +66,7 @@ protected:
         const std::string world = std::filesystem::absolute("tests/recordings/sonic1/worlds/void.json");
         std::string path = folder.write(name + ".json", fmt::format(R"({{"format": 1, "game": "sonic1", "world": {},
             "start": {{"x": 256, "in_air": 1, "y_speed": -280}}, "inputs": [{{"frames": 20}}]}})",
-                                                                    json_string(world)));
+                                                                    json_line(world)));
         folder.write(name + ".csv", run_lockstep({"run", path}).out);
         return path;
     }
@@ -96,8 +97,8 @@ TEST_F(Port, ServeAgreesWithItselfOnEveryRoutineOfEveryGame) {
 TEST_F(Port, PassesNoScenarioThatHasNoFrames) {
     const std::string world = std::filesystem::absolute("tests/recordings/sonic1/worlds/void.json");
     folder.write("still.csv", "frame,y_speed\n0,0\n");
-    const std::string still = folder.write(
-        "still.json", fmt::format(R"({{"format": 1, "game": "sonic1", "world": {}}})", json_string(world)));
+    const std::string still =
+        folder.write("still.json", fmt::format(R"({{"format": 1, "game": "sonic1", "world": {}}})", json_line(world)));
     expect_refusal({"test", still, "--on", port("")}, {"nothing was compared", "no frame"});
 }
 

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -180,6 +181,10 @@ void be_host() {
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
         std::signal(number, SIG_DFL);
     }
+    // A library builds and frees one world after another. Memory that went back to the system would be paged in again.
+    constexpr int kept_bytes = 32 << 20;
+    mallopt(M_TRIM_THRESHOLD, 2 * kept_bytes);
+    mallopt(M_MMAP_THRESHOLD, kept_bytes);
     end_with_lockstep();
     Host host;
     host.run();
