@@ -2,8 +2,8 @@
 
 #include "formats/case_files.hpp"
 #include "formats/frame_range.hpp"
+#include "formats/json_output.hpp"
 #include "formats/movies/convert.hpp"
-#include "formats/state_json.hpp"
 #include "formats/world_file.hpp"
 #include "model/words.hpp"
 #include "state_log.hpp"
@@ -68,10 +68,7 @@ void require_readable(const Scenario& scenario, const std::string& name) {
     constexpr std::size_t rest_of_a_run = 28;
     std::size_t size = mebibyte;
     for (const InputRun& run : scenario.inputs) {
-        size += rest_of_a_run;
-        for (const std::string& member : input_members(*scenario.game, run.input)) {
-            size += member.size() + 2;
-        }
+        size += rest_of_a_run + json_line(json_of(*scenario.game, run.input)).size();
         if (size > largest_file) {
             throw Error(name + ": the scenario would be larger than the limit of 256 MiB; --frames takes less");
         }
