@@ -4,6 +4,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <type_traits>
 
@@ -81,6 +82,8 @@ struct Member {
     void (*get)(const void* from, const World&, Value*) = nullptr;
     void (*set)(void* to, const World&, const Value*) = nullptr;  ///< Null for a derived field.
     std::size_t slot = 0;                                         ///< Of the field.
+    /// Set if it is just the bits of one number. The commonest types are then copied without a call.
+    std::optional<Type> bits;
 };
 
 /// Throws std::logic_error unless `member` is in `whole`.
@@ -93,9 +96,13 @@ Member member_for(Field& field, std::span<const std::byte> whole, const T& membe
     if (field.count == 1 && field.initial == 0) {
         AsField<T>::get(member, &field.initial);
     }
-    return {offset_in(whole, &member),
-            [](const void* from, const World&, Value* to) { AsField<T>::get(*static_cast<const T*>(from), to); },
-            [](void* to, const World&, const Value* from) { AsField<T>::set(*static_cast<T*>(to), from); }};
+    Member made{offset_in(whole, &member),
+                [](const void* from, const World&, Value* to) { AsField<T>::get(*static_cast<const T*>(from), to); },
+                [](void* to, const World&, const Value* from) { AsField<T>::set(*static_cast<T*>(to), from); }};
+    if (field.count == 1 && !std::same_as<T, bool>) {
+        made.bits = field.type;
+    }
+    return made;
 }
 
 /// Gives the field the type that `Get{}(struct, terrain)` returns. `Set{}(struct, terrain, value)` takes it back.

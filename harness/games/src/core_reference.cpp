@@ -8,13 +8,26 @@
 namespace lockstep::games {
 namespace {
 
+template <class T>
+void store_bits(std::byte* to, Value value) {
+    const auto number = static_cast<T>(value);
+    std::memcpy(to, &number, sizeof number);
+}
+
+template <class T>
+Value load_bits(const std::byte* from) {
+    T number;
+    std::memcpy(&number, from, sizeof number);
+    return number;
+}
+
 struct CorePlayer final : Player {
     explicit CorePlayer(std::shared_ptr<const CoreFrame> core) : frame(std::move(core)), state(frame->blank) {}
 
     void enter(const World& entered) override { world = entered; }
 
     void start(std::span<const Value> values) override {
-        std::ranges::copy(frame->blank, state.begin());
+        state = frame->blank;
         scene = {};
         set_all(frame->members, state.data(), world, values);
     }
@@ -147,7 +160,11 @@ Outcome outcome_of(const guest::Outcome& ended, std::string_view finished) {
 
 void set_all(std::span<const Member> members, std::byte* to, const World& world, std::span<const Value> from) {
     for (const Member& member : members) {
-        if (member.set != nullptr) {
+        if (member.bits == Type::f32) {
+            store_bits<u32>(to + member.offset, from[member.slot]);
+        } else if (member.bits == Type::i16) {
+            store_bits<i16>(to + member.offset, from[member.slot]);
+        } else if (member.set != nullptr) {
             member.set(to + member.offset, world, &from[member.slot]);
         }
     }
@@ -155,7 +172,13 @@ void set_all(std::span<const Member> members, std::byte* to, const World& world,
 
 void get_all(std::span<const Member> members, const std::byte* from, const World& world, std::span<Value> to) {
     for (const Member& member : members) {
-        member.get(from + member.offset, world, &to[member.slot]);
+        if (member.bits == Type::f32) {
+            to[member.slot] = load_bits<u32>(from + member.offset);
+        } else if (member.bits == Type::i16) {
+            to[member.slot] = load_bits<i16>(from + member.offset);
+        } else {
+            member.get(from + member.offset, world, &to[member.slot]);
+        }
     }
 }
 
