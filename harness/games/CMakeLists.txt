@@ -17,9 +17,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set_source_files_properties(src/sm64/batch/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
-# GCC 12 loses track of the empty string that Boost.Wave shares, and thinks that it is freed.
-set_source_files_properties(src/sm64/import/c_constant.cpp src/sm64/import/c_preprocessor.cpp
-    PROPERTIES COMPILE_OPTIONS -Wno-free-nonheap-object)
+# Boost.Wave takes long to optimise. GCC 12 loses track of the empty string that it shares, and thinks that it is freed.
+set_source_files_properties(src/sm64/import/c_preprocessor.cpp PROPERTIES COMPILE_OPTIONS "-O1;-Wno-free-nonheap-object")
 
 # Where `lockstep test GAME` looks, from the program's folder.
 include(GNUInstallDirs)

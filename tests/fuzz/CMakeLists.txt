@@ -9,10 +9,10 @@ add_executable(fuzz_tests seeds_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gtest_main)
 gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
-# Any build compiles it, so that it is linted. Only the sanitizer build has the coverage that libFuzzer steers by.
+# Any build compiles it, so that it is linted. Only the fuzzing build has the coverage that libFuzzer steers by.
 add_library(fuzz_entry OBJECT fuzzer.cpp)
 target_link_libraries(fuzz_entry PRIVATE fuzz_targets)
-if(NOT LOCKSTEP_SANITIZE)
+if(NOT LOCKSTEP_FUZZ)
     return()
 endif()
 

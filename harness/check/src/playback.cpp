@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "formats/trace_file.hpp"
-#include "formats/trace_limit.hpp"
 
 namespace lockstep {
 

@@ -147,10 +147,6 @@ Values read_call_state(const Routine& routine, const World& world, const JsonNod
     return state;
 }
 
-std::string value_json(Type type, Value value) {
-    return json_line(json_of(type, value));
-}
-
 StateWriter::StateWriter(std::span<const Field* const> fields, Floats floats) : floats_(floats) {
     for (const Field* field : fields) {
         keys_.emplace_back(field, (keys_.empty() ? "" : ", ") + json_line(field->name) + ": ");

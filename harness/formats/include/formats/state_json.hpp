@@ -36,9 +36,7 @@ Values read_call_state(const Routine& routine, const World& world, const JsonNod
 /// NaN and infinity are written as bits either way.
 enum class Floats { as_numbers, as_bits };
 
-std::string value_json(Type type, Value value);
-
-/// Writes many states of the same fields, as a port gets them. It is several times as quick as a tree for each.
+/// Writes many states of the same fields, as a port gets them. It makes no tree, since it runs for every case.
 class StateWriter {
 public:
     explicit StateWriter(std::span<const Field* const> fields, Floats floats = Floats::as_numbers);

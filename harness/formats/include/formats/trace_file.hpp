@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "formats/cell.hpp"
+#include "formats/file.hpp"
 #include "formats/logged_value.hpp"
 #include "model/field.hpp"
 
 namespace lockstep {
+
+inline constexpr std::uintmax_t largest_trace = 1024 * mebibyte;
+inline constexpr std::string_view past_largest_trace = "larger than the limit of 1 GiB a trace";
 
 /// `columns` are slots of `fields`. Each line ends in a newline.
 std::string trace_header(const Fields& fields, std::span<const std::size_t> columns);

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/trace_limit.hpp"
+#include "formats/trace_file.hpp"
 #include "model/error.hpp"
 
 namespace lockstep {

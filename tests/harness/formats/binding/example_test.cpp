@@ -136,6 +136,7 @@ TEST_F(BallBinding, EachMistakeGetsItsLineAndCause) {
         {"\"z80\"", "\"Z80A\"", 3, "did you mean \"z80\""},
         {"\"z80\"", "z80", 3, "not valid TOML"},
         {"at = 0x8000", "at = $8000", 6, "written 0x1234"},
+        {"at = 0x8000", "at = 0x8000\u00E9", 6, "must be ASCII"},
         {"at = 0x8000", "at = \"0x8000\"", 6, "without quotes"},
         {"at = 0x8000", "at = 0xBFF0", 5, "overlaps the memory of line 9"},
         {"ball.bin", "bal.bin", 7, "No such file"},
