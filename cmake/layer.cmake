@@ -1,15 +1,8 @@
-# lockstep_compile_by_folder(TARGET)
-# Most of a file's compile time goes on headers, so the files of each folder are compiled as one. Their private names
-# must therefore differ. A file that has options of its own is compiled alone.
-function(lockstep_compile_by_folder target)
-    get_target_property(sources ${target} SOURCES)
-    foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(RELATIVE_PATH folder OUTPUT_VARIABLE group)
-        string(MAKE_C_IDENTIFIER "${group}" group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# lockstep_compile_as_one(TARGET)
+# Most of a file's compile time goes on headers and their templates, so a target's files are compiled as one. Their
+# private names must therefore differ. A file that has options of its own is compiled alone.
+function(lockstep_compile_as_one target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     # One file's local name may be another's private one.
     target_compile_options(${target} PRIVATE -Wno-shadow)
 endfunction()

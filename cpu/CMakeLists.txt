@@ -5,6 +5,7 @@ find_library(z80ex_library z80ex REQUIRED)
 find_library(z80ex_dasm_library z80ex_dasm REQUIRED)
 
 lockstep_layer(cpu PRIVATE PkgConfig::emulation ${z80ex_library} ${z80ex_dasm_library} fmt::fmt)
+lockstep_compile_as_one(lockstep_cpu)
 # These run for each guest instruction.
 if(NOT LOCKSTEP_SANITIZE)
     set_source_files_properties(src/unicorn/hooks.cpp src/unicorn/unicorn_machine.cpp src/z80/machine.cpp

@@ -7,6 +7,14 @@ function(lockstep_tests folder)
     add_executable(${folder}_tests ${sources})
     target_include_directories(${folder}_tests PRIVATE .)
     target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+    # The tests of each folder are one unit.
+    lockstep_compile_as_one(${folder}_tests)
+    set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+        string(REGEX REPLACE ".*/tests/(.*)/[^/]*" "\\1" group ${source})
+        string(MAKE_C_IDENTIFIER ${group} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
     # Tests are compiled far more often than they are slow.
     target_compile_options(${folder}_tests PRIVATE -Og)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
@@ -15,8 +23,8 @@ endfunction()
 
 lockstep_tests(core lockstep_core)
 lockstep_tests(cpu lockstep_cpu)
+set_target_properties(cpu_tests PROPERTIES UNITY_BUILD OFF)  # Each CPU has the same names for its constants.
 lockstep_tests(harness lockstep_cli lockstep_report lockstep_stubs port_libraries)
-lockstep_compile_by_folder(harness_tests)
 # These tests also reach into the layers that they test.
 target_include_directories(harness_tests PRIVATE ../harness/check/src ../harness/games/src)
 target_compile_definitions(harness_tests PRIVATE LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")

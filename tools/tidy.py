@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / 'build'
 CACHE = Path(os.environ.get('XDG_CACHE_HOME', Path.home() / '.cache')) / 'lockstep' / 'clang-tidy'
 FINDING = re.compile(r'^(\S+):\d+:\d+: (?:error|warning): ', re.MULTILINE)
+# Options that only make the build quicker.
+FOR_SPEED = re.compile(r' -Wno-shadow| --param=\S+| -Winvalid-pch| -include \S+/cmake_pch.hxx')
 
 # Following calls into the standard library takes the analyser most of its time, and it reports nothing there.
 ANALYSER = ['-Xclang', '-analyzer-config', '-Xclang', 'c++-stdlib-inlining=false,max-nodes=20000']
@@ -30,16 +32,15 @@ def output_of(*command: str) -> str:
 
 
 def sources_of(compiled: str) -> list[Path]:
-    """The file itself, or those of a folder that the build compiles as one."""
+    """The file itself, or those that the build compiles as one."""
     file = Path(compiled)
     return list(map(Path, re.findall('#include "(.*)"', file.read_text()))) if file.parent.name == 'Unity' else [file]
 
 
 def compile_flags() -> dict[Path, Flags]:
     entries = json.loads((BUILD / 'compile_commands.json').read_text())
-    commands = {source: shlex.split(entry['command']) for entry in entries for source in sources_of(entry['file'])}
-    # The build of a whole folder adds this option, which a result does not depend on.
-    return {source: tuple(word for word in command[:command.index('-o')] if word != '-Wno-shadow')
+    commands = {source: entry['command'] for entry in entries for source in sources_of(entry['file'])}
+    return {source: tuple(shlex.split(FOR_SPEED.sub('', command.partition(' -o ')[0])))
             for source, command in commands.items()}
 
 

@@ -1,3 +1,2 @@
 lockstep_layer(check PUBLIC lockstep_formats lockstep_sides)
-set_target_properties(lockstep_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(lockstep_check PRIVATE -Wno-shadow)
+lockstep_compile_as_one(lockstep_check)

@@ -7,4 +7,4 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 lockstep_layer(formats PUBLIC lockstep_model
     PRIVATE ${csv_library} ${elf_library} ZLIB::ZLIB FastFloat::fast_float tomlplusplus::tomlplusplus PkgConfig::zip)
-lockstep_compile_by_folder(lockstep_formats)
+lockstep_compile_as_one(lockstep_formats)

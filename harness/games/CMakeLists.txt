@@ -6,10 +6,7 @@ pkg_check_modules(xsimd REQUIRED IMPORTED_TARGET xsimd)
 
 lockstep_layer(games PUBLIC lockstep_check lockstep_search lockstep_core
     PRIVATE lockstep_stubs PkgConfig::spectrum PkgConfig::geos PkgConfig::xsimd Boost::thread Boost::wave)
-lockstep_compile_by_folder(lockstep_games)
-# The games' descriptions include the same headers, and each has a namespace, so all are one unit.
-file(GLOB descriptions src/*.cpp src/*/*.cpp src/*/machine/*.cpp)
-set_source_files_properties(${descriptions} PROPERTIES UNITY_GROUP descriptions)
+lockstep_compile_as_one(lockstep_games)
 
 # Mario's vectors must round as core does.
 target_compile_options(lockstep_games PRIVATE -fno-fast-math -ffp-contract=off)

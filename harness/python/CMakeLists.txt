@@ -9,7 +9,7 @@ set(package ${PROJECT_BINARY_DIR}/python/lockstep)
 # pybind11_add_module would add link-time optimisation.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 Python_add_library(lockstep_python MODULE WITH_SOABI ${sources})
-lockstep_compile_by_folder(lockstep_python)
+lockstep_compile_as_one(lockstep_python)
 target_link_libraries(lockstep_python PRIVATE lockstep_report pybind11::headers)
 target_link_options(lockstep_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(lockstep_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package}

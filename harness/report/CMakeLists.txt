@@ -1,5 +1,5 @@
 lockstep_layer(report PUBLIC lockstep_games)
-lockstep_compile_by_folder(lockstep_report)
+lockstep_compile_as_one(lockstep_report)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*.css assets/*.html assets/*.js)
 set(embed ${CMAKE_CURRENT_SOURCE_DIR}/assets/embed.py)

@@ -131,7 +131,7 @@ private:
             return end;
         }
         if ((registers()[sr] & trace_bit) != 0) {
-            return trap(at, 9, "trace exception");
+            return cpu::trap(at, 9, "trace exception");
         }
         if (decoded.operation == Operation::stop) {
             return refusal(at, "stop waits for an interrupt");

@@ -18,7 +18,7 @@ namespace {
 constexpr Address physical_bits = 0x1FFFFFFF;
 constexpr Address cached = 0x80000000;
 constexpr Address uncached = 0xA0000000;
-constexpr std::uint32_t nop = 0;
+constexpr std::uint32_t nop_word = 0;
 constexpr std::uint32_t wait = 0x42000020;
 
 /// The stub must be on a page that Unicorn has mapped. No program runs from the uncached alias of a page's last words.
@@ -32,7 +32,7 @@ public:
     explicit Vr4300(std::span<const Region> regions)
         : UnicornMachine(Kind::vr4300, regions,
                          {.word_size = 4,
-                          .stand_in = nop,
+                          .stand_in = nop_word,
                           .halt = wait,
                           .lazy_flags = false,
                           .lowest_address = cached,

@@ -15,18 +15,16 @@ namespace {
 using art::Box;
 using art::Camera;
 using art::Ink;
-using art::Point;
 using port::Surface;
 using port::SurfaceKind;
 using port::SurfaceType;
 
-constexpr double mario_height = 160;
 constexpr double mario_radius = 50;
 constexpr int first_gas = 50;  // Of the ids of water boxes.
 
 /// A triangle as the camera sees it.
 struct Seen {
-    std::array<Point, 3> corners;
+    std::array<art::Point, 3> corners;
     std::array<double, 3> depths{};
 
     Seen(const Surface& surface, const Camera& camera) {
@@ -58,7 +56,7 @@ struct Seen {
     }
 
     void stroke_cut(double depth, Ink ink, art::Sketch& sketch) const {
-        std::vector<Point> ends;
+        std::vector<art::Point> ends;
         for (std::size_t from = 0; from < corners.size(); ++from) {
             const std::size_t to = (from + 1) % corners.size();
             if ((depths[from] <= depth) != (depths[to] <= depth)) {
@@ -146,8 +144,8 @@ void draw_from_the_side(const port::World& world, const Camera& camera, art::Ske
         const bool is_cut =
             camera.depth(box.x1, 0, box.z1) < camera.cut && camera.cut < camera.depth(box.x2, 0, box.z2);
         if (box.id < first_gas && is_cut) {
-            const Point from = camera.project(box.x1, box.y, box.z1);
-            const Point to = camera.project(box.x2, box.y, box.z2);
+            const art::Point from = camera.project(box.x1, box.y, box.z1);
+            const art::Point to = camera.project(box.x2, box.y, box.z2);
             sketch.rectangle(Ink::water, camera.window & Box{from.x, from.y, to.x, camera.window.bottom});
         }
     }
@@ -162,7 +160,7 @@ void draw_from_the_side(const port::World& world, const Camera& camera, art::Ske
 void draw_reaches(const port::World& world, const Camera& camera, art::Sketch& sketch) {
     for (const port::Object* object : objects_beyond_reach(world)) {
         const auto& [x, y, z] = object->pose.position;
-        const Point centre = camera.project(x.value(), y.value(), z.value());
+        const art::Point centre = camera.project(x.value(), y.value(), z.value());
         const double aside =
             camera.view == art::View::top ? 0 : camera.depth(x.value(), y.value(), z.value()) - camera.cut;
         const double distance = object->collision_distance.value();
@@ -171,7 +169,7 @@ void draw_reaches(const port::World& world, const Camera& camera, art::Sketch& s
         }
         const double radius = std::sqrt(distance * distance - aside * aside);
         const Box square{centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
-        std::array<Point, 48> circle;
+        std::array<art::Point, 48> circle;
         for (std::size_t i = 0; i < circle.size(); ++i) {
             const double angle = 2 * std::numbers::pi * static_cast<double>(i) / circle.size();
             circle[i] = {centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)};

@@ -60,6 +60,8 @@ inline port::Input pad_of(const Input& input) {
     return pad;
 }
 
+inline constexpr double mario_height = 160;
+
 /// In other actions the game keeps something else in the word of `long_jump_slow`.
 constexpr bool is_long_jump(port::Action action) {
     using enum port::Action;

@@ -13,7 +13,6 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-constexpr double mario_height = 160;
 constexpr double mario_width = 100;
 constexpr std::string_view scale_advice = "Give the scale with --scale: a mesh from Blender usually needs 100";
 

@@ -56,12 +56,12 @@ std::string as_c_name(std::string_view material) {
     return name;
 }
 
-struct Material {
+struct MaterialUse {
     std::optional<SurfaceType> type = SurfaceType::plain;  ///< Nothing if it is not solid.
     std::string loss;
 };
 
-Material material_named(std::string_view given) {
+MaterialUse material_named(std::string_view given) {
     const std::string stem = as_c_name(given.substr(0, given.find('.')));
     const std::string name = stem.starts_with(surface_prefix) ? stem : as_c_name(given);
     const std::string subject = "the material " + in_quotes(given);
@@ -169,8 +169,8 @@ private:
     }
 
     const MeshOptions& options_;
-    std::map<std::string, Material, std::less<>> materials_;
-    Material material_;
+    std::map<std::string, MaterialUse, std::less<>> materials_;
+    MaterialUse material_;
     std::size_t triangles_ = 0;
 };
 
