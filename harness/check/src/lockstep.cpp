@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "formats/state_json.hpp"
-
 namespace lockstep {
 
 Lockstep::Lockstep(Rows& rows, Player& side, Judge& judge, ReferenceExit reference_exit)
@@ -182,7 +180,7 @@ Difference Lockstep::difference(const Game& game) const {
     }
     Difference difference = difference_between(game.fields, before_, original_, port_);
     difference.frame = row().frame;
-    difference.input = input_members(game, row().input.value_or(Input()));
+    difference.input = json_of(game, row().input.value_or(Input()));
     return difference;
 }
 

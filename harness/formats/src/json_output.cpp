@@ -142,10 +142,6 @@ std::string json_file(const Json& head, std::string_view key, std::size_t count,
     return text;
 }
 
-std::string json_string(std::string_view text) {
-    return scalar_text(text);
-}
-
 std::string valid_utf8(std::string_view text) {
     return std::string(JsonDocument(scalar_text(text), "").root().text());
 }

@@ -171,17 +171,4 @@ std::string StateWriter::operator()(std::span<const Value> state) const {
     return text;
 }
 
-std::string input_json(const Game& game, const Input& input) {
-    return json_line(json_of(game, input, Defaults::written));
-}
-
-std::vector<std::string> input_members(const Game& game, const Input& input) {
-    const Json object = json_of(game, input);
-    std::vector<std::string> members;
-    for (const auto& member : object.items()) {
-        members.push_back(json_line(member.key()) + ": " + json_line(member.value()));
-    }
-    return members;
-}
-
 }  // namespace lockstep

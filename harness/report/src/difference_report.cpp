@@ -28,7 +28,7 @@ std::string leading_text(const std::vector<LeadingFrame>& leading) {
         for (const FieldValue& field : std::span(frame.values).first(columns)) {
             row.push_back(to_text(field.type, field.value));
         }
-        row.push_back(fmt::to_string(fmt::join(frame.input, ", ")));
+        row.push_back(members_text(frame.input));
     }
     return "  leading up to it:\n" + table(rows, std::string(columns + 1, '>') + '<', "    ");
 }
@@ -52,10 +52,6 @@ Json values_json(const std::vector<FieldValue>& values) {
         object[field.name] = json_of(field.type, field.value);
     }
     return object;
-}
-
-Json input_of(const std::vector<std::string>& members) {
-    return Json::parse(fmt::format("{{{}}}", fmt::join(members, ", ")));
 }
 
 Json ending_json(const Ending& ending) {
@@ -144,7 +140,7 @@ std::string difference_text(const Difference& difference, std::string_view origi
         text += "  from:\n" + wrapped(start_items(difference), "    ");
     }
     if (!difference.input.empty()) {
-        text += fmt::format("  input: {}\n", fmt::join(difference.input, ", "));
+        text += fmt::format("  input: {}\n", members_text(difference.input));
     }
     if (const Rows rows = field_rows(difference); rows.size() > 1) {
         text += table(rows, "<>>>", "  ");
@@ -168,13 +164,13 @@ Json difference_json(const Difference& difference) {
                                          json_of(type, port)));
     }
     const auto leading_json = [](const LeadingFrame& frame) -> Json {
-        return {{"frame", frame.frame}, {"input", input_of(frame.input)}, {"state", values_json(frame.values)}};
+        return {{"frame", frame.frame}, {"input", frame.input}, {"state", values_json(frame.values)}};
     };
     return {{"frame", difference.frame ? Json(*difference.frame) : Json()},
             {"fields", fields},
             {"hints", difference.hints},
             {"start", values_json(difference.start)},
-            {"input", difference.frame ? input_of(difference.input) : Json()},
+            {"input", difference.frame ? difference.input : Json()},
             {"leading", json_list(difference.leading, leading_json)},
             {"original", ending_json(difference.original)},
             {"port", ending_json(difference.port)}};

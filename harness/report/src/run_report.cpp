@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
-#include "formats/state_json.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 
@@ -18,9 +17,8 @@ std::string name_or_number(const Field& field, Value value) {
 
 std::string frame_text(const Game& game, const Values& before, const Playback& playback,
                        const std::vector<std::string>& why) {
-    const std::vector<std::string> input = input_members(game, playback.last_input());
-    std::string text =
-        fmt::format("frame {}{}{}\n", playback.frame(), input.empty() ? "" : "  ", fmt::join(input, ", "));
+    const std::string input = members_text(json_of(game, playback.last_input()));
+    std::string text = fmt::format("frame {}{}{}\n", playback.frame(), input.empty() ? "" : "  ", input);
     for (const std::string& line : why) {
         text += fmt::format("  {}\n", line);
     }

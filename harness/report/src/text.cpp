@@ -123,4 +123,9 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view inde
     return line.empty() ? text : fmt::format("{}{}{}\n", text, indent, line);
 }
 
+std::string members_text(const Json& object) {
+    const std::string line = json_line(object);
+    return line.substr(1, line.size() - 2);
+}
+
 }  // namespace lockstep::report

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
-#include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/text.hpp"
@@ -24,7 +24,7 @@ protected:
     std::string scenario(const std::string& rest, const std::string& game = "sonic1") const {
         const std::string world = std::filesystem::absolute("tests/recordings/" + game + "/worlds/flat.json");
         return folder.write("case.json", fmt::format(R"({{"format": 1, "game": "{}", "world": {}, {}}})", game,
-                                                     json_string(world), rest));
+                                                     json_line(world), rest));
     }
 
     std::string jump() const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/side.hpp"
+#include "formats/json_output.hpp"
 
 namespace lockstep {
 
@@ -37,14 +37,14 @@ struct Ending {
 /// A frame on which the sides still agreed.
 struct LeadingFrame {
     std::size_t frame;
-    std::vector<std::string> input;
+    Json input;
     std::vector<FieldValue> values;  ///< Of the fields that go on to differ.
 };
 
 struct Difference {
     std::optional<std::size_t> frame;  ///< Nothing for a single call.
     std::vector<FieldValue> start;
-    std::vector<std::string> input;  ///< Of that frame, as a scenario writes it.
+    Json input = Json::object();  ///< Of that frame, as a scenario writes it.
     std::vector<FieldDifference> fields;
     Ending original;
     Ending port;

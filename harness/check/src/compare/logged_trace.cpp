@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "formats/number.hpp"
 
 namespace lockstep {
@@ -177,7 +177,7 @@ Number LoggedTrace::read(Source& source) {
     const Field* field = source.reading.field;
     if (source.reading.may_be_text && !source.bit) {
         const std::optional<Number> number = numbers_.try_read(cell, nullptr, radix_);
-        return number ? *number : Number{.other = json_string(cell)};
+        return number ? *number : Number{.other = json_line(cell)};
     }
     Number number = numbers_.read(cell, column, source.bit ? nullptr : field, radix_);
     if (source.bit) {

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "diagnosis/frames.hpp"
-#include "formats/state_json.hpp"
 #include "sides/port_failure.hpp"
 #include "trace_rows.hpp"
 
@@ -91,8 +90,7 @@ private:
         const Fields& fields = game_.fields;
         const std::vector<std::size_t> differing = loop_.differing_slots();
         for (const PastRow& row : history_) {
-            LeadingFrame& leading =
-                difference.leading.emplace_back(LeadingFrame{row.frame, input_members(game_, row.input)});
+            LeadingFrame& leading = difference.leading.emplace_back(LeadingFrame{row.frame, json_of(game_, row.input)});
             for (const std::size_t slot : differing) {
                 leading.values.push_back({fields.slot_name(slot), fields.owner_of(slot).type, row.state[slot]});
             }

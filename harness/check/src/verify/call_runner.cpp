@@ -5,7 +5,6 @@
 
 #include "check/hints.hpp"
 #include "diagnosis/shrink.hpp"
-#include "formats/state_json.hpp"
 #include "sides/watcher.hpp"
 #include "verify/case_source.hpp"
 
@@ -116,10 +115,10 @@ private:
     void limit_runaways(const Tally& tally, const Values& start) const {
         if (const auto count = tally.apart.find(std::string(exits::budget));
             count != tally.apart.end() && count->second > plan_.most_runaways) {
-            throw Error(
-                fmt::format("{}/{}: {} uses up its budget of instructions on too many cases, such as {}. Narrow a "
-                            "field's range, name the loop's address under exits, or change --budget",
-                            plan_.game.name, routine_.name, plan_.original.name(), state_json(routine_.fields, start)));
+            throw Error(fmt::format(
+                "{}/{}: {} uses up its budget of instructions on too many cases, such as {}. Narrow a "
+                "field's range, name the loop's address under exits, or change --budget",
+                plan_.game.name, routine_.name, plan_.original.name(), json_line(json_of(routine_.fields, start))));
         }
     }
 

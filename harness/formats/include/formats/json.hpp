@@ -111,8 +111,7 @@ private:
     std::vector<std::string> texts_;
 };
 
-/// `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
+/// Bytes that are not UTF-8 become U+FFFD.
 std::string valid_utf8(std::string_view text);
 
 }  // namespace lockstep

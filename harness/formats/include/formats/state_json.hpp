@@ -49,14 +49,4 @@ private:
     Floats floats_;
 };
 
-inline std::string state_json(const auto& fields, std::span<const Value> state) {
-    return StateWriter(fields)(state);
-}
-
-/// Every key, as a port gets it.
-std::string input_json(const Game& game, const Input& input);
-
-/// The members that are not at their defaults, each as `"key": value`.
-std::vector<std::string> input_members(const Game& game, const Input& input);
-
 }  // namespace lockstep

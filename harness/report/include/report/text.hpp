@@ -33,4 +33,7 @@ std::string table(std::vector<Row> rows, std::string_view alignment, std::string
 /// Items separated by commas, in indented lines that fit a terminal.
 std::string wrapped(const std::vector<std::string>& items, std::string_view indent);
 
+/// An object on one line, without its braces: `"right": true, "stick": [0, 80]`
+std::string members_text(const Json& object);
+
 }  // namespace lockstep::report
