@@ -43,23 +43,31 @@ std::size_t last_to_change(const ByteHistory& history, std::uint8_t bits) {
     return history.steps.back();
 }
 
-/// Found by trial, since only a codec knows where its fields are.
-std::vector<std::size_t> slots_resting_on(std::uint8_t& byte, std::uint8_t bits, FieldLayout& layout,
-                                          const Values& loaded) {
-    Values disturbed = loaded;
-    byte ^= bits;
-    layout.load(disturbed);
-    byte ^= bits;
-    std::vector<std::size_t> slots;
-    for (std::size_t slot = 0; slot < loaded.size(); ++slot) {
-        if (disturbed[slot] != loaded[slot]) {
-            slots.push_back(slot);
+/// Which bits of the byte each slot rests on. Found by trial, since only a codec knows where its fields are.
+std::map<std::size_t, std::uint8_t> bits_by_slot(std::uint8_t& byte, FieldLayout& layout, const Values& loaded) {
+    std::map<std::size_t, std::uint8_t> bits;
+    for (unsigned bit = 0; bit < 8; ++bit) {
+        const auto mask = static_cast<std::uint8_t>(1U << bit);
+        Values disturbed = loaded;
+        byte ^= mask;
+        layout.load(disturbed);
+        byte ^= mask;
+        for (std::size_t slot = 0; slot < loaded.size(); ++slot) {
+            if (disturbed[slot] != loaded[slot]) {
+                bits[slot] |= mask;
+            }
         }
     }
-    return slots;
+    return bits;
 }
 
 }  // namespace
+
+cpu::Path trace_briefly(cpu::Machine& machine, cpu::Call call) {
+    constexpr std::uint64_t longest_path = 50'000;
+    call.budget = std::min(call.budget, longest_path);
+    return machine.trace(call);
+}
 
 void narrow_partial_loads(cpu::Path& trace, const cpu::Registers& before, const cpu::Machine& machine) {
     constexpr std::uint32_t lwl = 0x22;
@@ -88,7 +96,7 @@ std::vector<PathStep> list_steps(const cpu::Path& trace, cpu::Machine& machine, 
                          label == binding.labels.end() ? "" : label->second,
                          cpu::disassemble(machine, step.address).text});
     }
-    if (trace.result.stop != cpu::Stop::trap && trace.result.stop != cpu::Stop::refused) {
+    if (!is_fault(trace.result.stop)) {
         for (const auto& [address, history] : histories(trace, machine)) {
             steps[history.steps.back()].last_wrote.push_back(address_text(address, machine.architecture()));
         }
@@ -102,15 +110,7 @@ std::map<std::size_t, std::size_t> last_writers(const cpu::Path& trace, cpu::Mac
     layout.load(loaded);
     std::map<std::size_t, std::size_t> last_writer;
     for (const auto& [address, history] : histories(trace, machine)) {
-        std::map<std::size_t, std::uint8_t> bits_by_slot;
-        for (unsigned bit = 0; bit < 8; ++bit) {
-            const auto mask = static_cast<std::uint8_t>(1U << bit);
-            for (const std::size_t slot :
-                 slots_resting_on(machine.memory().bytes(address, 1)[0], mask, layout, loaded)) {
-                bits_by_slot[slot] |= mask;
-            }
-        }
-        for (const auto& [slot, bits] : bits_by_slot) {
+        for (const auto& [slot, bits] : bits_by_slot(machine.memory().bytes(address, 1)[0], layout, loaded)) {
             const std::size_t step = bits == 0xFF ? history.steps.back() : last_to_change(history, bits);
             last_writer[slot] = std::max(last_writer[slot], step);
         }

@@ -8,8 +8,12 @@
 
 namespace lockstep {
 
-/// A call that may never end is traced for this many instructions at most.
-inline constexpr std::uint64_t longest_path = 50'000;
+/// A call may never end, so this cuts it short.
+cpu::Path trace_briefly(cpu::Machine& machine, cpu::Call call);
+
+constexpr bool is_fault(cpu::Stop stop) {
+    return stop == cpu::Stop::trap || stop == cpu::Stop::refused;
+}
 
 /// The emulator fetches the whole word of a MIPS `lwl` or `lwr`. This leaves only the bytes that the instruction takes.
 void narrow_partial_loads(cpu::Path& trace, const cpu::Registers& before, const cpu::Machine& machine);

@@ -9,11 +9,6 @@
 
 namespace lockstep {
 
-std::uint8_t FieldLayout::Cell::bits_of_byte(std::size_t index, std::endian order) const {
-    const std::size_t significance = order == std::endian::big ? bytes.size() - 1 - index : index;
-    return static_cast<std::uint8_t>((bit ? 1U << *bit : ~0U) >> (8 * significance));
-}
-
 FieldLayout::FieldLayout(Console& console, const Fields& fields, const Placement& own, const Placement& shared,
                          cpu::Address stack_pointer)
     : console_(console),

@@ -19,9 +19,6 @@ public:
         cpu::Address address = 0;       ///< Under the CPU's address mask.
         std::span<std::uint8_t> bytes;  ///< Empty in a register.
         cpu::RegisterPart part{};
-
-        /// Which bits of `bytes[index]` are the field's.
-        std::uint8_t bits_of_byte(std::size_t index, std::endian order) const;
     };
 
     /// `own` comes before `shared`. Throws Error for a field that neither places.

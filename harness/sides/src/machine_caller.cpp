@@ -1,11 +1,12 @@
 #include "machine_caller.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "bound_machine.hpp"
-#include "cpu/inputs.hpp"
+#include "call_path.hpp"
 
 namespace lockstep {
 namespace {
@@ -30,8 +31,7 @@ Extent stack_of(const RoutineBinding& bound, const cpu::Architecture& architectu
 }  // namespace
 
 MachineCaller::MachineCaller(const Game& game, const Binding& binding, const Routine& routine, std::uint64_t budget)
-    : game_(game),
-      binding_(binding),
+    : binding_(binding),
       routine_(routine),
       bound_(binding.routines.at(routine.name)),
       machine_(open_machine(binding)),
@@ -43,19 +43,12 @@ MachineCaller::MachineCaller(const Game& game, const Binding& binding, const Rou
                  routine.fields, layout_.cells(),
                  architecture_,  stack_of(bound_, architecture_),
                  stack_pointer_, !game.binding_file.empty()},
-      cover_(described_),
-      inputs_(described_.in_binding_file ? &cpu::list_inputs(*machine_) : nullptr) {
+      cover_(described_) {
     for (const NamedAddress& exit : bound_.exits) {
         exits_.push_back(exit.address);
     }
     call_ = {bound_.entry, exits_, !bound_.skipped_return.empty(), budget};
     allow_changes();
-    if (described_.in_binding_file && binding.cpu == cpu::Kind::z80) {
-        machine_->connect_ports([this](std::uint16_t port) {
-            port_read_ = port;
-            return binding_.port_input.value_or(0xFF);
-        });
-    }
 }
 
 void MachineCaller::allow_changes() {
@@ -74,11 +67,6 @@ void MachineCaller::allow_changes() {
         for (std::size_t even = f0; even < f0 + 32; even += 2) {
             preserved_bits_[even + 1] = preserved_bits_[even] == 0 ? 0 : preserved_bits_[even + 1];
         }
-    }
-    scratch_ = {described_.stack};
-    scratch_.insert(scratch_.end(), bound_.scratch.begin(), bound_.scratch.end());
-    for (Extent& extent : scratch_) {
-        extent.at &= architecture_.address_mask;
     }
 }
 
@@ -116,7 +104,15 @@ Outcome MachineCaller::run(std::span<Value> state) {
     }
     layout_.load(state);
     check_registers(result, outcome);
-    watch_written_bytes();
+    watched_.clear();
+    for (const cpu::WrittenByte& written : machine_->written()) {
+        if (cover_.is_scratch(written.address)) {
+            continue;
+        }
+        if (const auto foreign = static_cast<std::uint8_t>(~cover_.field_bits(written.address)); foreign != 0) {
+            watched_.push_back({written.address, foreign, machine_->memory().read<std::uint8_t>(written.address)});
+        }
+    }
     machine_->undo_writes();
     check_watched_bytes(state, outcome);
     return outcome;
@@ -146,19 +142,6 @@ void MachineCaller::check_registers(const cpu::Result& result, Outcome& outcome)
     }
 }
 
-void MachineCaller::watch_written_bytes() {
-    watched_.clear();
-    for (const cpu::WrittenByte& written : machine_->written()) {
-        const cpu::Address address = written.address & architecture_.address_mask;
-        if (std::ranges::any_of(scratch_, [&](const Extent& extent) { return extent.contains(address); })) {
-            continue;
-        }
-        if (const auto foreign = static_cast<std::uint8_t>(~cover_.field_bits(address)); foreign != 0) {
-            watched_.push_back({written.address, foreign, machine_->memory().read<std::uint8_t>(written.address)});
-        }
-    }
-}
-
 /// With the writes undone, a byte is explained if it is as the call left it, or becomes so by storing the results.
 void MachineCaller::check_watched_bytes(std::span<const Value> state, Outcome& outcome) {
     if (watched_.empty()) {
@@ -177,6 +160,86 @@ void MachineCaller::check_watched_bytes(std::span<const Value> state, Outcome& o
             outcome.strays.push_back(std::move(stray));
         }
     }
+}
+
+void MachineCaller::mark_last_register_writers(const cpu::Path& trace, std::vector<PathStep>& steps) const {
+    const auto mark = [&](std::size_t index, std::uint32_t bits, std::string name) {
+        for (std::size_t step = trace.steps.size(); step-- > 0;) {
+            const cpu::Registers& before = step == 0 ? before_ : trace.steps[step - 1].after;
+            if (((before[index] ^ trace.steps[step].after[index]) & bits) != 0) {
+                steps[step].last_wrote.push_back(std::move(name));
+                return;
+            }
+        }
+    };
+    for (const FieldLayout::Cell& cell : layout_.cells()) {
+        if (cell.bytes.empty() && cell.read_back) {
+            mark(cell.part.index, cell.part.mask(), routine_.fields.slot_name(cell.slot));
+        }
+    }
+    for (std::size_t i = 0; i < architecture_.registers.size(); ++i) {
+        mark(i, preserved_bits_[i], fmt::format("register {}", architecture_.registers[i].name));
+    }
+}
+
+std::vector<PathStep> MachineCaller::path(std::span<const Value> state) {
+    set_up(state);
+    const cpu::Path trace = trace_briefly(*machine_, call_);
+    std::vector<PathStep> steps = list_steps(trace, *machine_, binding_);
+    if (exit_of(trace.result).completed()) {
+        for (const auto& [slot, step] : last_writers(trace, *machine_, layout_, state)) {
+            steps[step].last_wrote.push_back(routine_.fields.slot_name(slot));
+        }
+        mark_last_register_writers(trace, steps);
+    }
+    machine_->undo_writes();
+    return steps;
+}
+
+std::string MachineCaller::unbound_input(std::span<const Value> state, std::uint64_t other_seed) {
+    const auto result = [&] {
+        Values after(state.begin(), state.end());
+        const Outcome outcome = call(after);
+        return std::pair(outcome.exit, outcome.completed() ? after : Values());
+    };
+    const auto usual = result();
+    set_up(state);
+    const cpu::Path trace = machine_->trace(call_);
+    machine_->undo_writes();
+
+    // Try each thing that the call read with the value that it has under the other noise.
+    const World world = console_.world;
+    const std::uint64_t seed = noise_seed_;
+    prepare(world, other_seed);
+    cpu::Registers other_registers = background_;
+    std::map<cpu::Address, std::vector<std::uint8_t>> other_bytes;
+    for (const cpu::Step& step : trace.steps) {
+        for (const cpu::Access& read : step.reads) {
+            if (machine_->memory().contains(read.address, read.size)) {
+                const auto bytes = machine_->memory().bytes(read.address, read.size);
+                other_bytes[read.address].assign(bytes.begin(), bytes.end());
+            }
+        }
+    }
+    prepare(world, seed);
+
+    const auto matters = [&](auto here, auto other) {
+        std::ranges::swap_ranges(here, other);
+        const bool changed = result() != usual;
+        std::ranges::swap_ranges(here, other);
+        return changed;
+    };
+    for (std::size_t i = 0; i < architecture_.registers.size(); ++i) {
+        if (matters(std::span(&background_[i], 1), std::span(&other_registers[i], 1))) {
+            return fmt::format("register {}", architecture_.registers[i].name);
+        }
+    }
+    for (auto& [address, bytes] : other_bytes) {
+        if (matters(machine_->memory().bytes(address, bytes.size()), std::span(bytes))) {
+            return fmt::format("memory at {}", address_text(address, architecture_));
+        }
+    }
+    return {};
 }
 
 }  // namespace lockstep

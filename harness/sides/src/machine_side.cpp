@@ -4,12 +4,47 @@
 #include <fmt/format.h>
 
 #include "bound_machine.hpp"
-#include "machine_caller.hpp"
-#include "sides/sides.hpp"
-#include "tracing_machine.hpp"
+#include "call_path.hpp"
+#include "input_checking_caller.hpp"
 
 namespace lockstep {
 namespace {
+
+/// Stands in for a machine, so that each call that a binding makes of it is traced.
+class TracingMachine final : public cpu::Machine {
+public:
+    TracingMachine(cpu::Machine& machine, std::function<void(const cpu::Path&)> after_call)
+        : machine_(machine), after_call_(std::move(after_call)) {}
+
+    cpu::Result call(const cpu::Call& call) override {
+        const cpu::Path path = trace_briefly(machine_, call);
+        after_call_(path);
+        return path.result;
+    }
+
+    const cpu::Architecture& architecture() const override { return machine_.architecture(); }
+    cpu::Memory& memory() override { return machine_.memory(); }
+    const cpu::Memory& memory() const override { return machine_.memory(); }
+    void load(cpu::Address address, std::span<const std::uint8_t> bytes) override { machine_.load(address, bytes); }
+    cpu::Registers& registers() override { return machine_.registers(); }
+    cpu::Path trace(const cpu::Call& call) override { return machine_.trace(call); }
+    cpu::Stepped step(cpu::Address address) override { return machine_.step(address); }
+    std::span<const cpu::WrittenByte> written() const override { return machine_.written(); }
+    void undo_writes() override { machine_.undo_writes(); }
+    std::span<const cpu::BranchOutcome> coverage() const override { return machine_.coverage(); }
+    void forget_coverage() override { machine_.forget_coverage(); }
+    void remove_hooks() override { machine_.remove_hooks(); }
+    void connect_ports(std::function<std::uint8_t(std::uint16_t)> read) override {
+        machine_.connect_ports(std::move(read));
+    }
+    void watch_ports(std::function<void(std::uint16_t, std::uint8_t)> write) override {
+        machine_.watch_ports(std::move(write));
+    }
+
+private:
+    cpu::Machine& machine_;
+    std::function<void(const cpu::Path&)> after_call_;
+};
 
 class MachinePlayer final : public Player {
 public:
@@ -76,7 +111,7 @@ public:
         std::vector<PathStep> steps;
         std::map<std::size_t, std::size_t> last_writer;
         TracingMachine tracing(*machine_, [&](const cpu::Path& trace) {
-            if (trace.result.stop != cpu::Stop::trap && trace.result.stop != cpu::Stop::refused) {
+            if (!is_fault(trace.result.stop)) {
                 for (const auto& [slot, step] : last_writers(trace, *machine_, layout_, start_)) {
                     last_writer[slot] = steps.size() + step;
                 }
@@ -119,7 +154,11 @@ public:
     }
 
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
-        return std::make_unique<MachineCaller>(game_, binding_, routine, code_.budget);
+        // A built-in game's bindings are known to be whole.
+        if (game_.binding_file.empty()) {
+            return std::make_unique<MachineCaller>(game_, binding_, routine, code_.budget);
+        }
+        return std::make_unique<InputCheckingCaller>(game_, binding_, routine, code_.budget);
     }
 
     std::unique_ptr<Player> player() const override {

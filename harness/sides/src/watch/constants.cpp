@@ -40,13 +40,13 @@ std::set<Value> joined_halves(std::span<const cpu::Listed> constants, unsigned b
 }  // namespace
 
 void ConstantFinder::add(const cpu::Registers& before, const cpu::Path& path, const cpu::Machine& machine,
-                         MemoryUse& memory) {
+                         MemoryCover& cover) {
     const std::span<const cpu::Register> registers = machine.architecture().registers;
     const cpu::Memory& bytes = machine.memory();
     const cpu::Registers* earlier = &before;
     for (const cpu::Step& step : path.steps) {
         for (const auto& [address, size] : step.reads) {
-            if (!memory.is_constant(address) || !bytes.contains(address, size)) {
+            if (!cover.of(address, false).constant || !bytes.contains(address, size)) {
                 continue;
             }
             if (size == sizeof(double) && doubles_.size() < longest_table) {

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "cpu/listing.hpp"
-#include "watch/memory_use.hpp"
+#include "watch/memory_cover.hpp"
 
 namespace lockstep {
 
 class ConstantFinder {
 public:
     /// The call's writes must have been undone.
-    void add(const cpu::Registers& before, const cpu::Path& path, const cpu::Machine& machine, MemoryUse& memory);
+    void add(const cpu::Registers& before, const cpu::Path& path, const cpu::Machine& machine, MemoryCover& cover);
 
     void add_to(cpu::Survey& survey, std::span<const cpu::Listed> code, const Fields& fields) const;
 

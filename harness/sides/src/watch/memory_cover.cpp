@@ -9,7 +9,9 @@ namespace lockstep {
 MemoryCover::MemoryCover(const WatchedRoutine& routine) : routine_(routine), mask_(routine.architecture.address_mask) {
     for (const FieldLayout::Cell& cell : routine.cells) {
         for (std::uint32_t i = 0; i < cell.bytes.size(); ++i) {
-            if (const std::uint8_t bits = cell.bits_of_byte(i, routine.architecture.byte_order); bits != 0) {
+            const std::size_t rank =
+                routine.architecture.byte_order == std::endian::big ? cell.bytes.size() - 1 - i : i;
+            if (const auto bits = static_cast<std::uint8_t>((cell.bit ? 1U << *cell.bit : ~0U) >> (8 * rank))) {
                 FieldByte& byte = field_bytes_[cell.address + i];
                 byte.fields.push_back(&routine.fields.owner_of(cell.slot));
                 byte.bits |= bits;
@@ -28,14 +30,13 @@ const Cover& MemoryCover::of(cpu::Address address, bool written) {
 }
 
 const Cover& MemoryCover::of_read(cpu::Address address, const cpu::Registers& registers) {
-    return of(address, field_bits(address) == 0 && is_in_frame(address, registers));
-}
-
-// A program's variables may lie just below its stack, within the bytes that the binding allows it.
-bool MemoryCover::is_in_frame(cpu::Address address, const cpu::Registers& registers) const {
+    // Only the part of the stack that the call has taken by then counts. A program's variables may lie just below
+    // that, within the bytes that the binding allows it.
     const cpu::Address top = registers[routine_.architecture.stack_pointer];
-    return routine_.stack.contains(top & mask_) && !within(top, routine_.stack_pointer, likely_arguments) &&
-           within(address, top, (routine_.stack_pointer - top) & mask_);
+    const bool in_frame = routine_.stack.contains(top & mask_) &&
+                          !within(top, routine_.stack_pointer, likely_arguments) &&
+                          within(address, top, (routine_.stack_pointer - top) & mask_);
+    return of(address, in_frame && field_bits(address) == 0);
 }
 
 std::uint8_t MemoryCover::loose_bits(cpu::Address address) const {
@@ -45,10 +46,6 @@ std::uint8_t MemoryCover::loose_bits(cpu::Address address) const {
     }
     const std::optional<Cover> filling = by_filling(address);
     return filling && filling->covered ? 0 : others;
-}
-
-bool MemoryCover::within(cpu::Address address, cpu::Address at, std::size_t size) const {
-    return (address & mask_) - (at & mask_) < size;
 }
 
 bool MemoryCover::within(cpu::Address address, std::span<const Extent> extents) const {
@@ -95,7 +92,6 @@ std::optional<Cover> MemoryCover::by_filling(cpu::Address address) const {
 }
 
 Cover MemoryCover::find(cpu::Address address, bool written) const {
-    const Binding& binding = routine_.binding;
     if (const auto byte = field_bytes_.find(address); byte != field_bytes_.end()) {
         return by_fields(byte->second, written);
     }
@@ -106,8 +102,7 @@ Cover MemoryCover::find(cpu::Address address, bool written) const {
         return {true, "scratch"};
     }
     const std::optional<Cover> filling = written ? std::nullopt : by_filling(address);
-    if ((!filling || !filling->constant) &&
-        (binding.lay_world || !binding.fields.codecs.empty() || !routine_.bound.fields.codecs.empty())) {
+    if ((!filling || !filling->constant) && (routine_.binding.lay_world || routine_.has_codecs())) {
         return {true, "the world, or a field in the game's own form"};
     }
     return filling.value_or(Cover{false, written ? "add a field, or `scratch`" : "add a field, or `set`"});

@@ -20,11 +20,7 @@ struct WatchedRoutine {
     cpu::Address stack_pointer;
     bool in_binding_file;  ///< Then a value in writable memory is only what a variable happened to hold.
 
-    /// What the call pushes before the first instruction.
-    std::uint32_t return_bytes() const {
-        const std::uint32_t each = architecture.kind == cpu::Kind::m68000 ? 4 : 2;
-        return architecture.kind == cpu::Kind::vr4300 ? 0 : each * (bound.skipped_return.empty() ? 1 : 2);
-    }
+    bool has_codecs() const { return !binding.fields.codecs.empty() || !bound.fields.codecs.empty(); }
 };
 
 struct Cover {
@@ -48,8 +44,9 @@ public:
     /// The same for a read by an instruction that begins with these registers.
     const Cover& of_read(cpu::Address address, const cpu::Registers& registers);
 
-    /// Whether the byte is in the part of the stack that the call has taken by then.
-    bool is_in_frame(cpu::Address address, const cpu::Registers& registers) const;
+    bool is_scratch(cpu::Address address) const {
+        return routine_.stack.contains(address & mask_) || within(address, routine_.bound.scratch);
+    }
     std::uint8_t field_bits(cpu::Address address) const {
         const auto byte = field_bytes_.find(address & mask_);
         return byte == field_bytes_.end() ? 0 : byte->second.bits;
@@ -63,7 +60,9 @@ private:
         std::uint8_t bits = 0;
     };
 
-    bool within(cpu::Address address, cpu::Address at, std::size_t size) const;
+    bool within(cpu::Address address, cpu::Address at, std::size_t size) const {
+        return (address & mask_) - (at & mask_) < size;
+    }
     bool within(cpu::Address address, std::span<const Extent> extents) const;
     Cover find(cpu::Address address, bool written) const;
     std::optional<Cover> by_filling(cpu::Address address) const;

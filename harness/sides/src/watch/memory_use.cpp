@@ -23,7 +23,7 @@ void MemoryUse::Accesses::add(Span span) {
 void MemoryUse::add(const cpu::Registers& before, const cpu::Path& path, const cpu::Machine& machine) {
     std::unordered_set<cpu::Address> own;
     cpu::Registers at_entry = before;
-    at_entry[routine_.architecture.stack_pointer] -= routine_.return_bytes();
+    at_entry[routine_.architecture.stack_pointer] -= return_bytes();
     const cpu::Registers* registers = &at_entry;
     for (const cpu::Step& step : path.steps) {
         for (const cpu::Access& read : step.reads) {

@@ -15,8 +15,6 @@ public:
 
     /// The call's writes must not have been undone yet.
     void add(const cpu::Registers& before, const cpu::Path& path, const cpu::Machine& machine);
-    /// Whether every call finds the same there.
-    bool is_constant(cpu::Address address) { return cover_.of(address, false).constant; }
 
     std::vector<UsedPlace> places() const;
     std::vector<Extent> uncovered_reads() const;
@@ -30,6 +28,13 @@ private:
 
         void add(Span span);
     };
+
+    /// What the call pushes before the first instruction.
+    std::uint32_t return_bytes() const {
+        const std::uint32_t each = routine_.architecture.kind == cpu::Kind::m68000 ? 4 : 2;
+        return routine_.architecture.kind == cpu::Kind::vr4300 ? 0
+                                                               : each * (routine_.bound.skipped_return.empty() ? 1 : 2);
+    }
 
     /// Leaves out the bytes for which `cover_of` gives null.
     void add(cpu::Address instruction, const cpu::Access& access, bool written,

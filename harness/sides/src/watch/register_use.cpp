@@ -61,7 +61,7 @@ UsedPlace RegisterUse::cover_of(const Lane& lane, bool written) const {
             return {.covered = true, .by = "registers"};
         }
     }
-    if (!routine_.binding.fields.codecs.empty() || !routine_.bound.fields.codecs.empty()) {
+    if (routine_.has_codecs()) {
         return {.covered = true, .by = "a field in the game's own form"};
     }
     return {.by = "add a field, or to `registers`"};

@@ -1,7 +1,8 @@
 // The registers that watched calls depended on and changed, and what in the binding accounts for them.
 #pragma once
 
-#include "watch/memory_use.hpp"
+#include "sides/watcher.hpp"
+#include "watch/memory_cover.hpp"
 
 namespace lockstep {
 

@@ -6,8 +6,9 @@
 
 #include "bound_machine.hpp"
 #include "call_path.hpp"
-#include "machine_caller.hpp"
+#include "input_checking_caller.hpp"
 #include "watch/constants.hpp"
+#include "watch/memory_use.hpp"
 #include "watch/register_use.hpp"
 
 namespace lockstep {
@@ -24,7 +25,7 @@ struct Effect {
 };
 
 bool completed(cpu::Stop stop) {
-    return stop != cpu::Stop::trap && stop != cpu::Stop::refused && stop != cpu::Stop::budget;
+    return !is_fault(stop) && stop != cpu::Stop::budget;
 }
 
 }  // namespace
@@ -34,6 +35,7 @@ public:
     explicit CallWatcher(std::unique_ptr<Caller> caller)
         : owned_(std::move(caller)),
           caller_(dynamic_cast<MachineCaller&>(*owned_)),
+          checker_(dynamic_cast<InputCheckingCaller*>(&caller_)),
           machine_(*caller_.machine_),
           routine_(caller_.described_),
           call_(caller_.call_),
@@ -54,7 +56,7 @@ public:
         note_ending(path.result);
         memory_.add(caller_.before_, path, machine_);
         machine_.undo_writes();
-        constants_.add(caller_.before_, path, machine_, memory_);
+        constants_.add(caller_.before_, path, machine_, caller_.cover_);
         for (const cpu::Step& step : path.steps) {
             if (!ran_.contains(step.address)) {
                 ran_.emplace(step.address, cpu::disassemble(machine_, step.address));
@@ -62,8 +64,8 @@ public:
             }
         }
         outcomes_.insert(machine_.coverage().begin(), machine_.coverage().end());
-        if (routine_.in_binding_file && !missed_) {
-            missed_ = caller_.missed_input(state);
+        if (checker_ != nullptr && !missed_) {
+            missed_ = checker_->missed_input(state);
         }
         steps_ += path.steps.size();
         return ran_.size() + outcomes_.size() > known;
@@ -71,7 +73,7 @@ public:
 
     void require_covered_inputs() override {
         if (missed_) {
-            caller_.refuse(*missed_, memory_.uncovered_reads());
+            checker_->refuse(*missed_, memory_.uncovered_reads());
         }
     }
 
@@ -181,6 +183,7 @@ private:
 
     std::unique_ptr<Caller> owned_;
     MachineCaller& caller_;
+    InputCheckingCaller* checker_;  ///< The same, for a binding file.
     cpu::Machine& machine_;
     const WatchedRoutine& routine_;
     cpu::Call call_;
@@ -192,7 +195,7 @@ private:
     std::set<cpu::BranchOutcome> outcomes_;
     std::map<std::string, std::uint64_t> endings_;
     std::map<std::string, std::string> causes_;
-    std::optional<MachineCaller::MissedInput> missed_;  ///< The first.
+    std::optional<InputCheckingCaller::MissedInput> missed_;  ///< The first.
     std::uint64_t steps_ = 0;
 };
 
