@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_edges = 3;
 constexpr std::size_t fewest_witnesses = 5;
-constexpr int far_values = 16;
+constexpr std::size_t far_values = 16;
 
 bool has_more_values_than(const Field& field, Value count) {
     return field.limits().high - field.limits().low >= count;
@@ -108,6 +108,12 @@ private:
                                   static_cast<std::uint64_t>(tried.original.state[slot]));
     }
 
+    Values draw(const Field& field, std::size_t count) {
+        Values drawn(count);
+        std::ranges::generate(drawn, [&] { return values_.draw(field, random_, false); });
+        return drawn;
+    }
+
     /// Nothing if that value cannot be tried.
     std::optional<Experiment> try_with(const Field& field, Value value) const {
         const Value here = start_[field.slot];
@@ -131,7 +137,7 @@ private:
             }
             near_agreeing += tried ? 1 : 0;
         }
-        for (int i = 0; i < far_values; ++i) {
+        for (std::size_t i = 0; i < far_values; ++i) {
             // Rounding makes a float's faults come and go, so one of those has its far values close by too.
             const auto tried = try_with(field, field.type == Type::f32 && to_float(here) != 0
                                                    ? here + random_.between(-100'000, 100'000)
@@ -152,8 +158,7 @@ private:
         }
         for (std::size_t slot = 0; slot < start_.size() && below && above; ++slot) {
             const auto number = [&](const Result& result) {
-                const Value value = result.state[slot];
-                return number_of(fields_.owner_of(slot).type, value);
+                return number_of(fields_.owner_of(slot).type, result.state[slot]);
             };
             const double middle = (number(failing_.original) + number(failing_.port)) / 2;
             if (number(failing_.original) != number(failing_.port) &&
@@ -170,10 +175,9 @@ private:
             if (field->type == Type::f32 || limits.size() == most_edges) {
                 continue;
             }
-            Variation variation{*field, start_[field->slot], [&](Value value) { return try_with(*field, value); }};
-            std::generate_n(std::back_inserter(variation.far_values), far_values,
-                            [&] { return values_.draw(*field, random_, false); });
-            if (std::string hint = wrong_limit_hint(fields_, failing_, variation); !hint.empty()) {
+            BandSearch search(fields_, failing_, *field, start_[field->slot], draw(*field, far_values),
+                              [&](Value value) { return try_with(*field, value); });
+            if (std::string hint = search.hint(); !hint.empty()) {
                 limits.push_back(std::move(hint));
             }
         }
@@ -220,14 +224,15 @@ private:
     }
 
     std::vector<Sample> sample(std::size_t slot) {
-        constexpr int tries_a_field = 24;
+        constexpr std::size_t tries_a_field = 24;
         std::vector<Sample> samples;
         for (const Field* field : quantities_) {
-            // A multiple of any likely divisor, below zero: nothing is cut off there.
-            std::vector<Value> values{fit(*field, -256)};
-            std::generate_n(std::back_inserter(values), tries_a_field,
-                            [&] { return values_.draw(*field, random_, false); });
-            for (const Value value : std::span(values).subspan(field->type == Type::f32 ? 1 : 0)) {
+            Values values = draw(*field, tries_a_field);
+            if (field->type != Type::f32) {
+                // A multiple of any likely divisor, below zero: nothing is cut off there.
+                values.insert(values.begin(), fit(*field, -256));
+            }
+            for (const Value value : values) {
                 Values state = start_;
                 state[field->slot] = value;
                 if (const auto tried = probe_(state); tried && !exits_differ(*tried)) {
