@@ -1,5 +1,4 @@
-#include "collision.hpp"
-
+// Questions to a world of Super Mario 64. Each raises Error for another game's.
 #include <array>
 
 #include <pybind11/stl.h>
@@ -7,6 +6,7 @@
 #include "games/games.hpp"
 #include "games/sm64/point_queries.hpp"
 #include "interpreter.hpp"
+#include "module.hpp"
 #include "report/scan_report.hpp"
 #include "state.hpp"
 

@@ -1,33 +1,21 @@
 // lockstep._native, which only the package's own Python code calls. lockstep/_native.pyi describes it.
 // Arrays cross as bytes, so the module does not depend on NumPy or its version.
+#include "module.hpp"
+
 #include <array>
 
 #include <pybind11/stl.h>
 
-#include "collision.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "interpreter.hpp"
-#include "port_check.hpp"
 #include "values.hpp"
 
 namespace lockstep::python {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string path_of(py::handle path) {
-    PyObject* bytes = nullptr;
-    if (PyUnicode_FSConverter(path.ptr(), &bytes) == 0) {
-        throw py::error_already_set();
-    }
-    return py::reinterpret_steal<py::bytes>(bytes);
-}
-
-py::object path_object(const fs::path& path) {
-    return path.empty() ? py::object(py::none()) : py::bytes(path.string());
-}
 
 py::object error_object(const char* type, const std::exception& error, const auto&... more) {
     return py::module_::import("lockstep._errors").attr(type)(valid_utf8(error.what()), more...);
@@ -142,17 +130,6 @@ py::tuple run_inputs(const State& state, const py::iterable& inputs) {
     return trace_object(without_lock([&](const Poll& poll) { return record(scenario, poll); }));
 }
 
-py::tuple verify_function(const py::object& target, const py::object& function, const std::string& name,
-                          const py::object& wrap_world, const py::object& original, const GameWorld* world,
-                          std::optional<std::uint64_t> cases, std::uint64_t seed, const py::object& save) {
-    PortCheck request{path_of(target), path_of(original), world, cases, seed};
-    if (!save.is_none()) {
-        request.save = path_of(save);
-    }
-    const PortReport report = check_port(request, {name, function, wrap_world});
-    return py::make_tuple(report.json, valid_utf8(report.text), path_object(report.saved.value_or(fs::path())));
-}
-
 void define_world(py::module_& module) {
     py::class_<GameWorld>(module, "World", py::module_local(), py::is_final())
         .def("game", [](const GameWorld& place) { return place.game->name; })
@@ -202,5 +179,5 @@ PYBIND11_MODULE(_native, module) {  // NOLINT: the macro's own names and arrays.
     define_collision(module);
     module.def("run_file", run_file);
     module.def("run_inputs", run_inputs);
-    module.def("verify", verify_function);
+    define_verify(module);
 }

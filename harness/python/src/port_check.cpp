@@ -1,13 +1,14 @@
-#include "port_check.hpp"
-
+// `lockstep verify`, with a Python function as the port.
 #include <algorithm>
 
 #include <fmt/ranges.h>
+#include <pybind11/stl.h>
 
 #include "check/verification.hpp"
 #include "formats/json_output.hpp"
 #include "games/games.hpp"
 #include "interpreter.hpp"
+#include "module.hpp"
 #include "report/reports.hpp"
 #include "sides/reply_shape.hpp"
 #include "values.hpp"
@@ -15,11 +16,17 @@
 namespace lockstep::python {
 namespace {
 
+struct PortFunction {
+    std::string name;
+    py::object function;
+    py::object wrap_world;  ///< Turns a GameWorld into what the function gets as `world`.
+};
+
 /// Calls the function, and holds its replies to the rules of the protocol. Make and destroy it with the lock held.
 class Calls {
 public:
-    Calls(const Game& game, const Routine& routine, const PortFunction& port)
-        : game_(game), routine_(routine), port_(port), shape_(routine) {
+    Calls(const Game& game, const Routine& routine, PortFunction port)
+        : game_(game), routine_(routine), port_(std::move(port)), shape_(routine) {
         for (const Field& field : routine.fields) {
             keys_.emplace_back(field.name);
         }
@@ -94,7 +101,7 @@ private:
 
     const Game& game_;
     const Routine& routine_;
-    const PortFunction& port_;
+    PortFunction port_;
     ReplyShape shape_;
     std::vector<py::str> keys_;
     World world_;
@@ -194,29 +201,45 @@ void warn(std::span<const std::string> warnings) {
     }
 }
 
+/// `world` is null for generated ones. What the function raises passes through.
+py::tuple verify_function(const py::object& target, const py::object& function, const std::string& name,
+                          const py::object& wrap_world, const py::object& original, const GameWorld* world,
+                          std::optional<std::uint64_t> cases, std::uint64_t seed, const py::object& save) {
+    const std::string target_name = path_of(target);
+    const std::string original_name = path_of(original);
+    const auto save_path = save.is_none() ? std::nullopt : std::optional<std::filesystem::path>(path_of(save));
+    require_side_within_process(original_name);
+    BindingFiles bindings;
+    const auto [game, routine] = without_lock([&](const Poll&) { return one_routine(target_name, bindings); });
+    VerifyOptions options{.cases = cases, .seed = seed};
+    if (world != nullptr) {
+        options.world = world->of(*game);
+    }
+    Calls calls(*game, *routine, {name, function, wrap_world});
+
+    std::string json;
+    std::string text;
+    std::optional<std::filesystem::path> saved;
+    {
+        Unlocked unlocked;
+        SideChoice choice(original_name, all_games());
+        unlocked.locked([&] { warn(choice.warnings()); });
+        const FunctionSide side(name, *routine, calls, unlocked);
+        const Verification run{.checks = {verify(*game, *routine, choice.require(*game, *routine), side, options)},
+                               .list_missed_branches = true};
+        json = report::verify_json(run);
+        text = report::verify_text(run);
+        if (save_path && run.checks.front().failure) {
+            saved = save_failure(run.checks.front(), run.checks.front().failure->shrunk, *save_path);
+        }
+    }
+    return py::make_tuple(json, valid_utf8(text), path_object(saved.value_or("")));
+}
+
 }  // namespace
 
-PortReport check_port(const PortCheck& request, const PortFunction& port) {
-    require_side_within_process(request.original);
-    BindingFiles bindings;
-    const auto [game, routine] = without_lock([&](const Poll&) { return one_routine(request.target, bindings); });
-    VerifyOptions options{.cases = request.cases, .seed = request.seed};
-    if (request.world != nullptr) {
-        options.world = request.world->of(*game);
-    }
-    Calls calls(*game, *routine, port);
-
-    Unlocked unlocked;
-    SideChoice original(request.original, all_games());
-    unlocked.locked([&] { warn(original.warnings()); });
-    const FunctionSide side(port.name, *routine, calls, unlocked);
-    const Verification run{.checks = {verify(*game, *routine, original.require(*game, *routine), side, options)},
-                           .list_missed_branches = true};
-    PortReport report{report::verify_json(run), report::verify_text(run)};
-    if (request.save && run.checks.front().failure) {
-        report.saved = save_failure(run.checks.front(), run.checks.front().failure->shrunk, *request.save);
-    }
-    return report;
+void define_verify(py::module_& module) {
+    module.def("verify", verify_function);
 }
 
 }  // namespace lockstep::python

@@ -237,6 +237,18 @@ py::dict input_object(const Game& game, const Input& input) {
     return object;
 }
 
+std::string path_of(py::handle path) {
+    PyObject* bytes = nullptr;
+    if (PyUnicode_FSConverter(path.ptr(), &bytes) == 0) {
+        throw py::error_already_set();
+    }
+    return py::reinterpret_steal<py::bytes>(bytes);
+}
+
+py::object path_object(const std::filesystem::path& path) {
+    return path.empty() ? py::object(py::none()) : py::bytes(path.string());
+}
+
 std::string shown(py::handle object) {
     return py::module_::import("reprlib").attr("repr")(object).cast<std::string>();
 }

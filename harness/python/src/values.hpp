@@ -1,6 +1,8 @@
 // Fields and inputs as Python objects, by the rules that they have in JSON. Readers throw Error.
 #pragma once
 
+#include <filesystem>
+
 #include <pybind11/pybind11.h>
 
 #include "formats/state_json.hpp"
@@ -14,6 +16,10 @@ namespace py = pybind11;
 py::object field_object(const Field& field, std::span<const Value> state);
 /// With the keys of a scenario's inputs, but for `frames`.
 py::dict input_object(const Game& game, const Input& input);
+
+std::string path_of(py::handle path);
+/// None for an empty path.
+py::object path_object(const std::filesystem::path& path);
 
 /// The start of its repr, for messages.
 std::string shown(py::handle object);

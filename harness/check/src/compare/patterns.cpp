@@ -42,6 +42,31 @@ bool differ_by_a_turn(Value one, Value other) {
     return range.contains(one) && range.contains(other) && wrap_to(Type::u8, one) == wrap_to(Type::u8, other);
 }
 
+/// What the way that two cells were written, or read, may have to do with their difference.
+std::string hint_on_reading(const ComparedColumn& column, const Number& original, const Number& port,
+                            const Game* game) {
+    const Field* field = column.field;
+    if (field == nullptr) {
+        return {};
+    }
+    if (!original.other.empty() || !port.other.empty()) {
+        if (is_float(field) && as_float(original) && as_float(original) == as_float(port)) {
+            return fmt::format("{} is the same once rounded to 32 bits, which --game {} does", column.name, game->name);
+        }
+        const bool is_fraction = !is_float(field) && port.other.find('.') != std::string::npos;
+        return is_fraction ? column.name + " has a fraction in the port, but is an integer in the game" : "";
+    }
+    if (is_float(field) && to_float(original.value) != to_float(port.value) &&
+        (is_rounding_of(port.value, original.value) || is_rounding_of(original.value, port.value))) {
+        return column.name + " may only be logged with too few digits: a float needs 9, or its bits";
+    }
+    if (field->modelled_bits && ((original.value ^ port.value) & *field->modelled_bits) == 0 &&
+        either_sign(field->type).contains(original.value) && either_sign(field->type).contains(port.value)) {
+        return fmt::format("{} differs only in bits that --game {} leaves out", column.name, game->name);
+    }
+    return {};
+}
+
 }  // namespace
 
 ShiftFinder::ShiftFinder(std::size_t columns) : columns_(columns) {
@@ -164,35 +189,6 @@ std::string ColumnPattern::hint(const Field* field) const {
     }
     return {};
 }
-
-namespace {
-
-/// What the way that two cells were written, or read, may have to do with their difference.
-std::string hint_on_reading(const ComparedColumn& column, const Number& original, const Number& port,
-                            const Game* game) {
-    const Field* field = column.field;
-    if (field == nullptr) {
-        return {};
-    }
-    if (!original.other.empty() || !port.other.empty()) {
-        if (is_float(field) && as_float(original) && as_float(original) == as_float(port)) {
-            return fmt::format("{} is the same once rounded to 32 bits, which --game {} does", column.name, game->name);
-        }
-        const bool is_fraction = !is_float(field) && port.other.find('.') != std::string::npos;
-        return is_fraction ? column.name + " has a fraction in the port, but is an integer in the game" : "";
-    }
-    if (is_float(field) && to_float(original.value) != to_float(port.value) &&
-        (is_rounding_of(port.value, original.value) || is_rounding_of(original.value, port.value))) {
-        return column.name + " may only be logged with too few digits: a float needs 9, or its bits";
-    }
-    if (field->modelled_bits && ((original.value ^ port.value) & *field->modelled_bits) == 0 &&
-        either_sign(field->type).contains(original.value) && either_sign(field->type).contains(port.value)) {
-        return fmt::format("{} differs only in bits that --game {} leaves out", column.name, game->name);
-    }
-    return {};
-}
-
-}  // namespace
 
 std::vector<std::string> hints_at(const TraceDifference& difference, const TraceComparison& comparison) {
     std::vector<FieldDifference> fields;

@@ -1,5 +1,6 @@
-#include "port/host.hpp"
-
+// Loads a library and answers requests with it, in a process of its own. Nothing else survives every way in which C can
+// fail, keeps a wild write or a changed rounding mode from the side that it is compared with, and gives each thread its
+// own globals.
 #include <algorithm>
 #include <csignal>
 #include <cstdio>

@@ -12,7 +12,6 @@
 #include "formats/json_output.hpp"
 #include "formats/state_json.hpp"
 #include "port/connection.hpp"
-#include "port/host.hpp"
 #include "port/message.hpp"
 #include "sides/port_failure.hpp"
 

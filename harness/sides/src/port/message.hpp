@@ -19,6 +19,9 @@ namespace lockstep::library {
 /// The name under which lockstep's own program is started to be a host.
 inline constexpr const char* host_name = "lockstep-host";
 
+/// All that a process does that was started under host_name. It ends when lockstep has no more to ask.
+[[noreturn]] void be_host();
+
 /// Begins each part of a request. `routine` describes the one that the following parts are of, and has no answer.
 enum class Op : std::uint8_t { hello, world, call, start, step, routine };
 

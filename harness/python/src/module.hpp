@@ -1,4 +1,4 @@
-// Questions to a world of Super Mario 64. Each raises Error for another game's.
+// The parts of lockstep._native that have files of their own.
 #pragma once
 
 #include <pybind11/pybind11.h>
@@ -6,5 +6,6 @@
 namespace lockstep::python {
 
 void define_collision(pybind11::module_& module);
+void define_verify(pybind11::module_& module);
 
 }  // namespace lockstep::python
