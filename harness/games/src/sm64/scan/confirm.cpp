@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 
 #include "lockstep/sm64/routines.hpp"
-#include "sm64/scan/invisible_walls/definition.hpp"
-#include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/definitions.hpp"
 #include "sm64/scan/scans.hpp"
 
 namespace lockstep::scan {

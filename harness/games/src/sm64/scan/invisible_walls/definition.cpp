@@ -1,4 +1,4 @@
-#include "sm64/scan/invisible_walls/definition.hpp"
+#include "sm64/scan/definitions.hpp"
 
 namespace lockstep::scan {
 namespace {

@@ -1,6 +1,6 @@
-#include "sm64/scan/pedro/definition.hpp"
-
 #include <stdexcept>
+
+#include "sm64/scan/definitions.hpp"
 
 namespace lockstep::scan {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "lockstep/sm64/step.hpp"
-#include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/definitions.hpp"
 #include "sm64/scan/scans.hpp"
 
 namespace lockstep::scan {
@@ -120,24 +120,23 @@ search::Demonstration enter_pedro_spot(const Game& game, const World& world, con
     }
     const bool hover = spot.kind == PedroKind::hover;
     const int wanted = hover ? longest_hover : 1;
-    std::optional<Attempt> best;
+    Attempt best{.frames = -1};
     for (const State& start : starts_for(spot)) {
         const Attempt attempt = play(world.as<sm64::World>(), spot, start, wanted);
-        if (!best || attempt.frames > best->frames) {
+        if (attempt.frames > best.frames) {
             best = attempt;
         }
         if (attempt.frames == wanted) {
             break;
         }
     }
-    if (!best || best->frames == 0) {
-        return {.why_none =
-                    std::string(best && !best->obstacle.empty() ? best->obstacle : "no start tried lands in it")};
+    if (best.frames == 0) {
+        return {.why_none = std::string(best.obstacle.empty() ? "no start tried lands in it" : best.obstacle)};
     }
-    if (hover && best->frames < shortest_hover) {
+    if (hover && best.frames < shortest_hover) {
         return {.why_none = "he lands in it, but no start tried lets him build speed"};
     }
-    return {scenario_of(game, world, spot, *best), fmt::format("{}-{}", spot.floor, spot.ceil)};
+    return {scenario_of(game, world, spot, best), fmt::format("{}-{}", spot.floor, spot.ceil)};
 }
 
 }  // namespace lockstep::scan

@@ -1,4 +1,4 @@
-#include "sm64/scan/pedro/definition.hpp"
+#include "sm64/scan/definitions.hpp"
 #include "sm64/scan/pedro/scanners.hpp"
 
 namespace lockstep::scan {
@@ -24,26 +24,31 @@ void ask_every_column(const Queries& queries, const Area& area, const Method& me
     }
 }
 
-struct Region {
-    Area area;
-    std::vector<Piece> floors;
-    std::vector<Piece> ceilings;
-};
-
-/// Returns false, having done nothing, if its halves should be scanned instead.
-bool scan_region(const Queries& queries, const Region& whole, const Method& method, Spots& spots) {
+void scan_regions(const Queries& queries, Cell cell, const Area& whole, const Method& method, Spots& spots) {
     constexpr int smallest_side = 64;
-    const auto& [area, floors, ceilings] = whole;
-    if (const auto pairs = few_pairs(queries, area, floors, ceilings)) {
-        scan_pairs(queries, *pairs, method, spots);
-    } else if (area.longer_side() > smallest_side && is_worth_halving(area, floors.size() + ceilings.size())) {
-        return false;
-    } else if (can_scan_stack(floors)) {
-        scan_stack(queries, area, floors, ceilings, method, spots);
-    } else {
-        ask_every_column(queries, area, method, spots);
+    const std::vector<Facet> floors = facets_in(queries.world(), SurfaceKind::floor, cell);
+    const std::vector<Facet> ceilings = facets_in(queries.world(), SurfaceKind::ceiling, cell);
+    std::vector<Region> waiting{{whole, pieces_in(floors, whole), pieces_in(ceilings, whole)}};
+    while (!waiting.empty()) {
+        const Region region = std::move(waiting.back());
+        waiting.pop_back();
+        if (scan_pairs(queries, region, method, spots)) {
+            continue;
+        }
+        const std::size_t pieces = region.floors.size() + region.ceilings.size();
+        if (region.area.longer_side() > smallest_side && is_worth_halving(region.area, pieces)) {
+            // The earlier half is taken first, since its witnesses spare the later one's.
+            const auto [earlier, later] = region.area.halves();
+            for (const Area& half : {later, earlier}) {
+                queries.add_work(pieces);
+                waiting.push_back({half, pieces_in(region.floors, half), pieces_in(region.ceilings, half)});
+            }
+        } else if (can_scan_stack(region.floors)) {
+            scan_stack(queries, region, method, spots);
+        } else {
+            ask_every_column(queries, region.area, method, spots);
+        }
     }
-    return true;
 }
 
 }  // namespace
@@ -56,22 +61,8 @@ std::vector<PedroSpot> find_pedro_spots(const sm64::World& world, const Method& 
         }
         if (method.brute_force) {
             ask_every_column(queries, area, method, spots);
-            return;
-        }
-        const std::vector<Facet> floors = facets_in(world, SurfaceKind::floor, cell);
-        const std::vector<Facet> ceilings = facets_in(world, SurfaceKind::ceiling, cell);
-        std::vector<Region> waiting{{area, pieces_in(floors, area), pieces_in(ceilings, area)}};
-        while (!waiting.empty()) {
-            const Region region = std::move(waiting.back());
-            waiting.pop_back();
-            if (!scan_region(queries, region, method, spots)) {
-                // The earlier half is taken first, since its witnesses spare the later one's.
-                const auto [earlier, later] = region.area.halves();
-                for (const Area& half : {later, earlier}) {
-                    queries.add_work(region.floors.size() + region.ceilings.size());
-                    waiting.push_back({half, pieces_in(region.floors, half), pieces_in(region.ceilings, half)});
-                }
-            }
+        } else {
+            scan_regions(queries, cell, area, method, spots);
         }
     });
 }

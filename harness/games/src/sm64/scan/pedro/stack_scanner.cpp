@@ -1,8 +1,8 @@
 // The vectors make the same searches as brute force, and stop where it does, so no mesh can make them do more.
 #include <map>
 
+#include "sm64/scan/definitions.hpp"
 #include "sm64/scan/lanes.hpp"
-#include "sm64/scan/pedro/definition.hpp"
 #include "sm64/scan/pedro/scanners.hpp"
 
 namespace lockstep::scan {
@@ -53,17 +53,16 @@ Mask is_solid(const sm64::Object& object, const Lanes& x, const Lanes& y, const 
 
 class StackScanner {
 public:
-    StackScanner(const Queries& queries, const Area& area, std::span<const Piece> floors,
-                 std::span<const Piece> ceilings, Tally<PedroSpot>& spots)
-        : queries_(queries), area_(area), spots_(spots) {
-        const Interval heights = heights_of(floors).widened(height_slack);
-        floors_ = layers_of(floors, heights);
-        ceilings_ = layers_of(ceilings, heights);
+    StackScanner(const Queries& queries, const Region& region, Tally<PedroSpot>& spots)
+        : queries_(queries), area_(region.area), spots_(spots) {
+        const Interval heights = heights_of(region.floors).widened(height_slack);
+        floors_ = layers_of(region.floors, heights);
+        ceilings_ = layers_of(region.ceilings, heights);
         for (Layer& ceil : ceilings_) {
             ceiling_lists_[std::min(ceil.group, of_steady_objects)].push_back(&ceil);
         }
         for (Row& row : rows_) {
-            row.resize(as_unsigned(area.x.size() + 2));
+            row.resize(as_unsigned(area_.x.size() + 2));
         }
     }
 
@@ -302,9 +301,8 @@ bool can_scan_stack(std::span<const Piece> floors) {
             (heights.high - heights.low < 200 - height_slack - 2 && floors.back().facet->object == nullptr));
 }
 
-void scan_stack(const Queries& queries, const Area& area, std::span<const Piece> floors,
-                std::span<const Piece> ceilings, const Method& method, Tally<PedroSpot>& spots) {
-    StackScanner(queries, area, floors, ceilings, spots).scan(method);
+void scan_stack(const Queries& queries, const Region& region, const Method& method, Tally<PedroSpot>& spots) {
+    StackScanner(queries, region, spots).scan(method);
 }
 
 }  // namespace lockstep::scan

@@ -1,13 +1,17 @@
-// What makes a column a pedro spot, and of which kind. Mario is in the column, or enters it from a neighbour, at the
-// floor's height; that decides which objects are solid.
+// What makes a column a pedro spot or an invisible wall.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "sm64/scan/finders.hpp"
 #include "sm64/scan/queries.hpp"
 
 namespace lockstep::scan {
+
+// Pedro spots. Mario is in the column, or enters it from a neighbour, at the floor's height; that decides which objects
+// are solid.
 
 inline constexpr float mario_height = 160;
 
@@ -33,5 +37,17 @@ PedroKind kind_from(const Queries& queries, const PedroSpot& step, Column neighb
 inline bool would_replace(const PedroSpot& witness, Column column, PedroKind kind) {
     return kind != witness.kind ? kind > witness.kind : column.comes_before(witness.column);
 }
+
+// Invisible walls. Mario is on the highest floor of a neighbour; that decides which objects are solid.
+
+/// The highest floors to stand on, in a column and in its neighbours.
+struct Tops {
+    sm64::SurfaceHit own;
+    std::array<sm64::SurfaceHit, 4> beside;
+};
+
+/// Each has a count of one column.
+std::vector<InvisibleWall> walls_at(const Queries& queries, Column column, const Tops& tops);
+std::vector<InvisibleWall> walls_at(const Queries& queries, Column column);
 
 }  // namespace lockstep::scan
