@@ -19,7 +19,7 @@
 #include "fuzz/seeds.hpp"
 #include "games/games.hpp"
 #include "manic_miner/machine/spectrum_file.hpp"
-#include "sm64/machine/binding.hpp"
+#include "sm64/machine/program.hpp"
 #include "sonic1/machine/cartridge.hpp"
 
 namespace lockstep::fuzz {

@@ -4,7 +4,7 @@
 #include <pybind11/stl.h>
 
 #include "games/games.hpp"
-#include "games/sm64/point_queries.hpp"
+#include "games/sm64/batch.hpp"
 #include "interpreter.hpp"
 #include "module.hpp"
 #include "report/scan_report.hpp"

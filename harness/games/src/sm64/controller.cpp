@@ -3,19 +3,17 @@
 // A frame takes from the stick and the camera only the intended yaw and magnitude, and whether the stick is tilted
 // more than 48 of 64, which the magnitude tells. Being squished quarters every magnitude exactly, so it changes
 // nothing.
-#include "sm64/controller.hpp"
+#include "formats/movies/controller.hpp"
 
 #include <algorithm>
 #include <numbers>
 #include <tuple>
 
-#include "formats/movies/controller.hpp"
 #include "lockstep/sm64/step.hpp"
+#include "sm64/game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
-
-namespace port = lockstep::sm64;
 
 constexpr float full_tilt = 32;
 /// The magnitude of a tilt of 48. Above it, B dives from a run.

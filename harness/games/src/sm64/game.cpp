@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/json_output.hpp"
-#include "import/mesh_import.hpp"
 #include "scan/scans.hpp"
-#include "sm64/controller.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {

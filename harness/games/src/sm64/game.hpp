@@ -14,6 +14,11 @@ void add_routines(Description& core);
 World read_world(const JsonNode& root);
 Json write_world(const World& world);
 std::vector<WorldArray> world_arrays(const World& world);
+/// `level` may name one of a collision file's arrays.
+std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
+                                      const MeshOptions& options);
+/// Warns of the triangles that lie outside the game's grid.
+std::vector<std::string> out_of_bounds(const World& world);
 /// A small yard, crowded with the shapes on which collision turns: ledges, low roofs, stacked and leaning walls,
 /// slopes at each steepness limit, every surface type, and triangles that overflow. Most have objects too. It fits
 /// the game's pools.
@@ -22,6 +27,7 @@ World generate_world(Random& random);
 
 std::unique_ptr<search::Space> search_space(const Game& game, const World& world);
 std::shared_ptr<const Artist> artist();
+std::shared_ptr<const Controller> controller();
 
 std::shared_ptr<const Binding> stub_binding();
 std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);

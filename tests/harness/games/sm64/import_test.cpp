@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sm64/import/mesh_import.hpp"
-#include "sm64/port.hpp"
+#include "sm64/game.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 

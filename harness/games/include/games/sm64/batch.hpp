@@ -1,9 +1,13 @@
 // Mario's floor and ceiling queries, many at a time.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "lockstep/sm64/world.hpp"
+#include "model/world.hpp"
 
 namespace lockstep::batch {
 
@@ -26,5 +30,23 @@ void find_floors(const sm64::World& world, Points points, std::span<sm64::Surfac
                  Vectors vectors = widest_vectors());
 void find_ceilings(const sm64::World& world, Points points, std::span<sm64::SurfaceHit> hits,
                    Vectors vectors = widest_vectors());
+
+/// All five spans are equally long.
+struct PointQuery {
+    sm64::SurfaceKind kind;
+    std::optional<sm64::Vec3> mario;  ///< Only the objects that are solid for him count. Without him, all do.
+    Points points;
+    std::span<std::int32_t> triangles;
+    std::span<float> heights;
+};
+
+struct TrappedPoint {
+    std::string point;  ///< Its index and coordinates.
+    std::string cause;
+};
+
+/// Fills the query's arrays, for a caller that can be interrupted. The world must be Mario's.
+/// It calls `poll` often, and stops at the first point on which the console would crash.
+std::optional<TrappedPoint> answer(const World& world, const PointQuery& query, const std::function<void()>& poll);
 
 }  // namespace lockstep::batch

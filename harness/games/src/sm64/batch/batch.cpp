@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "chunk.hpp"
 
 namespace lockstep::batch {
@@ -12,15 +14,11 @@ using sm64::SurfaceHit;
 using sm64::SurfaceKind;
 using Search = void (*)(const Chunk&, Matches&);
 
-/// Null for no vectors.
-Search search_for([[maybe_unused]] Vectors vectors) {
 #ifdef __x86_64__
-    if (vectors == Vectors::avx2) {
-        return search_with_avx2;
-    }
+constexpr Search avx2_search = search_with_avx2;
+#else
+constexpr Search avx2_search = nullptr;
 #endif
-    return nullptr;
-}
 
 template <SurfaceKind kind>
 class Batch {
@@ -37,7 +35,7 @@ public:
         }
         // The vectors need indexes, and know nothing of objects that are too far from Mario.
         const bool indexed = world_.index() != nullptr && (!world_.has_objects() || objects().index);
-        const Search search = indexed && !world_.mario() ? search_for(vectors) : nullptr;
+        const Search search = indexed && !world_.mario() && vectors == Vectors::avx2 ? avx2_search : nullptr;
         const std::size_t in_vectors = search != nullptr ? hits_.size() / most_lanes * most_lanes : 0;
         for (std::size_t first = 0; first < in_vectors; first += most_points) {
             look_up_chunk(search, first, std::min(most_points, in_vectors - first));
@@ -112,6 +110,34 @@ void find_floors(const sm64::World& world, Points points, std::span<SurfaceHit> 
 
 void find_ceilings(const sm64::World& world, Points points, std::span<SurfaceHit> hits, Vectors vectors) {
     Batch<SurfaceKind::ceiling>(world, points, hits).run(vectors);
+}
+
+std::optional<TrappedPoint> answer(const World& world, const PointQuery& query, const std::function<void()>& poll) {
+    constexpr std::size_t points_between_polls = 2048;
+    const auto& whole = world.as<sm64::World>();
+    const sm64::World solid = query.mario ? whole.around(*query.mario) : whole;
+    const auto find_all = query.kind == sm64::SurfaceKind::floor ? find_floors : find_ceilings;
+    const auto& [x, y, z] = query.points;
+    std::vector<sm64::SurfaceHit> found(std::min(x.size(), points_between_polls));
+    for (std::size_t first = 0, most = found.size(); first < x.size(); poll()) {
+        const std::size_t count = std::min(most, x.size() - first);
+        try {
+            find_all(solid, {x.subspan(first, count), y.subspan(first, count), z.subspan(first, count)},
+                     std::span(found).first(count), widest_vectors());
+        } catch (const sm64::Halt& halt) {
+            if (count == 1) {
+                return TrappedPoint{fmt::format("point {} ({}, {}, {})", first, x[first], y[first], z[first]),
+                                    halt.what()};
+            }
+            most = 1;  // It does not say which point.
+            continue;
+        }
+        for (std::size_t i = 0; i < count; ++i, ++first) {
+            query.triangles[first] = found[i].surface;
+            query.heights[first] = found[i].height.value();
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace lockstep::batch

@@ -9,7 +9,6 @@
 #include "level_script.hpp"
 #include "model/error.hpp"
 #include "sm64/machine/terrain_layout.hpp"
-#include "surface_names.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {

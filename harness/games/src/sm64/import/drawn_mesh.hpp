@@ -1,8 +1,9 @@
-// A mesh as a file gives it, and the readers that make one.
+// A mesh as a file gives it, the readers that make one, and the names that they share.
 #pragma once
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,5 +43,24 @@ DrawnMesh read_collision_source(const std::filesystem::path& path, std::string_v
 
 /// A Wavefront .obj. A material that is named after a surface type gives its faces that type.
 DrawnMesh read_wavefront(const std::filesystem::path& path, std::string_view text, const MeshOptions& options);
+
+// The decompilation's names of surface types, and HackerSM64's.
+
+inline constexpr std::string_view surface_prefix = "SURFACE_";
+
+/// `name` is spelt as in C: `SURFACE_BURNING`.
+std::optional<port::SurfaceType> surface_type_named(std::string_view name);
+
+/// Whether the released game has a name for it.
+bool is_retail(port::SurfaceType type);
+
+/// HackerSM64's water surfaces, which are not solid.
+bool is_water_surface(std::string_view name);
+
+/// Whether two letters at most keep an unknown name from being a known one.
+bool is_misspelt_surface(std::string_view name);
+
+/// `unknown surface type "SURFACE_ISE"; did you mean "SURFACE_ICE"?`
+std::string unknown_surface(std::string_view name);
 
 }  // namespace lockstep::games::sm64

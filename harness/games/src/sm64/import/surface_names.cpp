@@ -1,10 +1,9 @@
-#include "surface_names.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
+#include "drawn_mesh.hpp"
 #include "formats/number.hpp"
 #include "model/error.hpp"
 

@@ -10,7 +10,6 @@
 #include "formats/number.hpp"
 #include "model/error.hpp"
 #include "sm64/machine/terrain_layout.hpp"
-#include "surface_names.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {

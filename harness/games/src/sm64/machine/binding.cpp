@@ -1,11 +1,10 @@
-#include "binding.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "memory_map.hpp"
 #include "model/error.hpp"
+#include "program.hpp"
 #include "sm64/game.hpp"
 #include "terrain_layout.hpp"
 

@@ -8,7 +8,7 @@
 #include "formats/elf.hpp"
 #include "memory_map.hpp"
 #include "model/error.hpp"
-#include "us_release.hpp"
+#include "program.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -213,8 +213,7 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
     Program program = load(elf);
     require_usable(program);
 
-    const Resemblance resemblance = compare_with_us_release(program);
-    const bool as_released = resemblance.changed.empty() && resemblance.gone.empty();
+    const bool as_released = has_released_routines(program);
     program.recompiled = !as_released;
     Rom rom{.kind = "elf",
             .facts = {{"byte_order", "big-endian"}},

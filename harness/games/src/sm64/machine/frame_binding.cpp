@@ -1,9 +1,9 @@
 // Whole frames on the real code: what the game loop does for Mario, and nothing else.
 #include <algorithm>
 
-#include "binding.hpp"
 #include "machine_code.hpp"
 #include "memory_map.hpp"
+#include "program.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {

@@ -64,4 +64,17 @@ void require_us_header(std::span<const std::uint8_t> header);
 
 std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t offset);
 
+/// The globals that the binding uses, where the US release and the stub both keep them.
+Symbols us_globals();
+
+/// Whether its main routines are the released ones, at the released addresses.
+bool has_released_routines(const Program& program);
+
+/// One binding for our stub and for the real code. It has the routines whose symbols the program has, and whole frames
+/// if it has animations. Throws Error if it lacks a symbol that those need.
+Binding bind(Program program);
+
+/// The part of `bind` that adds whole frames.
+void bind_frames(Binding& binding, const Program& program);
+
 }  // namespace lockstep::games::sm64
