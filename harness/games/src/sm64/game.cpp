@@ -8,20 +8,6 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-Outcome play(port::State& mario, const port::World& world, const Input& input, const Scene& scene, Why* why) {
-    std::unique_ptr<port::Observer> explanation;
-    if (why != nullptr) {
-        why->push_back("starts in " + action_text(mario.action));
-        explanation = explanation_into(*why);
-    }
-    const port::Outcome ended = port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation.get());
-    Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warp_exit);
-    if (ended.exit != port::Exit::returned) {
-        outcome.cause = fmt::format("in {}: {}", action_text(ended.action), ended.cause);
-    }
-    return outcome;
-}
-
 bool has_unmodelled_action(StateView row) {
     return !port::is_modelled(port::Action{wrap<u32>(row["action"])});
 }
@@ -67,7 +53,7 @@ Game describe() {
                         .about = "One frame of Mario: the pad, his action, and its animation",
                         .exits = {std::string(warp_exit)},
                         .aim = aim_frame},
-                       play);
+                       play_frame);
 }
 
 }  // namespace lockstep::games::sm64

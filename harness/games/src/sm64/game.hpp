@@ -70,9 +70,6 @@ World with_objects_always_solid(const World& world);
 /// Names those whose distance is the default, which may be an oversight.
 std::vector<std::string> reach_warnings(const World& world);
 
-/// Its name, or its number if it has none.
-std::string action_text(port::Action action);
-/// Adds a frame's events to `lines` in words, for `run --explain`.
-std::unique_ptr<port::Observer> explanation_into(Why& lines);
+Outcome play_frame(port::State& mario, const port::World& world, const Input& input, const Scene& scene, Why* why);
 
 }  // namespace lockstep::games::sm64

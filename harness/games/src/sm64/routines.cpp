@@ -43,8 +43,13 @@ Outcome run(State& m, const Call& call, const Twin& twin) {
     return {};
 }
 
-auto in_world(void (*twin)(State&, const Terrain&, Call&)) {
-    return [twin](State& m, const Terrain& world, Call& call) { return run(m, call, [&] { twin(m, world, call); }); };
+/// Its name in the game is its own, unless it says otherwise.
+RoutineBuilder add_in_world(Description& core, Routine routine, void (*twin)(State&, const Terrain&, Call&)) {
+    routine.original = routine.original.empty() ? routine.name : routine.original;
+    routine.constrain = keep_callable;
+    return core.routine<Call>(std::move(routine), [twin](State& m, const Terrain& world, Call& call) {
+        return run(m, call, [&] { twin(m, world, call); });
+    });
 }
 
 Field a_held() {
@@ -80,21 +85,18 @@ void add_forces(Description& core) {
         .changes({"vel_y"})
         .argument(a_held(), &Call::a_held);
 
-    core.routine<Call>({.name = "apply_vertical_wind",
-                        .original = "apply_vertical_wind",
-                        .about = "The updraft over a floor of vertical wind",
-                        .aim = aim_at_updraft,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call&) { apply_vertical_wind(m, world); }))
+    add_in_world(
+        core,
+        {.name = "apply_vertical_wind", .about = "The updraft over a floor of vertical wind", .aim = aim_at_updraft},
+        [](State& m, const Terrain& world, Call&) { apply_vertical_wind(m, world); })
         .reads({"y", "action", "floor"})
         .changes({"vel_y"});
 
-    core.routine<Call>({.name = "update_air_without_turn",
-                        .original = "update_air_without_turn",
-                        .about = "Drag and straining with the stick, or horizontal wind instead",
-                        .aim = aim_at_straining,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); }))
+    add_in_world(core,
+                 {.name = "update_air_without_turn",
+                  .about = "Drag and straining with the stick, or horizontal wind instead",
+                  .aim = aim_at_straining},
+                 [](State& m, const Terrain& world, Call&) { update_air_without_turn(m, world); })
         .reads({"face_yaw", "action", "floor", "intended_mag", "intended_yaw"})
         .changes({"forward_vel", "slide_vel_x", "slide_vel_z"})
         .writes({"vel_x", "vel_z", "slide_yaw"})
@@ -102,44 +104,39 @@ void add_forces(Description& core) {
 }
 
 void add_queries(Description& core) {
-    core.routine<Call>({.name = "find_floor",
-                        .original = "find_floor",
-                        .about = "The first floor in the cell's list that is at most 78 above a point",
-                        .aim = aim_at_floor,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call&) {
-                           const auto hit = world.find_floor(m.pos);
-                           m.floor = hit.surface;
-                           m.floor_height = hit.height;
-                       }))
+    add_in_world(core,
+                 {.name = "find_floor",
+                  .about = "The first floor in the cell's list that is at most 78 above a point",
+                  .aim = aim_at_floor},
+                 [](State& m, const Terrain& world, Call&) {
+                     const auto hit = world.find_floor(m.pos);
+                     m.floor = hit.surface;
+                     m.floor_height = hit.height;
+                 })
         .reads({"x", "y", "z"})
         .writes({"floor", "floor_height"});
 
-    core.routine<Call>({.name = "find_ceil",
-                        .original = "find_ceil",
-                        .about = "The first ceiling in the cell's list that is at most 78 below a point",
-                        .aim = aim_at_ceiling,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call&) {
-                           const auto hit = world.find_ceil(m.pos);
-                           m.ceil = hit.surface;
-                           m.ceil_height = hit.height;
-                       }))
+    add_in_world(core,
+                 {.name = "find_ceil",
+                  .about = "The first ceiling in the cell's list that is at most 78 below a point",
+                  .aim = aim_at_ceiling},
+                 [](State& m, const Terrain& world, Call&) {
+                     const auto hit = world.find_ceil(m.pos);
+                     m.ceil = hit.surface;
+                     m.ceil_height = hit.height;
+                 })
         .reads({"x", "y", "z"})
         .writes({"ceil", "ceil_height"});
 
-    core.routine<Call>({.name = "find_wall_collisions",
-                        .original = "find_wall_collisions",
-                        .about = "Pushes a point out of every wall near it",
-                        .aim = aim_at_wall,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call& call) {
-                           const auto push = world.find_wall_collisions(m.pos, call.offset_y, call.radius,
-                                                                        m.flags.has(port::Flag::vanish_cap));
-                           m.pos = push.pos;
-                           call.wall_count = push.count;
-                           call.walls = push.walls;
-                       }))
+    add_in_world(
+        core, {.name = "find_wall_collisions", .about = "Pushes a point out of every wall near it", .aim = aim_at_wall},
+        [](State& m, const Terrain& world, Call& call) {
+            const auto push =
+                world.find_wall_collisions(m.pos, call.offset_y, call.radius, m.flags.has(port::Flag::vanish_cap));
+            m.pos = push.pos;
+            call.wall_count = push.count;
+            call.walls = push.walls;
+        })
         .changes({"x"})
         .reads({"y"})
         .changes({"z"})
@@ -154,16 +151,16 @@ void add_queries(Description& core) {
 }
 
 void add_steps(Description& core) {
-    core.routine<Call>({.name = "air_quarter_step",
-                        .original = "perform_air_quarter_step",
-                        .about = "Tries one move through the air: walls, landing, ceilings, ledges",
-                        .cases = 30'000,
-                        .aim = aim_at_quarter_step,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call& call) {
-                           call.step_result = air_quarter_step(
-                               m, world, {call.intended_x, call.intended_y, call.intended_z}, call.grabs);
-                       }))
+    add_in_world(core,
+                 {.name = "air_quarter_step",
+                  .original = "perform_air_quarter_step",
+                  .about = "Tries one move through the air: walls, landing, ceilings, ledges",
+                  .cases = 30'000,
+                  .aim = aim_at_quarter_step},
+                 [](State& m, const Terrain& world, Call& call) {
+                     call.step_result =
+                         air_quarter_step(m, world, {call.intended_x, call.intended_y, call.intended_z}, call.grabs);
+                 })
         .writes({"x", "y", "z"})
         .reads({"vel_x"})
         .changes({"vel_y"})
@@ -176,14 +173,12 @@ void add_steps(Description& core) {
         .argument(grabs(), &Call::grabs)
         .result(step_result(), &Call::step_result);
 
-    core.routine<Call>({.name = "air_step",
-                        .original = "perform_air_step",
-                        .about = "Four quarter steps, then gravity and the updraft",
-                        .aim = aim_at_air_step,
-                        .constrain = keep_callable},
-                       in_world([](State& m, const Terrain& world, Call& call) {
-                           call.step_result = air_step(m, world, call.grabs);
-                       }))
+    add_in_world(core,
+                 {.name = "air_step",
+                  .original = "perform_air_step",
+                  .about = "Four quarter steps, then gravity and the updraft",
+                  .aim = aim_at_air_step},
+                 [](State& m, const Terrain& world, Call& call) { call.step_result = air_step(m, world, call.grabs); })
         .changes({"x", "y", "z"})
         .reads({"vel_x"})
         .changes({"vel_y"})

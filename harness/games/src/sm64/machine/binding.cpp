@@ -124,103 +124,79 @@ std::vector<std::string> caller_saved_registers() {
     return names;
 }
 
-class RoutineBinder {
-public:
-    RoutineBinder(Binding& binding, const Symbols& symbols)
-        : binding_(binding), symbols_(symbols), mario_(symbols.at("gMarioStates")) {}
+RoutineBinding height_query(const std::string& kind) {
+    return {.registers = {{"a3", workspace::arguments}},
+            .fields = {{{"x", Location::in_register("f12")},
+                        {"y", Location::in_register("f14")},
+                        {"z", Location::in_register("a2")},
+                        {kind + "_height", Location::in_register("f0")}},
+                       {surface_pointer(kind, workspace::arguments)}}};
+}
 
-    void bind_all() {
-        add("apply_gravity", "apply_gravity", with_gravity(on_mario()));
-        add("apply_vertical_wind", "apply_vertical_wind", on_mario());
-        add("update_air_without_turn", "update_air_without_turn", on_mario());
-        add("find_floor", "find_floor", height_query("floor"));
-        add("find_ceil", "find_ceil", height_query("ceil"));
-        add("find_wall_collisions", "find_wall_collisions", walls_query());
-        add("air_quarter_step", "perform_air_quarter_step", quarter_step());
-        add("air_step", "perform_air_step", whole_step());
-    }
+RoutineBinding walls_query() {
+    constexpr cpu::Address query = workspace::arguments;
+    RoutineBinding routine{.registers = {{"a0", query}},
+                           .fields = {{{"offset_y", Location::memory(query + wall_query::offset_y)},
+                                       {"radius", Location::memory(query + wall_query::radius)},
+                                       {"wall_count", Location::in_register("v0")}},
+                                      {remembered_walls(query)}}};
+    place_vector(routine.fields, "", query);
+    return routine;
+}
 
-private:
-    void add(std::string name, std::string_view symbol, RoutineBinding routine) {
-        const auto entry = symbols_.find(symbol);
-        if (!entry) {
-            return;
-        }
-        routine.entry = *entry;
-        routine.registers["sp"] = workspace::stack_top;
-        if (const auto small_data = symbols_.find("_gp")) {
-            routine.registers["gp"] = *small_data;
-        }
-        routine.stack = 1024;
-        routine.clobbers = caller_saved_registers();
-        binding_.routines.emplace(std::move(name), std::move(routine));
-    }
-
-    RoutineBinding on_mario() const { return {.registers = {{"a0", mario_}}}; }
-
-    RoutineBinding with_gravity(RoutineBinding routine) const {
+void bind_routines(Binding& binding, const Symbols& symbols) {
+    const cpu::Address mario = symbols.at("gMarioStates");
+    const RoutineBinding on_mario{.registers = {{"a0", mario}}};
+    const auto with_gravity = [&](RoutineBinding routine) {
         constexpr cpu::Address wings_flutter = workspace::body + 7;
         routine.scratch.push_back({wings_flutter, 1});
-        routine.set.push_back({mario_ + mario_state::blown_gravity, Type::f32, from_float(1.0F)});
+        routine.set.push_back({mario + mario_state::blown_gravity, Type::f32, from_float(1.0F)});
         return routine;
-    }
-
-    /// The original counts its queries for a debug display.
-    RoutineBinding with_counters(RoutineBinding routine) const {
+    };
+    // The original counts its queries for a debug display.
+    const auto with_counters = [&](RoutineBinding routine) {
         for (const auto& [name, size] : {std::pair{"gNumCalls", 6U}, std::pair{"gNumFindFloorMisses", 4U}}) {
-            if (const auto at = symbols_.find(name)) {
+            if (const auto at = symbols.find(name)) {
                 routine.scratch.push_back({*at, size});
             }
         }
         return routine;
-    }
-
-    RoutineBinding height_query(const std::string& kind) const {
-        return with_counters({.registers = {{"a3", workspace::arguments}},
-                              .fields = {{{"x", Location::in_register("f12")},
-                                          {"y", Location::in_register("f14")},
-                                          {"z", Location::in_register("a2")},
-                                          {kind + "_height", Location::in_register("f0")}},
-                                         {surface_pointer(kind, workspace::arguments)}}});
-    }
-
-    RoutineBinding walls_query() const {
-        constexpr cpu::Address query = workspace::arguments;
-        RoutineBinding routine{.registers = {{"a0", query}},
-                               .fields = {{{"offset_y", Location::memory(query + wall_query::offset_y)},
-                                           {"radius", Location::memory(query + wall_query::radius)},
-                                           {"wall_count", Location::in_register("v0")}},
-                                          {remembered_walls(query)}}};
-        place_vector(routine.fields, "", query);
-        return with_counters(std::move(routine));
-    }
-
-    RoutineBinding step(std::string grabs_register) const {
-        RoutineBinding routine = with_counters(on_mario());
+    };
+    const auto step = [&](std::string grabs_register) {
+        RoutineBinding routine = with_counters(on_mario);
         routine.fields.locations = {{"grabs", Location::in_register(std::move(grabs_register))},
                                     {"step_result", Location::in_register("v0")}};
-        routine.scratch.push_back({mario_ + mario_state::flags, 1});  // "Hit a wall", which chooses a sound.
+        routine.scratch.push_back({mario + mario_state::flags, 1});  // "Hit a wall", which chooses a sound.
         return routine;
-    }
+    };
+    RoutineBinding quarter_step = step("a2");
+    quarter_step.registers["a1"] = workspace::arguments;
+    place_vector(quarter_step.fields, "intended_", workspace::arguments);
+    RoutineBinding whole_step = with_gravity(step("a1"));
+    whole_step.scratch.push_back({mario + mario_state::terrain_sound, 4});
+    whole_step.scratch.push_back({workspace::object + object::drawn_angles, 6});
 
-    RoutineBinding quarter_step() const {
-        RoutineBinding routine = step("a2");
-        routine.registers["a1"] = workspace::arguments;
-        place_vector(routine.fields, "intended_", workspace::arguments);
-        return routine;
-    }
-
-    RoutineBinding whole_step() const {
-        RoutineBinding routine = with_gravity(step("a1"));
-        routine.scratch.push_back({mario_ + mario_state::terrain_sound, 4});
-        routine.scratch.push_back({workspace::object + object::drawn_angles, 6});
-        return routine;
-    }
-
-    Binding& binding_;
-    const Symbols& symbols_;
-    cpu::Address mario_;
-};
+    const auto add = [&](std::string name, std::string_view symbol, RoutineBinding routine) {
+        if (const auto entry = symbols.find(symbol)) {
+            routine.entry = *entry;
+            routine.registers["sp"] = workspace::stack_top;
+            if (const auto small_data = symbols.find("_gp")) {
+                routine.registers["gp"] = *small_data;
+            }
+            routine.stack = 1024;
+            routine.clobbers = caller_saved_registers();
+            binding.routines.emplace(std::move(name), std::move(routine));
+        }
+    };
+    add("apply_gravity", "apply_gravity", with_gravity(on_mario));
+    add("apply_vertical_wind", "apply_vertical_wind", on_mario);
+    add("update_air_without_turn", "update_air_without_turn", on_mario);
+    add("find_floor", "find_floor", with_counters(height_query("floor")));
+    add("find_ceil", "find_ceil", with_counters(height_query("ceil")));
+    add("find_wall_collisions", "find_wall_collisions", with_counters(walls_query()));
+    add("air_quarter_step", "perform_air_quarter_step", quarter_step);
+    add("air_step", "perform_air_step", whole_step);
+}
 
 /// Leaves noise in the parts of `hole` that are no field.
 std::vector<Extent> all_but(const std::vector<Extent>& extents, Extent hole) {
@@ -255,7 +231,7 @@ void fill_out_pages(std::vector<cpu::Region>& regions) {
     std::ranges::copy_if(gaps, std::back_inserter(regions), &cpu::Region::size);
 }
 
-void connect_mario(Console& console, const Symbols& symbols) {
+void lay_world(Console& console, const Symbols& symbols) {
     cpu::Memory& memory = console.memory();
     const cpu::Address mario = symbols.at("gMarioStates");
     memory.write(symbols.at("gMarioState"), mario);
@@ -267,13 +243,9 @@ void connect_mario(Console& console, const Symbols& symbols) {
     if (const auto small_data = symbols.find("_gp")) {
         console.machine.architecture().find_register("gp").value().set(console.machine.registers(), *small_data);
     }
-}
-
-void lay_world(Console& console, const Symbols& symbols) {
-    connect_mario(console, symbols);
     if (console.world.data) {
         constexpr cpu::Address terrain_type = workspace::area + 2;
-        console.memory().write(terrain_type, static_cast<u16>(console.world.as<port::World>().mesh().terrain));
+        memory.write(terrain_type, static_cast<u16>(console.world.as<port::World>().mesh().terrain));
         console.kept = TerrainLayout(console, symbols);
     }
 }
@@ -297,7 +269,7 @@ Binding bind(Program program) {
     binding.lay_world = [symbols = std::make_shared<const Symbols>(program.symbols)](Console& console) {
         lay_world(console, *symbols);
     };
-    RoutineBinder(binding, program.symbols).bind_all();
+    bind_routines(binding, program.symbols);
     if (!program.animations.empty()) {
         bind_frames(binding, program);
     }

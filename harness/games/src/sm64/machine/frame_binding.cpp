@@ -16,8 +16,8 @@ struct Silenced {
     std::vector<std::string_view> routines;
 };
 
-const std::vector<Silenced>& silenced() {
-    static const std::vector<Silenced> groups{
+std::vector<Silenced> silenced() {
+    return {
         {"sound and music",
          {"play_sound", "stop_sound", "set_sound_moving_speed", "raise_background_noise", "lower_background_noise",
           "fadeout_music", "stop_cap_music", "fadeout_cap_music", "play_infinite_stairs_music"}},
@@ -27,7 +27,6 @@ const std::vector<Silenced>& silenced() {
         // It is the only 64-bit code that a frame reaches.
         {"the flicker of a cap that is running out", {"__ll_lshift"}},
     };
-    return groups;
 }
 
 constexpr std::uint32_t controller_held = 0x10;
@@ -125,17 +124,7 @@ Placement place_frame_fields(const Program& program) {
 
 class GameLoop {
 public:
-    explicit GameLoop(const Symbols& symbols)
-        : symbols_(std::make_shared<const Symbols>(symbols)),
-          mario_(symbols.at("gMarioStates")),
-          controller_(symbols.at("gControllers")),
-          current_area_(symbols.at("gCurrentArea")),
-          area_timer_(symbols.at("gAreaUpdateCounter")),
-          global_timer_(symbols.at("gGlobalTimer")),
-          warp_(symbols.at("sDelayedWarpOp")),
-          read_pad_(symbols.at("read_controller_inputs")),
-          update_mario_(symbols.at("execute_mario_action")),
-          advance_animation_(symbols.at("geo_update_animation_frame")) {}
+    explicit GameLoop(Symbols symbols) : symbols_(std::move(symbols)) {}
 
     std::vector<cpu::Address> entries() const { return {read_pad_, update_mario_, advance_animation_}; }
 
@@ -159,7 +148,7 @@ public:
     void set_scene(Console& console, const Scene& scene) const {
         auto& layout = std::any_cast<TerrainLayout&>(console.kept);
         const TerrainLayout before = layout;
-        layout.set_scene(console, *symbols_, scene_or_own(scene, console.world.as<port::World>()));
+        layout.set_scene(console, symbols_, scene_or_own(scene, console.world.as<port::World>()));
         for (const std::uint32_t member : {mario_state::floor, mario_state::ceil, mario_state::wall}) {
             const Value triangle = before.triangle_at(console.memory().read<u32>(mario_ + member));
             console.memory().write(mario_ + member, layout.pointer_to(triangle));
@@ -168,7 +157,11 @@ public:
 
     Outcome play(Console& console, const Input& input) const {
         cpu::Memory& memory = console.memory();
-        hand_over(memory, input);
+        const port::Input pad = pad_of(input);
+        memory.write(workspace::pad, pad.buttons.word);
+        memory.write(workspace::pad + 2, pad.stick_x);
+        memory.write(workspace::pad + 3, pad.stick_y);
+        memory.write(workspace::camera + camera_yaw, pad.camera_yaw.units);
         const u16 area_time = wrapping_add(memory.read<u16>(area_timer_), 1);
         memory.write(area_timer_, area_time);
 
@@ -176,7 +169,7 @@ public:
         cpu::Result result = call_with(console, read_pad_, {}, console.budget);
         if (result.stop == cpu::Stop::returned) {
             const auto& layout = std::any_cast<const TerrainLayout&>(console.kept);
-            result = layout.update_objects(console, *symbols_, mario_ + mario_state::pos);
+            result = layout.update_objects(console, symbols_, mario_ + mario_state::pos);
         }
         if (result.stop == cpu::Stop::returned) {
             result = call_with(console, update_mario_, {drawn}, console.budget);
@@ -199,24 +192,16 @@ public:
     }
 
 private:
-    static void hand_over(cpu::Memory& memory, const Input& input) {
-        const port::Input pad = pad_of(input);
-        memory.write(workspace::pad, pad.buttons.word);
-        memory.write(workspace::pad + 2, pad.stick_x);
-        memory.write(workspace::pad + 3, pad.stick_y);
-        memory.write(workspace::camera + camera_yaw, pad.camera_yaw.units);
-    }
-
-    std::shared_ptr<const Symbols> symbols_;
-    cpu::Address mario_;
-    cpu::Address controller_;
-    cpu::Address current_area_;
-    cpu::Address area_timer_;
-    cpu::Address global_timer_;
-    cpu::Address warp_;
-    cpu::Address read_pad_;
-    cpu::Address update_mario_;
-    cpu::Address advance_animation_;
+    Symbols symbols_;
+    cpu::Address mario_ = symbols_.at("gMarioStates");
+    cpu::Address controller_ = symbols_.at("gControllers");
+    cpu::Address current_area_ = symbols_.at("gCurrentArea");
+    cpu::Address area_timer_ = symbols_.at("gAreaUpdateCounter");
+    cpu::Address global_timer_ = symbols_.at("gGlobalTimer");
+    cpu::Address warp_ = symbols_.at("sDelayedWarpOp");
+    cpu::Address read_pad_ = symbols_.at("read_controller_inputs");
+    cpu::Address update_mario_ = symbols_.at("execute_mario_action");
+    cpu::Address advance_animation_ = symbols_.at("geo_update_animation_frame");
 };
 
 /// Code that the model's frames cannot reach, so its branches do not count. A cartridge does not name its actions.
@@ -240,12 +225,12 @@ void leave_out_unmodelled(FrameBinding& frame, const Symbols& symbols) {
 }  // namespace
 
 void bind_frames(Binding& binding, const Program& program) {
-    const GameLoop loop(program.symbols);
-    binding.frame = {.play = [loop](Console& console, const Input& input) { return loop.play(console, input); },
-                     .begin = [loop](Console& console) { loop.begin(console); },
+    const auto loop = std::make_shared<const GameLoop>(program.symbols);
+    binding.frame = {.play = [loop](Console& console, const Input& input) { return loop->play(console, input); },
+                     .begin = [loop](Console& console) { loop->begin(console); },
                      .fields = place_frame_fields(program),
-                     .entries = loop.entries(),
-                     .set_scene = [loop](Console& console, const Scene& scene) { loop.set_scene(console, scene); }};
+                     .entries = loop->entries(),
+                     .set_scene = [loop](Console& console, const Scene& scene) { loop->set_scene(console, scene); }};
     leave_out_unmodelled(*binding.frame, program.symbols);
     add_stand_ins(binding, program);
     const cpu::Address table = workspace::animation_table.at;

@@ -1,3 +1,4 @@
+// Plays a frame, and tells its events in words for `run --explain`.
 #include <fmt/format.h>
 
 #include "sm64/game.hpp"
@@ -7,6 +8,12 @@ namespace {
 
 /// Only a loop of actions has this many.
 constexpr int most_events = 40;
+
+/// Its name, or its number if it has none.
+std::string action_text(port::Action action) {
+    const std::string_view name = port::name_of(action);
+    return name.empty() ? fmt::format("0x{:08X}", static_cast<u32>(action)) : std::string(name);
+}
 
 std::string number_text(port::Float number) {
     return to_text(Type::f32, from_float(number.value()));
@@ -76,13 +83,18 @@ private:
 
 }  // namespace
 
-std::string action_text(port::Action action) {
-    const std::string_view name = port::name_of(action);
-    return name.empty() ? fmt::format("0x{:08X}", static_cast<u32>(action)) : std::string(name);
-}
-
-std::unique_ptr<port::Observer> explanation_into(Why& lines) {
-    return std::make_unique<Explanation>(lines);
+Outcome play_frame(port::State& mario, const port::World& world, const Input& input, const Scene& scene, Why* why) {
+    std::unique_ptr<port::Observer> explanation;
+    if (why != nullptr) {
+        why->push_back("starts in " + action_text(mario.action));
+        explanation = std::make_unique<Explanation>(*why);
+    }
+    const port::Outcome ended = port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation.get());
+    Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warp_exit);
+    if (ended.exit != port::Exit::returned) {
+        outcome.cause = fmt::format("in {}: {}", action_text(ended.action), ended.cause);
+    }
+    return outcome;
 }
 
 }  // namespace lockstep::games::sm64
