@@ -256,8 +256,7 @@ void aim_at_air_step(const World& world, Random& random, StateView state) {
 }
 
 void keep_callable(const World& world, StateView state) {
-    static constexpr std::array<std::string_view, 3> surfaces{"floor", "ceil", "wall"};
-    for (const std::string_view name : surfaces) {
+    for (const std::string_view name : surface_fields) {
         if (state.has(name)) {
             state[name] = loaded_surface(world.as<Terrain>(), state[name]);
         }

@@ -11,7 +11,9 @@ void add_vector(Description& core, const std::string& prefix, const std::string&
     core.field({.name = prefix + "z", .about = about}, vector.z);
 }
 
-void add_motion(Description& core) {
+}  // namespace
+
+void add_fields(Description& core) {
     add_vector(core, "", "position of the feet", any_mario.pos);
     add_vector(core, "vel_", "units a frame", any_mario.vel);
     core.field({.name = "forward_vel", .about = "units a frame, along the facing"}, any_mario.forward_vel);
@@ -23,9 +25,7 @@ void add_motion(Description& core) {
     core.field({.name = "slide_yaw", .about = "direction of a slide"}, any_mario.slide_yaw);
     core.field({.name = "twirl_yaw", .about = "how far a twirl has turned"}, any_mario.twirl_yaw);
     core.field({.name = "yaw_vel", .about = "a twirl's turn a frame"}, any_mario.yaw_vel);
-}
 
-void add_action(Description& core) {
     std::vector<NamedValue> names;
     for (const port::ActionInfo& known : port::known_actions()) {
         names.push_back({std::string(known.name), static_cast<Value>(known.action)});
@@ -41,9 +41,7 @@ void add_action(Description& core) {
                          "jump; 0x100000 punching, 0x200000 kicking, 0x400000 tripping",
                 .modelled_bits = modelled_flags},
                any_mario.flags);
-}
 
-void add_surroundings(Description& core) {
     const auto surface = [](const char* name) {
         return Field{.name = name,
                      .about = "index into the world's triangles, or -1",
@@ -58,18 +56,14 @@ void add_surroundings(Description& core) {
     core.field({.name = "water_level", .about = "-11000 outside water boxes"}, any_mario.water_level);
     core.field({.name = "peak_height", .about = "where the fall began; y by default"}, any_mario.peak_height);
     core.field({.name = "quicksand_depth", .about = "units"}, any_mario.quicksand_depth);
-}
 
-void add_condition(Description& core) {
     core.field({.name = "wall_kick_timer", .about = "frames left for a late wall kick"}, any_mario.wall_kick_timer);
     core.field({.name = "double_jump_timer", .about = "frames left to chain a jump"}, any_mario.double_jump_timer);
     core.field({.name = "squish_timer", .about = "frames left squished; 255 never runs out"}, any_mario.squish_timer);
     core.field({.name = "cap_timer", .about = "frames left of a special cap; 0 never runs out"}, any_mario.cap_timer);
     core.field({.name = "health", .about = "256 a wedge; dead below 256"}, any_mario.health);
     core.field({.name = "hurt_counter", .about = "frames that each take 64 health"}, any_mario.hurt_counter);
-}
 
-void add_drawing(Description& core) {
     constexpr Value last = port::animation_count - 1;
     add_vector(core, "gfx_", "drawn position, where a frame with no floor puts him; his position by default",
                any_mario.gfx_pos);
@@ -82,16 +76,7 @@ void add_drawing(Description& core) {
     core.field({.name = "anim_accel", .about = "frames a frame in 16.16; 0 means one"}, any_mario.animation.rate);
     core.field({.name = "long_jump_slow", .about = "picks the animations of a long jump and its landing; otherwise 0"},
                any_mario.long_jump_slow);
-}
 
-}  // namespace
-
-void add_fields(Description& core) {
-    add_motion(core);
-    add_action(core);
-    add_surroundings(core);
-    add_condition(core);
-    add_drawing(core);
     core.field({.name = "intended_mag", .about = "the stick's tilt, 0 to 32"}, any_mario.intended_mag);
     core.field({.name = "intended_yaw", .about = "the stick's direction in the world"}, any_mario.intended_yaw);
     core.field({.name = "held", .about = "buttons: A 32768, B 16384, Z 8192", .modelled_bits = modelled_buttons},

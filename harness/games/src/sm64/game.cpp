@@ -1,6 +1,7 @@
 #include "sm64/game.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <iterator>
 
 #include "formats/json_output.hpp"
 #include "scan/scans.hpp"
@@ -14,9 +15,7 @@ bool has_unmodelled_action(StateView row) {
 
 std::vector<std::string> world_warnings(const World& world) {
     std::vector<std::string> warnings = out_of_bounds(world);
-    for (std::string& warning : reach_warnings(world)) {
-        warnings.push_back(std::move(warning));
-    }
+    std::ranges::copy(reach_warnings(world), std::back_inserter(warnings));
     return warnings;
 }
 

@@ -48,6 +48,8 @@ inline constexpr u32 modelled_flags = [] {
 inline constexpr u16 modelled_buttons =
     port::Bits<port::Button>::of(port::Button::a, port::Button::b, port::Button::z).word;
 
+inline constexpr std::array<std::string_view, 3> surface_fields{"floor", "ceil", "wall"};
+
 inline constexpr std::string_view warp_exit = "warp";
 
 inline port::Input pad_of(const Input& input) {

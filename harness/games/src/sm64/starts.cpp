@@ -11,8 +11,6 @@ namespace {
 using port::Action;
 using port::SurfaceKind;
 
-constexpr std::array surface_fields{"floor", "ceil", "wall"};
-
 /// Each of the first takes the value of the second, unless it is given.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> follow_position{
     {{"gfx_x", "x"}, {"gfx_y", "y"}, {"gfx_z", "z"}, {"peak_height", "y"}}};

@@ -139,13 +139,6 @@ constexpr std::size_t version = 0x3F;
 constexpr std::size_t released_size = 0x800000;
 constexpr std::uint32_t released_crc = 0x3CE60709;
 
-void load(Program& program, std::span<const std::uint8_t> image, const Segment& segment) {
-    const auto bytes = image.subspan(segment.offset, segment.zeroes - segment.code);
-    program.add_code(segment.code, bytes.first(segment.data - segment.code));
-    program.add_data(segment.data, bytes.subspan(segment.data - segment.code));
-    program.add_zeroes({segment.zeroes, segment.end - segment.zeroes});
-}
-
 Program load(std::span<const std::uint8_t> image) {
     Program program{.symbols = us_globals()};
     for (const Fingerprint& routine : main_routines) {
@@ -154,8 +147,12 @@ Program load(std::span<const std::uint8_t> image) {
     for (const auto& [name, address] : other_routines) {
         program.symbols.add(name, address);
     }
-    load(program, image, main_segment);
-    load(program, image, engine_segment);
+    for (const Segment& segment : {main_segment, engine_segment}) {
+        const auto bytes = image.subspan(segment.offset, segment.zeroes - segment.code);
+        program.add_code(segment.code, bytes.first(segment.data - segment.code));
+        program.add_data(segment.data, bytes.subspan(segment.data - segment.code));
+        program.add_zeroes({segment.zeroes, segment.end - segment.zeroes});
+    }
     program.add_zeroes(buffers);
     for (const auto& [name, address] : program.symbols) {
         program.labels.emplace(address, name);

@@ -3,7 +3,6 @@
 
 #include "machine_code.hpp"
 #include "memory_map.hpp"
-#include "program.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {

@@ -5,7 +5,6 @@
 
 #include "machine_code.hpp"
 #include "program.hpp"
-#include "sm64/game.hpp"
 #include "stubs/image.hpp"
 
 namespace lockstep::games::sm64 {

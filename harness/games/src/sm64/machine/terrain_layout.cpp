@@ -328,23 +328,19 @@ cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbo
         const u8 loaded = memory.read<u32>(workspace::solid_object + object::throw_matrix) != 0 ? 1 : 0;
         changed |= std::exchange(memory.bytes(workspace::objects_loaded + i, 1)[0], loaded) != loaded;
     }
-    if (changed) {
-        reload_objects(console, symbols);
+    if (!changed) {
+        return {};
     }
-    return {};
-}
-
-void TerrainLayout::reload_objects(Console& console, const Symbols& symbols) const {
     clear_objects(console, symbols);
-    cpu::Memory& memory = console.memory();
     std::size_t earlier = 0;  // Triangles, of other objects.
-    for (const port::Object& solid : scene_.objects()) {
+    for (const port::Object& solid : objects) {
         write_object(memory, solid, free_words_);
         write_words(memory, free_words_, object_words(solid));
         load_object(console, symbols, solid, level_places_ + earlier);
         restore_types(memory, solid, console.world.as<Terrain>().mesh().triangles.size() + earlier);
         earlier += solid.triangles.size();
     }
+    return {};
 }
 
 void TerrainLayout::take_next_place(std::size_t triangle) {

@@ -39,7 +39,6 @@ private:
     void add_level(Console& console, const Symbols& symbols, const port::Mesh& mesh);
     void add_objects(Console& console, const Symbols& symbols);
     void add_object(Console& console, const Symbols& symbols, const port::Object& solid);
-    void reload_objects(Console& console, const Symbols& symbols) const;
     void restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const;
     void take_next_place(std::size_t triangle);
 

@@ -12,8 +12,7 @@ using sm64::SurfaceHit;
 using sm64::Vec3;
 
 /// The side does not bear the witness out.
-class Refuted : public std::runtime_error {
-public:
+struct Refuted : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 

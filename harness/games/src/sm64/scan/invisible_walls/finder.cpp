@@ -7,7 +7,6 @@
 #include "sm64/scan/definitions.hpp"
 #include "sm64/scan/geometry.hpp"
 #include "sm64/scan/lanes.hpp"
-#include "sm64/scan/queries.hpp"
 
 namespace lockstep::scan {
 namespace {

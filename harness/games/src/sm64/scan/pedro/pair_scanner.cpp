@@ -261,13 +261,10 @@ private:
             std::fill_n(marked.at(marked.span.first), marked.span.size(), no_gap);
         }
         marked.span = pair_->bounds.z.contains(z) ? admitted_in_row(pair_->limits, pair_->bounds.x, z) : Span{};
-        if (!marked.span.empty()) {
-            mark_with_vectors(z);
+        const Span span = marked.span;
+        if (span.empty()) {
+            return;
         }
-    }
-
-    void mark_with_vectors(int z) {
-        const Span span = row(z).span;
         const Facet& floor = *pair_->floor;
         const Facet& ceil = *pair_->ceil;
         gather(floor_rivals_, pair_->floor_rivals, floor, span, z);
@@ -280,7 +277,7 @@ private:
         const Lanes best_mark(floor.step_height() < height_slack ? closed : open);
 
         Lanes count(0.0F);
-        float* marks = row(z).at(span.first);
+        float* marks = marked.at(span.first);
         for (int x = span.first; x <= span.last; x += lane_count, marks += lane_count) {
             const Place place{{x, x + lane_count - 1}, counting_from(x), in_all_lanes(z)};
             const Lanes height = height_on(floor_plane, place.x, place.z);
