@@ -61,4 +61,10 @@ private:
     Values any_state_;
 };
 
+/// For Game::search_space.
+template <class Space>
+std::unique_ptr<search::Space> make_space(const Game& game, const World& world) {
+    return std::make_unique<Space>(game, world);
+}
+
 }  // namespace lockstep::games

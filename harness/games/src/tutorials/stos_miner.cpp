@@ -1,9 +1,54 @@
 #include "lockstep/tutorials/stos_miner.hpp"
 
 #include "core_game.hpp"
+#include "core_space.hpp"
+#include "model/art/artist.hpp"
 #include "tutorials/game.hpp"
 
 namespace lockstep::games::tutorials {
+namespace {
+
+/// The model gives him no size. He is drawn as large as Willy, from the top left.
+class StosArtist final : public Artist {
+public:
+    StosArtist() : Artist({.stature = height}) {}
+
+    std::optional<art::Figure> locate(const art::Reading& read) const override {
+        const std::optional<art::Figure> corner = Artist::locate(read);
+        if (!corner) {
+            return corner;
+        }
+        return art::Figure{.x = corner->x + width / 2,
+                           .y = corner->y + height / 2,
+                           .half_width = width / 2,
+                           .above = height / 2,
+                           .below = height / 2,
+                           .airborne = read("jumping").value_or(0) != 0 || corner->y < stos_miner::floor_y};
+    }
+
+    void draw(const World& /*world*/, const art::Camera& /*camera*/, art::Sketch& sketch) const override {
+        constexpr double floor = stos_miner::floor_y + height;
+        sketch.rectangle(art::Ink::solid, {0, floor, stos_miner::screen_width, floor + height / 2});
+    }
+
+private:
+    static constexpr double width = 10;
+    static constexpr double height = 16;
+};
+
+/// The model has so few states that breadth-first usually sees them all.
+class StosSpace final : public CoreSpace<stos_miner::State> {
+public:
+    using CoreSpace::CoreSpace;
+
+    search::Advice advice() const override {
+        return {.moves = "left|right?+jump?", .bins = "x,y,angle,facing,speed", .kinds = "y", .breadth_first_share = 8};
+    }
+
+    bool ignores_input(const std::byte* state) const override { return as_state(state).jumping; }
+};
+
+}  // namespace
 
 Game describe_stos_miner() {
     using stos_miner::State;
@@ -13,8 +58,8 @@ Game describe_stos_miner() {
                           .title = "Let's Remake Manic Miner (STOS BASIC)",
                           .follows = "the text of Neil Halliday's tutorial, not a recording",
                           .buttons = {"left", "right", "jump"},
-                          .search_space = stos_miner_space,
-                          .artist = stos_miner_artist()});
+                          .search_space = make_space<StosSpace>,
+                          .artist = std::make_shared<StosArtist>()});
     game.field({.name = "x", .about = "px", .range = Range{0, stos_miner::screen_width - 1}}, state.x);
     game.field({.name = "y", .about = "as shown, px, growing downward"}, state.y);
     game.field({.name = "height", .about = "how far the jump shows him above his real y, px", .range = Range{0, 20}},

@@ -1,12 +1,15 @@
 #include "lockstep/tutorials/tonypa.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/ranges.h>
 
 #include "core_game.hpp"
+#include "core_space.hpp"
 #include "formats/json_output.hpp"
 #include "formats/world_file.hpp"
+#include "model/art/artist.hpp"
 #include "tutorials/game.hpp"
 
 namespace lockstep::games::tutorials {
@@ -80,6 +83,56 @@ void place_hero(const World& world, Random& random, StateView state) {
     state["y"] = any_tile(rows.size()) + tonypa::tile_size - state["half_height"];
 }
 
+class TonypaArtist final : public Artist {
+public:
+    TonypaArtist() : Artist({.stature = 20}) {}
+
+    std::optional<art::Figure> locate(const art::Reading& read) const override {
+        std::optional<art::Figure> figure = Artist::locate(read);
+        if (figure) {
+            figure->half_width = read("half_width").value_or(0);
+            figure->above = figure->below = read("half_height").value_or(0);
+            figure->airborne = read("airborne").value_or(0) != 0;
+        }
+        return figure;
+    }
+
+    void draw(const World& world, const art::Camera& camera, art::Sketch& sketch) const override {
+        constexpr double tile = tonypa::tile_size;
+        const auto& rows = world.as<tonypa::World>().rows;
+        const auto is_solid = [&](i64 column, i64 row) {
+            return row < 0 || row >= std::ssize(rows) || column < 0 || column >= std::ssize(rows.front()) ||
+                   rows[as_unsigned(row)][as_unsigned(column)] == tonypa::solid_tile;
+        };
+        const auto tile_of = [](double pixel) { return static_cast<i64>(std::floor(pixel / tile)); };
+        const auto edge_of = [](i64 index) { return static_cast<double>(index) * tile; };
+        const art::Box& window = camera.window;
+        for (i64 row = tile_of(window.top); row <= tile_of(window.bottom); ++row) {
+            i64 first = tile_of(window.left);
+            for (i64 column = first, end = tile_of(window.right) + 1; column <= end; ++column) {
+                if (column == end || !is_solid(column, row)) {
+                    sketch.rectangle(art::Ink::solid,
+                                     {edge_of(first), edge_of(row), edge_of(column), edge_of(row + 1)});
+                    first = column + 1;
+                }
+            }
+        }
+    }
+};
+
+/// The model has so few states that breadth-first usually sees them all.
+class TonypaSpace final : public CoreSpace<tonypa::State> {
+public:
+    using CoreSpace::CoreSpace;
+
+    search::Advice advice() const override {
+        return {.moves = "left|right?+jump?",
+                .bins = "x/4,y/4,y_speed,airborne",
+                .kinds = "y/30",
+                .breadth_first_share = 8};
+    }
+};
+
 }  // namespace
 
 Game describe_tonypa() {
@@ -96,8 +149,8 @@ Game describe_tonypa() {
                                          .complete_start = complete_start,
                                          .place = place_hero,
                                          .world_arrays = map_arrays,
-                                         .search_space = tonypa_space,
-                                         .artist = tonypa_artist()});
+                                         .search_space = make_space<TonypaSpace>,
+                                         .artist = std::make_shared<TonypaArtist>()});
     game.field({.name = "x", .about = "the hero's centre, px", .initial = at_first.x}, state.x);
     game.field({.name = "y", .about = "the hero's centre, px, growing downward", .initial = at_first.y}, state.y);
     game.field({.name = "half_width", .about = "px", .range = half_sizes, .initial = at_first.half_width},
