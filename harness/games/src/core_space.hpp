@@ -3,7 +3,7 @@
 
 #include <new>
 
-#include "core_reference.hpp"
+#include "core_game.hpp"
 #include "search/space.hpp"
 
 namespace lockstep::games {
