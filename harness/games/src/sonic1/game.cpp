@@ -1,7 +1,7 @@
 #include "sonic1/game.hpp"
 
 #include "formats/json_output.hpp"
-#include "sonic1/controller.hpp"
+#include "formats/movies/controller.hpp"
 #include "sonic1/openggf.hpp"
 
 namespace lockstep::games::sonic1 {
@@ -28,7 +28,7 @@ Game describe() {
         .world_arrays = world_arrays,
         .search_space = search_space,
         .artist = artist(),
-        .controller = controller(),
+        .controller = std::make_shared<const Controller>(Controller{.console = movies::Console::mega_drive}),
         .trace_importer = openggf::importer(),
     });
     add_fields(core);

@@ -39,9 +39,8 @@ public:
             columns_.push_back(fields_.at(name).slot);
         }
         player_->enter(world);
-        adopt(first);
         StateView(fields_, state_)["held"] = first.input;
-        guess_the_rest();
+        adopt(first);
     }
 
     const Values& state() const { return state_; }
@@ -59,19 +58,20 @@ public:
     }
 
     /// The recording has one bit for three buttons, and a demo presses a held button anew on every frame.
-    bool needs_new_press(const Row& row) const {
-        return (row.input & jump_bit) != 0 && !shows(after(input_of(row, jump_button_)), row) &&
-               shows(after(input_of(row, other_button())), row);
+    /// Changes to another button, and says so, if only that explains the row.
+    bool presses_anew(const Row& row) {
+        const std::uint32_t other_button = jump_button_ == jump_bit ? other_jump_bit : jump_bit;
+        const bool needed = (row.input & jump_bit) != 0 && !shows(after(input_of(row, jump_button_)), row) &&
+                            shows(after(input_of(row, other_button)), row);
+        jump_button_ = needed ? other_button : jump_button_;
+        return needed;
     }
-
-    void change_jump_button() { jump_button_ = other_button(); }
 
     Input follow(const Row& row) {
         const Input input = input_of(row, jump_button_);
         state_ = after(input);
         if (!shows(state_, row)) {
             adopt(row);
-            guess_the_rest();
         }
         return input;
     }
@@ -80,8 +80,6 @@ private:
     static Input input_of(const Row& row, std::uint32_t jump_button) {
         return {(row.input & ~jump_bit) | ((row.input & jump_bit) != 0 ? jump_button : 0)};
     }
-
-    std::uint32_t other_button() const { return jump_button_ == jump_bit ? other_jump_bit : jump_bit; }
 
     Values after(const Input& input) const {
         Values state = state_;
@@ -117,14 +115,11 @@ private:
         return std::ranges::equal(columns_, row.values, {}, [&](std::size_t slot) { return state[slot]; });
     }
 
+    /// The fields that the row lacks get what they nearly always are, given its status bits.
     void adopt(const Row& row) {
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             state_[columns_[i]] = row.values[i];
         }
-    }
-
-    /// What the absent fields nearly always are, given the status bits.
-    void guess_the_rest() {
         const StateView sonic(fields_, state_);
         const bool curled = sonic["rolling"] != 0;
         sonic["x_radius"] = curled ? 7 : 9;
@@ -162,10 +157,7 @@ ImportedPlay import_play(const Recording& recording, Range rows, const Game& gam
         const Row& row = recording.rows[index];
         const bool lag = index != 0 && follower.is_lag(recording.rows, index);
         const bool plays = index != 0 && !lag;
-        const bool pressed = plays && follower.needs_new_press(row);
-        if (pressed) {
-            follower.change_jump_button();
-        }
+        const bool pressed = plays && follower.presses_anew(row);
         const Input input = plays ? follower.follow(row) : Input{};
         if (static_cast<Value>(index) < rows.low) {
             continue;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <bitset>
-#include <charconv>
 #include <span>
 #include <vector>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "formats/json_output.hpp"
 #include "formats/number.hpp"
@@ -54,8 +53,7 @@ std::size_t read_block_shapes(const JsonNode& node, std::size_t shapes, Terrain&
 
 std::size_t chunk_number(const JsonNode& chunk) {
     const std::string_view key = chunk.key();
-    std::size_t number = 0;
-    std::from_chars(key.data(), key.data() + key.size(), number);
+    const std::size_t number = parse_all<std::size_t>(key).value_or(0);
     if (number < 1 || number >= ChunkSet().size() || key != std::to_string(number)) {
         chunk.fail("expected a chunk number from 1 to 127 as the key");
     }
@@ -132,17 +130,18 @@ Json numbers(const auto& items) {
     return json_list(items, [](int number) { return number; });
 }
 
-std::vector<std::size_t> chunks_to_write(const Terrain& terrain) {
+Json chunks_json(const Terrain& terrain) {
     ChunkSet named;
     for (const auto& row : terrain.layout) {
         for (const u8 byte : row) {
             named.set(as_unsigned(chunk_named(byte, false))).set(as_unsigned(chunk_named(byte, true)));
         }
     }
-    std::vector<std::size_t> chunks;
+    Json chunks = Json::object();
     for (std::size_t number = 1; number < named.size(); ++number) {
         if (named[number] || terrain.chunks[number] != port::Chunk{}) {
-            chunks.push_back(number);
+            chunks[std::to_string(number)] =
+                json_list(terrain.chunks[number], [](const auto& row) { return numbers(row); });
         }
     }
     return chunks;
@@ -195,11 +194,7 @@ Json write_world(const World& world) {
                                   {"tunnels", numbers(special->tunnels)}};
     }
     json["layout"] = json_list(trimmed(terrain.layout), [](const auto& row) { return numbers(trimmed(row)); });
-    json["chunks"] = Json::object();
-    for (const std::size_t number : chunks_to_write(terrain)) {
-        json["chunks"][std::to_string(number)] =
-            json_list(terrain.chunks[number], [](const auto& row) { return numbers(row); });
-    }
+    json["chunks"] = chunks_json(terrain);
     json["block_shapes"] = numbers(trimmed(terrain.block_shapes, blocks_named(terrain)));
     const std::size_t shapes_named = *std::ranges::max_element(terrain.block_shapes) + 1U;
     json["shapes"] = json_list(trimmed(terrain.shapes, shapes_named), [](const port::Shape& shape) {

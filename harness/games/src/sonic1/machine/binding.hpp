@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "sonic1/game.hpp"
+#include "sonic1/machine/cartridge.hpp"
+#include "sonic1/machine/revisions.hpp"
 
 namespace lockstep::games::sonic1 {
 
@@ -23,5 +25,9 @@ Binding bind_routines(std::uint32_t size, const ShapeTables& tables,
 
 /// Runs the whole player object. `kill` is where the game goes when he falls out of the level.
 FrameBinding bind_frame(cpu::Address player, cpu::Address kill);
+
+/// The levels are `ghz1` to `sbz3`, and `fz`.
+void offer_acts(Rom& rom, const std::shared_ptr<const Cartridge>& cartridge, const Revision& revision,
+                const ShapeTables& tables);
 
 }  // namespace lockstep::games::sonic1

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/error.hpp"
-#include "sonic1/game.hpp"
-#include "sonic1/machine/cartridge.hpp"
-#include "sonic1/machine/rom.hpp"
+#include "sonic1/machine/binding.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
@@ -34,111 +32,95 @@ bool names_no_chunk(u8 layout_byte) {
     return layout_byte != 0 && (chunk_named(layout_byte, false) == 0 || chunk_named(layout_byte, true) == 0);
 }
 
-struct Importer {
-    const Cartridge& cartridge;
-    const Revision& revision;
-    const Act& act;
-    Terrain terrain{};
-
-    /// Plane 0 is the foreground. The background goes into the same rows from column 64, where sensors can read it.
-    /// Returns the number of rows.
-    int read_layout(std::size_t plane) {
-        const std::size_t index = cartridge.long_at(data::layouts_pointer.in(revision));
-        const std::size_t stored =
-            index + as_unsigned(i64{as_signed(cartridge.word_at(index + 6 * act.slot() + 2 * plane))});
-        const std::size_t width = cartridge.byte_at(stored) + 1U;
-        const std::size_t height = cartridge.byte_at(stored + 1) + 1U;
-        const std::size_t left = 64 * plane;
-        if (left + width > terrain.layout[0].size() || height > terrain.layout.size()) {
-            throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: it claims {} by {} chunks", act.name,
-                                    stored, width, height));
+/// Plane 0 is the foreground. The background goes into the same rows from column 64, where sensors can read it.
+/// Returns the number of rows.
+int read_plane(const Cartridge& cartridge, const Revision& revision, const Act& act, std::size_t plane,
+               Terrain& terrain) {
+    const std::size_t index = cartridge.long_at(data::layouts_pointer.in(revision));
+    const std::size_t stored =
+        index + as_unsigned(i64{as_signed(cartridge.word_at(index + 6 * act.slot() + 2 * plane))});
+    const std::size_t width = cartridge.byte_at(stored) + 1U;
+    const std::size_t height = cartridge.byte_at(stored + 1) + 1U;
+    const std::size_t left = 64 * plane;
+    if (left + width > terrain.layout[0].size() || height > terrain.layout.size()) {
+        throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: it claims {} by {} chunks", act.name, stored,
+                                width, height));
+    }
+    for (std::size_t row = 0; row < height; ++row) {
+        const auto bytes = cartridge.at(stored + 2 + row * width, width);
+        if (const auto odd = std::ranges::find_if(bytes, names_no_chunk); odd != bytes.end()) {
+            throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: its byte 0x{:X} names no chunk", act.name,
+                                    stored, *odd));
         }
-        for (std::size_t row = 0; row < height; ++row) {
-            const auto bytes = cartridge.at(stored + 2 + row * width, width);
-            if (const auto odd = std::ranges::find_if(bytes, names_no_chunk); odd != bytes.end()) {
-                throw Error(fmt::format("the layout of {} at 0x{:X} is damaged: its byte 0x{:X} names no chunk",
-                                        act.name, stored, *odd));
-            }
-            std::ranges::copy(bytes, &terrain.layout[row][left]);
-        }
-        return static_cast<int>(height);
+        std::ranges::copy(bytes, &terrain.layout[row][left]);
     }
-
-    /// Returns the highest block that they name.
-    std::size_t read_chunks() {
-        const u32 packed = cartridge.long_at(data::level_headers.in(revision) + 16 * act.zone + 8);
-        const std::vector<u8> bytes = unpack_kosinski(cartridge, packed, most_chunks_in_ram * sizeof(port::Chunk));
-        std::size_t highest = 0;
-        for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
-            const auto cell = wrap<port::Cell>(bytes[2 * i] << 8U | bytes[2 * i + 1]);
-            terrain.chunks[1 + i / 256][i / 16 % 16][i % 16] = cell;
-            highest = std::max<std::size_t>(highest, cell & port::cell::block);
-        }
-        return highest;
-    }
-
-    /// Green Hill names more blocks than its table has. The game reads on into the next zone's, and so does this.
-    void read_shapes(const ShapeTables& tables, std::size_t highest_block) {
-        const u32 block_shapes = cartridge.long_at(data::block_shape_pointers.in(revision) + 4 * act.zone);
-        std::ranges::copy(cartridge.at(block_shapes, highest_block + 1), terrain.block_shapes.begin());
-        for (std::size_t number = 0; number < terrain.shapes.size(); ++number) {
-            port::Shape& shape = terrain.shapes[number];
-            shape.angle = cartridge.byte_at(tables.angles + number);
-            std::ranges::copy(cartridge.at(tables.heights + 16 * number, 16), shape.heights.begin());
-            std::ranges::copy(cartridge.at(tables.widths + 16 * number, 16), shape.widths.begin());
-        }
-    }
-
-    /// The game lowers the bottom bound as he goes. Here it lets him reach the whole layout from the start.
-    void read_bounds(int rows) {
-        const std::size_t stored = data::bounds.in(revision) + 12 * act.slot();
-        terrain.bounds = {.left = cartridge.word_at(stored + 2),
-                          .right = cartridge.word_at(stored + 4),
-                          .bottom = std::max(as_signed(cartridge.word_at(stored + 8)), wrap<i16>(256 * rows - 224))};
-    }
-
-    /// In act 3 the water starts below the level and is raised later, so that act gets the level of its credits demo.
-    i16 water_level() const {
-        return as_signed(cartridge.word_at(act.name == "lz3" ? data::credits_lamppost.in(revision) + 32
-                                                             : data::water_levels.in(revision) + 2 * act.number));
-    }
-
-    port::SpecialChunks special_chunks() const {
-        const auto bytes = cartridge.at(data::special_chunks.in(revision) + 4 * act.zone, 4);
-        return {bytes[0], bytes[1], {bytes[2], bytes[3]}};
-    }
-
-    std::vector<NamedValue> start() const {
-        const std::size_t stored = data::start_positions.in(revision) + 4 * act.slot();
-        return {{"x", as_signed(cartridge.word_at(stored))}, {"y", as_signed(cartridge.word_at(stored + 2))}};
-    }
-};
-
-}  // namespace
-
-std::vector<std::string> act_names() {
-    const std::vector<std::string_view> names = names_of(acts);
-    return {names.begin(), names.end()};
+    return static_cast<int>(height);
 }
 
-World import_act(const Cartridge& cartridge, const Revision& revision, const ShapeTables& tables, std::size_t index) {
-    const Act& act = acts.at(index);
-    Importer importer{cartridge, revision, act};
-    importer.read_bounds(importer.read_layout(0));
-    importer.read_layout(1);
-    importer.read_shapes(tables, importer.read_chunks());
+/// Returns the highest block that they name.
+std::size_t unpack_chunks(const Cartridge& cartridge, u32 packed, Terrain& terrain) {
+    const std::vector<u8> bytes = unpack_kosinski(cartridge, packed, most_chunks_in_ram * sizeof(port::Chunk));
+    std::size_t highest = 0;
+    for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
+        const auto cell = wrap<port::Cell>(bytes[2 * i] << 8U | bytes[2 * i + 1]);
+        terrain.chunks[1 + i / 256][i / 16 % 16][i % 16] = cell;
+        highest = std::max<std::size_t>(highest, cell & port::cell::block);
+    }
+    return highest;
+}
+
+World import_act(const Cartridge& cartridge, const Revision& revision, const ShapeTables& tables, const Act& act) {
+    Terrain terrain;
+    const int rows = read_plane(cartridge, revision, act, 0, terrain);
+    // The game lowers the bottom bound as he goes. Here it lets him reach the whole layout from the start.
+    const std::size_t bounds = data::bounds.in(revision) + 12 * act.slot();
+    terrain.bounds = {.left = cartridge.word_at(bounds + 2),
+                      .right = cartridge.word_at(bounds + 4),
+                      .bottom = std::max(as_signed(cartridge.word_at(bounds + 8)), wrap<i16>(256 * rows - 224))};
+    read_plane(cartridge, revision, act, 1, terrain);
+
+    const u32 packed = cartridge.long_at(data::level_headers.in(revision) + 16 * act.zone + 8);
+    const std::size_t highest_block = unpack_chunks(cartridge, packed, terrain);
+    // Green Hill names more blocks than its table has. The game reads on into the next zone's, and so does this.
+    const u32 block_shapes = cartridge.long_at(data::block_shape_pointers.in(revision) + 4 * act.zone);
+    std::ranges::copy(cartridge.at(block_shapes, highest_block + 1), terrain.block_shapes.begin());
+    for (std::size_t number = 0; number < terrain.shapes.size(); ++number) {
+        port::Shape& shape = terrain.shapes[number];
+        shape.angle = cartridge.byte_at(tables.angles + number);
+        std::ranges::copy(cartridge.at(tables.heights + 16 * number, 16), shape.heights.begin());
+        std::ranges::copy(cartridge.at(tables.widths + 16 * number, 16), shape.widths.begin());
+    }
+
     if (act.zone == labyrinth) {
-        importer.terrain.water_level = importer.water_level();
+        // In act 3 the water starts below the level and is raised later, so that act gets the level of its credits
+        // demo.
+        terrain.water_level =
+            as_signed(cartridge.word_at(act.name == "lz3" ? data::credits_lamppost.in(revision) + 32
+                                                          : data::water_levels.in(revision) + 2 * act.number));
     }
     if (act.zone == green_hill || act.zone == star_light) {
-        importer.terrain.special_chunks = importer.special_chunks();
+        const auto bytes = cartridge.at(data::special_chunks.in(revision) + 4 * act.zone, 4);
+        terrain.special_chunks = port::SpecialChunks{bytes[0], bytes[1], {bytes[2], bytes[3]}};
     }
-    World world = World::of(importer.terrain);
-    world.start = importer.start();
+    World world = World::of(terrain);
+    const std::size_t start = data::start_positions.in(revision) + 4 * act.slot();
+    world.start = {{"x", as_signed(cartridge.word_at(start))}, {"y", as_signed(cartridge.word_at(start + 2))}};
     world.about = fmt::format("The terrain of {} from Sonic the Hedgehog {}. The act starts at x {}, y {}", act.name,
                               revision.name, world.start[0].value, world.start[1].value);
     world.level = act.name;
     return world;
+}
+
+}  // namespace
+
+void offer_acts(Rom& rom, const std::shared_ptr<const Cartridge>& cartridge, const Revision& revision,
+                const ShapeTables& tables) {
+    for (const Act& act : acts) {
+        rom.levels.emplace_back(act.name);
+    }
+    rom.import_level = [cartridge, &revision, tables](std::size_t level) {
+        return import_act(*cartridge, revision, tables, acts.at(level));
+    };
 }
 
 }  // namespace lockstep::games::sonic1

@@ -1,15 +1,32 @@
-#include "sonic1/machine/rom.hpp"
-
+// Recognises a user's cartridge, and tries a hack before it is trusted.
 #include <algorithm>
 
 #include <fmt/ranges.h>
 
 #include "formats/checksum.hpp"
+#include "formats/console_image.hpp"
+#include "machine_code.hpp"
 #include "model/error.hpp"
 #include "sonic1/machine/binding.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
+
+constexpr Extent title_in_header{0x150, 48};
+constexpr Extent serial_in_header{0x180, 14};
+
+/// A text of the header, without its padding.
+std::string header_text(const Cartridge& cartridge, Extent text) {
+    std::string words;
+    for (const u8 byte : cartridge.at(text.at, text.size)) {
+        if (byte > ' ' && byte <= '~') {
+            words += static_cast<char>(byte);
+        } else if (!words.empty() && words.back() != ' ') {
+            words += ' ';
+        }
+    }
+    return words.substr(0, words.find_last_not_of(' ') + 1);
+}
 
 /// A patch that needs more room than the routine has leaves a jump at its entry.
 bool is_in_place(const Cartridge& cartridge, const Entry& entry, const Revision& revision) {
@@ -34,12 +51,12 @@ const Revision& revision_of(const Cartridge& cartridge) {
     const auto* revision = std::ranges::find_if(
         revisions, [&](const Revision& candidate) { return misplaced_routines(cartridge, candidate).empty(); });
     if (revision == revisions.end()) {
-        revision = std::ranges::find(revisions, cartridge.serial(), &Revision::serial);
+        revision = std::ranges::find(revisions, header_text(cartridge, serial_in_header), &Revision::serial);
     }
     if (revision == revisions.end()) {
-        throw Error(
-            fmt::format("a Mega Drive ROM of {} ({}), whose code is not that of Sonic the Hedgehog REV00 or REV01",
-                        in_quotes(cartridge.title()), in_quotes(cartridge.serial())));
+        throw Error(fmt::format(
+            "a Mega Drive ROM of {} ({}), whose code is not that of Sonic the Hedgehog REV00 or REV01",
+            in_quotes(header_text(cartridge, title_in_header)), in_quotes(header_text(cartridge, serial_in_header))));
     }
     if (cartridge.bytes.size() < cartridge_size) {
         throw Error(fmt::format("Sonic the Hedgehog {} is truncated: it has {} bytes of {}", revision->name,
@@ -94,14 +111,60 @@ Binding bind_cartridge(const Cartridge& cartridge, const Revision& revision, con
     return binding;
 }
 
+/// One solid cell. No index on the way to it is small or like another, so another stride or mask misses it.
+constexpr u16 cell_x = 37 * 256 + 11 * 16;
+constexpr u16 cell_y = 5 * 256 + 6 * 16;
+constexpr port::Angle cell_angle = 0xDA;
+
+World world_with_extents(i8 height, i8 width) {
+    Terrain terrain;
+    terrain.layout[cell_y / 256][cell_x / 256] = 71;
+    terrain.chunks[71][cell_y / 16 % 16][cell_x / 16 % 16] = 0x2A5 | port::cell::solid_top;
+    terrain.block_shapes[0x2A5] = 201;
+    terrain.shapes[201].angle = cell_angle;
+    terrain.shapes[201].heights.fill(height);
+    terrain.shapes[201].widths.fill(width);
+    return World::of(terrain);
+}
+
+/// Looks into the cell from its top left pixel, and returns the distance.
+Value sense(const Rom& rom, std::string_view routine, const World& world) {
+    const TrialCall after(rom, "sonic1", routine, world, {{"sensor_x", cell_x}, {"sensor_y", cell_y}});
+    if (after["sensor1_angle"] != cell_angle) {
+        throw Error(
+            fmt::format("{} found the angle {} where there is one of {}", routine, after["sensor1_angle"], cell_angle));
+    }
+    return after["distance"];
+}
+
+/// Lays a small world and asks the build's own sensors about it. Throws Error if they do not read terrain from where
+/// and in the form in which we lay it, since every later difference would then be ours.
+void self_test(const Rom& rom) try {
+    // Only the change in distance is checked. A hack may measure differently, and `verify` is there to show that.
+    for (const auto& [name, growth] : {std::pair{"find_floor", 7}, std::pair{"find_wall", 4}}) {
+        const Value far = sense(rom, name, world_with_extents(3, 5));
+        const Value near = sense(rom, name, world_with_extents(10, 9));
+        if (far - near != growth) {
+            throw Error(fmt::format("{} saw a shape grow by {} px when it grew by {}", name, far - near, growth));
+        }
+    }
+} catch (const Error& error) {
+    throw Error(fmt::format("a modified build that does not keep the original's terrain format: in a test world, {}",
+                            error.what()));
+}
+
 }  // namespace
 
 std::optional<Rom> recognise(std::span<const std::uint8_t> file) {
-    std::optional<Cartridge> found = Cartridge::from_file(file);
-    if (!found) {
+    constexpr std::size_t largest = 0x400000;
+    std::optional<ConsoleImage> image = mega_drive_cartridge(file);
+    if (!image) {
         return std::nullopt;
     }
-    const auto cartridge = std::make_shared<const Cartridge>(std::move(*found));
+    if (image->bytes.size() > largest) {
+        throw Error(fmt::format("a Mega Drive ROM of {} bytes; the limit is {}", file.size(), largest));
+    }
+    const auto cartridge = std::make_shared<const Cartridge>(Cartridge{std::move(image->bytes)});
     const Revision& revision = revision_of(*cartridge);
     const ShapeTables tables = shape_tables_of(*cartridge, revision);
     const u32 crc = crc_of(cartridge->bytes);
@@ -110,14 +173,12 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> file) {
         .title = fmt::format("Sonic the Hedgehog {}", revision.name),
         .unmodified = crc == revision.crc && cartridge->bytes.size() == cartridge_size,
         .facts = {{"revision", std::string(revision.name)},
-                  {"byte_order", std::string(cartridge->byte_order)},
-                  {"serial", cartridge->serial()},
+                  {"byte_order", std::string(image->byte_order)},
+                  {"serial", header_text(*cartridge, serial_in_header)},
                   {"crc32", fmt::format("{:08X}", crc)}},
         .binding = std::make_shared<const Binding>(bind_cartridge(*cartridge, revision, tables)),
-        .levels = act_names(),
-        .import_level = [cartridge, &revision,
-                         tables](std::size_t act) { return import_act(*cartridge, revision, tables, act); },
     };
+    offer_acts(rom, cartridge, revision, tables);
     if (!rom.unmodified) {
         self_test(rom);
         rom.warnings.push_back(fmt::format(
