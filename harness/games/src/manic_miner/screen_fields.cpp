@@ -1,6 +1,6 @@
-#include "manic_miner/screen_fields.hpp"
-
 #include <algorithm>
+
+#include "manic_miner/port.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "core_space.hpp"
 #include "manic_miner/game.hpp"
-#include "manic_miner/screen_fields.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "manic_miner/game.hpp"
-#include "manic_miner/screen_fields.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {

@@ -84,23 +84,20 @@ u8 line(const JsonNode& node) {
     return node.integer<u8>(0, port::lines - 1);
 }
 
-/// Only mods need the keys that these read.
-u8 or_zero(const JsonNode& node, std::string_view key) {
+template <class T = u8>
+T integer_or(const JsonNode& node, std::string_view key, T usual = 0) {
     const auto given = node.find(key);
-    return given ? given->integer<u8>() : u8{0};
+    return given ? given->integer<T>() : usual;
 }
 
+/// Only mods need the keys that this and read_page_shift read.
 std::optional<u8> other_row(const JsonNode& node, std::string_view key, int last = port::rows - 1) {
     const auto given = node.find(key);
     return given ? std::optional(given->integer<u8>(0, last)) : std::nullopt;
 }
 
 port::PageShift read_page_shift(const JsonNode& node) {
-    const auto shift = [&](std::string_view key) {
-        const auto given = node.find(key);
-        return given ? given->integer<i8>(-128, 127) : i8{0};
-    };
-    return {shift("attribute_page_shift"), shift("pixel_page_shift")};
+    return {integer_or<i8>(node, "attribute_page_shift"), integer_or<i8>(node, "pixel_page_shift")};
 }
 
 port::Conveyor read_conveyor(const JsonNode& node) {
@@ -123,8 +120,8 @@ port::WillyStart read_willy(const JsonNode& node) {
             static_cast<port::Facing>(node["facing"].integer(0, 1)),
             other_row(node, "cell_y", port::last_row_in_scope),
             moving && moving->integer(0, 1) == 1,
-            or_zero(node, "airborne"),
-            or_zero(node, "jump_counter")};
+            integer_or(node, "airborne"),
+            integer_or(node, "jump_counter")};
 }
 
 // In the game's lists a first byte of 0 is an empty slot and 255 is the end, so nothing can have those attributes.
@@ -368,14 +365,10 @@ World read_world(const JsonNode& root) {
     read_slots(root["items"], cavern.items, read_item);
     read_portal(root["portal"], cavern);
     cavern.willy = read_willy(root["willy"]);
-    if (const auto air = root.find("air")) {
-        cavern.air = air->integer<u8>();
-    }
-    if (const auto clock = root.find("clock")) {
-        cavern.clock = clock->integer<u8>();
-    }
-    cavern.special_state = or_zero(root, "special_state");
-    cavern.special_y = or_zero(root, "special_y");
+    cavern.air = integer_or(root, "air", cavern.air);
+    cavern.clock = integer_or(root, "clock", cavern.clock);
+    cavern.special_state = integer_or(root, "special_state");
+    cavern.special_y = integer_or(root, "special_y");
 
     cavern.terrain_only = std::ranges::none_of(beyond_terrain, [&](auto key) { return root.find(key).has_value(); });
     read_slots(root.find("horizontal_guardians"), cavern.horizontal_guardians, read_horizontal);

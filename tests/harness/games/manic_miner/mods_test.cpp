@@ -8,7 +8,6 @@
 #include "games/games.hpp"
 #include "lockstep/manic_miner/step.hpp"
 #include "manic_miner/machine/binding.hpp"
-#include "manic_miner/machine/rom.hpp"
 #include "sides/sides.hpp"
 #include "support/outside_files.hpp"
 

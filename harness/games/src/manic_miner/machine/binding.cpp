@@ -4,9 +4,6 @@
 #include <bit>
 
 #include "machine_code.hpp"
-#include "manic_miner/game.hpp"
-#include "manic_miner/machine/memory_map.hpp"
-#include "manic_miner/screen_fields.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
@@ -66,7 +63,9 @@ void hold(Console& console, port::Buttons held) {
 
 void store_cell(Ram ram, cpu::Address address, In xy, i8 page_shift = 0) {
     // Willy is in row -1 once he has crossed the left side in row 0.
-    set_word(ram, address, wrap<u16>(attribute_address(wrap<u8>(xy[0]), page_shift) + 32 * wrap<i8>(xy[1])));
+    const auto cell = wrap<u16>(attribute_address(wrap<u8>(xy[0]), page_shift) + 32 * wrap<i8>(xy[1]));
+    ram[address] = wrap<u8>(cell);
+    ram[address + 1] = wrap<u8>(cell >> 8U);
 }
 
 void load_cell(ConstRam ram, cpu::Address address, Out xy, i8 page_shift = 0) {

@@ -1,12 +1,7 @@
 // Manic Miner on a Z80: our stub, or the user's copy of the game.
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <span>
-#include <string_view>
-
-#include "manic_miner/game.hpp"
+#include "manic_miner/machine/memory_map.hpp"
 
 namespace lockstep::games::manic_miner {
 
@@ -18,5 +13,10 @@ FrameBinding bind_main_loop(bool host_copies_buffers, cpu::Address end);
 
 /// A recognised game with its display, sound and music left in: the baseline for what skipping them gains.
 Binding with_nothing_skipped(Binding binding);
+
+/// Throws Error, naming the thing and its address, if play would depend on what a world cannot hold.
+Cavern load_cavern(ConstRam ram, u8 number);
+/// A cavern goes by its number or by its name.
+void offer_caverns(Rom& rom, std::vector<u8> memory);
 
 }  // namespace lockstep::games::manic_miner

@@ -5,7 +5,7 @@
 
 #include "formats/json.hpp"
 #include "formats/json_output.hpp"
-#include "manic_miner/machine/rom.hpp"
+#include "manic_miner/machine/binding.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {

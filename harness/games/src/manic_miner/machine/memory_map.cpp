@@ -75,36 +75,28 @@ void write_lists(const Cavern& cavern, Ram ram) {
     vertical.bytes({end_of_list});
 }
 
-/// Calls `visit(index into Screen::pixels, address)` for the top line of each cell.
-template <class Visit>
-void for_each_lasting_cell(Visit visit) {
-    for (std::size_t cell = 0; cell < port::cell_count; ++cell) {
-        visit(top_of(cell), at::lasting_pixels + pixel_offset(cell));
-    }
-}
-
 }  // namespace
 
 port::Screen read_lasting_screen(ConstRam ram) {
     port::Screen screen;
     std::copy_n(&ram[at::lasting_attributes], port::cell_count, screen.attributes.begin());
-    for_each_lasting_cell([&](std::size_t index, std::size_t address) {
+    for (std::size_t cell = 0; cell < port::cell_count; ++cell) {
 #pragma GCC unroll 8
         for (std::size_t line = 0; line < port::cell_height; ++line) {
-            screen.pixels[index + line] = ram[address + 256 * line];
+            screen.pixels[top_of(cell) + line] = ram[at::lasting_pixels + pixel_offset(cell) + 256 * line];
         }
-    });
+    }
     return screen;
 }
 
 void write_lasting_screen(const port::Screen& screen, Ram ram) {
     std::ranges::copy(screen.attributes, &ram[at::lasting_attributes]);
-    for_each_lasting_cell([&](std::size_t index, std::size_t address) {
+    for (std::size_t cell = 0; cell < port::cell_count; ++cell) {
 #pragma GCC unroll 8
         for (std::size_t line = 0; line < port::cell_height; ++line) {
-            ram[address + 256 * line] = screen.pixels[index + line];
+            ram[at::lasting_pixels + pixel_offset(cell) + 256 * line] = screen.pixels[top_of(cell) + line];
         }
-    });
+    }
 }
 
 void write_variables(const Cavern& cavern, Ram ram) {

@@ -1,7 +1,6 @@
 // Where the Bug-Byte release of Manic Miner keeps things, and a cavern in the game's own form.
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "manic_miner/game.hpp"
@@ -77,11 +76,6 @@ inline Ram ram_of(cpu::Machine& machine) {
 
 inline cpu::Address word_at(ConstRam ram, cpu::Address address) {
     return ram[address] + 256U * ram[address + 1];
-}
-
-inline void set_word(Ram ram, cpu::Address address, std::size_t word) {
-    ram[address] = wrap<u8>(word);
-    ram[address + 1] = wrap<u8>(word >> 8U);
 }
 
 /// From the start of a pixel buffer to a cell's top line. Each further line is a page on.

@@ -1,7 +1,9 @@
+// Snapshots, the recordings that hold them, and raw memory. Each reader gives nothing for a file of another form.
 #include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -19,6 +21,205 @@ std::optional<SpectrumFile> read_raw(Bytes bytes) {
     }
     SpectrumFile file{"rom", "raw", std::vector<u8>(address_space)};
     std::ranges::copy_backward(bytes, file.memory.end());
+    return file;
+}
+
+constexpr std::size_t z80_header = 30;
+constexpr std::size_t z80_flags = 12;
+
+std::size_t long_in(Bytes bytes, std::size_t offset) {
+    return word_in(bytes, offset) + 65536 * word_in(bytes, offset + 2);
+}
+
+/// The size of .z80 data once its runs (ED ED count byte) are expanded; 0 if it ends inside one.
+std::size_t expanded_size(Bytes packed) {
+    std::size_t size = 0;
+    while (!packed.empty()) {
+        const bool run = packed.size() >= 2 && packed[0] == 0xED && packed[1] == 0xED;
+        if (run && packed.size() < 4) {
+            return 0;
+        }
+        size += run ? packed[2] : 1;
+        packed = packed.subspan(run ? 4 : 1);
+    }
+    return size;
+}
+
+/// A .z80 file has no signature, and libspectrum trusts the lengths in it, so they are all added up first.
+bool is_z80(Bytes bytes) {
+    constexpr std::size_t largest = 400'000;
+    if (bytes.size() < z80_header + 4 || bytes.size() > largest) {
+        return false;
+    }
+    if (word_in(bytes, 6) != 0) {  // Version 1.
+        constexpr std::array<u8, 4> end_mark{0x00, 0xED, 0xED, 0x00};
+        const Bytes data = bytes.subspan(z80_header);
+        return bit_is_set(bytes[z80_flags], 5) ? std::ranges::equal(data.last(4), end_mark) &&
+                                                     expanded_size(data.first(data.size() - 4)) == ram_size
+                                               : data.size() == ram_size;
+    }
+    const std::size_t more_header = word_in(bytes, z80_header);
+    if (more_header != 23 && more_header != 54 && more_header != 55) {
+        return false;
+    }
+    std::size_t offset = z80_header + 2 + more_header;
+    do {
+        const bool has_header = offset + 3 <= bytes.size();
+        const bool packed = has_header && word_in(bytes, offset) != 0xFFFF;
+        const std::size_t size = packed ? word_in(bytes, offset) : page_size;
+        if (offset + 3 + size > bytes.size() ||
+            (packed && expanded_size(bytes.subspan(offset + 3, size)) != page_size)) {
+            throw Error(fmt::format("a .z80 snapshot whose page at byte {} is damaged or cut short", offset));
+        }
+        offset += 3 + size;
+    } while (offset < bytes.size());
+    return true;
+}
+
+/// `page(number)` is null for one that the file lacks. A 128K machine says which is at the top.
+SpectrumFile snapshot_of(const std::string& form, int top_page, const auto& page) {
+    SpectrumFile file{"snapshot", form, std::vector<u8>(page_size)};
+    for (const int number : {5, 2, top_page}) {
+        const u8* const bytes = page(number);
+        if (bytes == nullptr) {
+            throw Error(fmt::format("a .{} snapshot without the memory at {}", form, file.memory.size()));
+        }
+        file.memory.insert(file.memory.end(), bytes, bytes + page_size);
+    }
+    return file;
+}
+
+SpectrumFile read_snapshot(Bytes bytes, libspectrum_id_t type, const std::string& form) {
+    start_libspectrum();
+    const std::unique_ptr<libspectrum_snap, decltype(&libspectrum_snap_free)> snapshot(libspectrum_snap_alloc(),
+                                                                                       libspectrum_snap_free);
+    check(libspectrum_snap_read(snapshot.get(), bytes.data(), bytes.size(), type, nullptr), form);
+    const bool paged = (libspectrum_machine_capabilities(libspectrum_snap_machine(snapshot.get())) &
+                        LIBSPECTRUM_MACHINE_CAPABILITY_128_MEMORY) != 0;
+    return snapshot_of(form, paged ? libspectrum_snap_out_128_memoryport(snapshot.get()) & 7 : 0,
+                       [&](int number) { return libspectrum_snap_pages(snapshot.get(), number); });
+}
+
+/// Empty unless the data, inflated if it is `packed`, has just that size.
+std::vector<u8> contents_of(Bytes data, bool packed, std::size_t size) {
+    if (!packed || size == 0) {
+        return data.size() == size ? std::vector(data.begin(), data.end()) : std::vector<u8>();
+    }
+    start_libspectrum();
+    u8* inflated = nullptr;
+    std::size_t length = size;
+    if (libspectrum_zlib_inflate(data.data(), data.size(), &inflated, &length) != LIBSPECTRUM_ERROR_NONE) {
+        return {};
+    }
+    const std::unique_ptr<u8, decltype(&libspectrum_free)> owner(inflated, libspectrum_free);
+    return length == size ? std::vector(inflated, inflated + size) : std::vector<u8>();
+}
+
+[[noreturn]] void damaged_block(std::string_view form, std::size_t offset) {
+    throw Error(fmt::format("a .{} file whose block at byte {} is damaged or cut short", form, offset));
+}
+
+std::optional<SpectrumFile> read_sna(Bytes bytes) {
+    const bool fits = bytes.size() == 49'179 || bytes.size() == 131'103 || bytes.size() == 147'487;
+    return fits ? std::optional(read_snapshot(bytes, LIBSPECTRUM_ID_SNAPSHOT_SNA, "sna")) : std::nullopt;
+}
+
+std::optional<SpectrumFile> read_z80(Bytes bytes) {
+    // The format says that flags of 255, which old emulators wrote, mean 1. libspectrum would take them for "packed".
+    std::vector<u8> mended;
+    if (bytes.size() == z80_header + ram_size && bytes[z80_flags] == 255) {
+        mended.assign(bytes.begin(), bytes.end());
+        mended[z80_flags] = 1;
+        bytes = mended;
+    }
+    return is_z80(bytes) ? std::optional(read_snapshot(bytes, LIBSPECTRUM_ID_SNAPSHOT_Z80, "z80")) : std::nullopt;
+}
+
+// libspectrum's reader does not check that a page inflates to 16K, so the two blocks that matter are read here.
+std::optional<SpectrumFile> read_szx(Bytes bytes) {
+    constexpr std::size_t header = 8;  // Of the file, and of each block.
+    if (!starts_with(bytes, "ZXST")) {
+        return {};
+    }
+    std::array<std::size_t, 8> page_blocks{};
+    int top_page = 0;
+    std::size_t offset = header;
+    do {
+        if (offset + header > bytes.size() || long_in(bytes, offset + 4) > bytes.size() - offset - header) {
+            damaged_block("szx", offset);
+        }
+        const Bytes body = bytes.subspan(offset + header, long_in(bytes, offset + 4));
+        if (starts_with(bytes.subspan(offset), "RAMP") && body.size() > 3 && body[2] < page_blocks.size()) {
+            page_blocks[body[2]] = offset;
+        } else if (starts_with(bytes.subspan(offset), "SPCR") && body.size() > 1) {
+            constexpr std::array<u8, 6> unpaged_machines{0, 1, 8, 9, 12, 15};  // 16K, 48K, three of Timex's, and NTSC.
+            top_page = std::ranges::count(unpaged_machines, bytes[6]) == 0 ? body[1] & 7 : 0;
+        }
+        offset += header + body.size();
+    } while (offset < bytes.size());
+
+    std::vector<u8> page;
+    return snapshot_of("szx", top_page, [&](int number) -> const u8* {
+        const std::size_t block = page_blocks.at(as_unsigned(number));
+        if (block == 0) {
+            return nullptr;
+        }
+        const Bytes body = bytes.subspan(block + header, long_in(bytes, block + 4));
+        page = contents_of(body.subspan(3), bit_is_set(body[0], 0), page_size);
+        if (page.empty()) {
+            damaged_block("szx", block);
+        }
+        return page.data();
+    });
+}
+
+/// Nothing if the block only names a file.
+std::optional<SpectrumFile> read_rzx_snapshot(Bytes block, std::size_t offset) {
+    constexpr std::size_t header = 17;
+    constexpr std::size_t largest = 4U << 20U;
+    if (block.size() < header) {
+        damaged_block("rzx", offset);
+    }
+    if (bit_is_set(block[5], 0)) {
+        return {};
+    }
+    const std::vector<u8> snapshot =
+        contents_of(block.subspan(header), bit_is_set(block[5], 1), std::min(long_in(block, 13), largest));
+    std::optional<SpectrumFile> file;
+    if (!(file = read_szx(snapshot)) && !(file = read_sna(snapshot)) && !(file = read_z80(snapshot))) {
+        damaged_block("rzx", offset);
+    }
+    return file;
+}
+
+// libspectrum's reader would hand it a .z80 unchecked, and inflate every frame of the recording.
+std::optional<SpectrumFile> read_rzx(Bytes bytes, const IsWanted& is_wanted) {
+    constexpr std::size_t block_header = 5;
+    constexpr u8 snapshot_block = 0x30;
+    constexpr std::size_t most_tried = 64;
+    if (!starts_with(bytes, "RZX!")) {
+        return {};
+    }
+    // A recording may begin before the game is loaded.
+    std::optional<SpectrumFile> file;
+    std::size_t tried = 0;
+    for (std::size_t offset = 10; offset < bytes.size() && tried < most_tried && !(file && is_wanted(file->memory));) {
+        const std::size_t size = offset + block_header <= bytes.size() ? long_in(bytes, offset + 1) : 0;
+        if (size < block_header || size > bytes.size() - offset) {
+            damaged_block("rzx", offset);
+        }
+        if (auto snapshot = bytes[offset] == snapshot_block ? read_rzx_snapshot(bytes.subspan(offset, size), offset)
+                                                            : std::nullopt) {
+            file = std::move(snapshot);
+            ++tried;
+        }
+        offset += size;
+    }
+    if (!file) {
+        throw Error("a .rzx recording with no snapshot inside it; give the snapshot that it was made from");
+    }
+    file->form = "rzx";
+    file->warnings.emplace_back("only the snapshot in the recording is used; its keys are not read");
     return file;
 }
 

@@ -1,4 +1,4 @@
-// The readers behind read_spectrum_file, and what they share. Each gives nothing for a file of another form.
+// What the readers of snapshots and of tapes share.
 #pragma once
 
 #include <string_view>
@@ -16,11 +16,8 @@ inline constexpr std::size_t page_size = 16384;
 inline constexpr std::size_t ram_size = 3 * page_size;
 inline constexpr std::size_t program_size = address_space - at::program;
 
+/// Nothing for a file of another form.
 std::optional<SpectrumFile> read_tape(Bytes bytes, const IsWanted& is_wanted);
-std::optional<SpectrumFile> read_rzx(Bytes bytes, const IsWanted& is_wanted);
-std::optional<SpectrumFile> read_szx(Bytes bytes);
-std::optional<SpectrumFile> read_sna(Bytes bytes);
-std::optional<SpectrumFile> read_z80(Bytes bytes);
 
 bool starts_with(Bytes bytes, std::string_view signature);
 std::size_t word_in(Bytes bytes, std::size_t offset);
