@@ -23,17 +23,13 @@ fs::path unpacked_name(const fs::path& path) {
     return has_extension(path, ".gz") ? fs::path(path).replace_extension() : path;
 }
 
-/// What the case calls its world; empty for none.
-std::string add_world(const Game& game, World world, const fs::path& path, std::vector<Output>& files) {
+/// The files beside a case's own, and what the case calls its world, which is empty for none.
+std::pair<std::vector<Output>, std::string> files_beside(const fs::path& path, const Game& game, World world,
+                                                         CaseExtras& extras) {
+    std::vector<Output> files;
     if (world.data && world.path.empty()) {
         files.push_back(world_output(game, world, path));
     }
-    return world.path.empty()
-               ? ""
-               : fs::proximate(fs::absolute(world.path), fs::absolute(path).parent_path()).generic_string();
-}
-
-void add_extras(const fs::path& path, CaseExtras& extras, std::vector<Output>& files) {
     if (!extras.real_code.empty()) {
         files.push_back(origin_output(path, extras.real_code));
     }
@@ -41,6 +37,9 @@ void add_extras(const fs::path& path, CaseExtras& extras, std::vector<Output>& f
         files.push_back(
             {fs::path(path).replace_extension(".csv"), FileKind::trace, Claim::implied, std::move(extras.trace)});
     }
+    const fs::path relative =
+        world.path.empty() ? fs::path() : fs::proximate(fs::absolute(world.path), fs::absolute(path).parent_path());
+    return {std::move(files), relative.generic_string()};
 }
 
 }  // namespace
@@ -104,19 +103,15 @@ Output world_output(const Game& game, World& world, const fs::path& case_file) {
 }
 
 std::vector<Output> case_files(const Scenario& scenario, const fs::path& path, CaseExtras extras) {
-    std::vector<Output> files;
-    const std::string world = add_world(*scenario.game, scenario.world, path, files);
-    add_extras(path, extras, files);
+    auto [files, world] = files_beside(path, *scenario.game, scenario.world, extras);
     files.push_back({path, FileKind::scenario, extras.claim, scenario_text(scenario, world)});
-    return files;
+    return std::move(files);
 }
 
 std::vector<Output> case_files(const SavedCall& call, const fs::path& path, CaseExtras extras) {
-    std::vector<Output> files;
-    const std::string world = add_world(*call.game, call.world, path, files);
-    add_extras(path, extras, files);
+    auto [files, world] = files_beside(path, *call.game, call.world, extras);
     files.push_back({path, FileKind::saved_call, extras.claim, saved_call_text(call, world, path)});
-    return files;
+    return std::move(files);
 }
 
 }  // namespace lockstep

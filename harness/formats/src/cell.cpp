@@ -200,9 +200,6 @@ std::string_view expected_of(const Field* field) {
     return is_float(field) ? "a number that a 32-bit float can hold, or its bits as in 0x3F800000" : "a whole number";
 }
 
-CellReader::CellReader(const CsvReader& table, std::string hex_advice)
-    : table_(table), hex_advice_(std::move(hex_advice)) {}
-
 void CellReader::learn_marks(std::size_t place) {
     for (const std::vector<std::string>& row : table_.sample()) {
         std::string_view cell = row[place];

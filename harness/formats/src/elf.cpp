@@ -49,8 +49,8 @@ public:
         if ((header.sh_flags & SHF_ALLOC) == 0 || header.sh_size == 0) {
             return;
         }
-        ElfSection read{name(names, header.sh_name), header.sh_addr, header.sh_size, {}, false};
-        read.writable = (header.sh_flags & SHF_WRITE) != 0;
+        ElfSection read{
+            name(names, header.sh_name), header.sh_addr, header.sh_size, {}, (header.sh_flags & SHF_WRITE) != 0};
         if (header.sh_type != SHT_NOBITS) {
             const Elf_Data& data = *checked(elf_rawdata(section, nullptr));
             const auto* first = static_cast<const std::uint8_t*>(data.d_buf);

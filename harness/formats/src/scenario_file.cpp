@@ -41,17 +41,6 @@ std::filesystem::path file_named(const JsonNode& name, const std::filesystem::pa
     return path;
 }
 
-/// Empty texts are left out.
-Json case_header(std::initializer_list<std::pair<const char*, std::string>> texts) {
-    Json header{{"format", format_version}};
-    for (const auto& [key, text] : texts) {
-        if (!text.empty()) {
-            header[key] = text;
-        }
-    }
-    return header;
-}
-
 std::string binding_path(const Game& game, const std::filesystem::path& beside) {
     namespace fs = std::filesystem;
     // A link to the binding file stays a link, since the file's own paths are relative to where it was found.
@@ -127,25 +116,22 @@ SavedCall CaseReader::saved_call(const std::filesystem::path& path, const JsonNo
     const Game& game = root.is_object() && root.find("binding") ? bound_game(path, root) : game_of(root, games_);
     root.allow_only({"format", "game", "binding", "about", "routine", "world", "state", "expect"});
     const JsonNode name = root["routine"];
-    const auto routine = std::ranges::find(game.routines, name.text(), &Routine::name);
-    if (routine == game.routines.end()) {
-        name.fail(unknown_name("routine", name.text(), names_of(game.routines)));
-    }
-    if (routine->is_frame()) {
+    const Routine& routine = name.choice("routine", game.routines);
+    if (routine.is_frame()) {
         name.fail("frames are saved as a scenario with its trace, not as a call");
     }
-    SavedCall call{.game = &game, .routine = &*routine};
-    if (routine->needs_world) {
+    SavedCall call{.game = &game, .routine = &routine};
+    if (routine.needs_world) {
         call.world = world(game, path, root["world"]);
     }
-    call.before = read_call_state(*routine, call.world, root["state"]);
+    call.before = read_call_state(routine, call.world, root["state"]);
 
     const JsonNode expect = root["expect"];
     expect.allow_only({"state", "exit"});
     call.after = call.before;
-    call.expected = read_state(expect["state"], routine->fields, call.after, Bounds::recorded);
+    call.expected = read_state(expect["state"], routine.fields, call.after, Bounds::recorded);
     call.exit = expect["exit"].text();
-    const std::vector<std::string_view> exits = routine->all_exits();
+    const std::vector<std::string_view> exits = routine.all_exits();
     if (std::ranges::find(exits, call.exit) == exits.end()) {
         expect["exit"].fail(unknown_name("exit", call.exit, exits));
     }
@@ -180,7 +166,7 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
                (field.count == 1 ||
                 !std::ranges::equal(field.in(std::span(defaults)), field.in(std::span(scenario.start))));
     });
-    Json head = case_header({{"game", game.name}, {"about", scenario.about}, {"world", world}});
+    Json head = file_header({{"game", game.name}, {"about", scenario.about}, {"world", world}});
     head["start"] = json_of(given, scenario.start);
     return json_file(head, "inputs", scenario.inputs.size(), [&](std::size_t index) {
         Json run{{"frames", scenario.inputs[index].frames}};
@@ -192,8 +178,8 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
 std::string saved_call_text(const SavedCall& call, const std::string& world, const std::filesystem::path& path,
                             const std::string& about) {
     const Game& game = *call.game;
-    Json file = game.binding_file.empty() ? case_header({{"game", game.name}, {"about", about}, {"world", world}})
-                                          : case_header({{"binding", binding_path(game, path)}, {"about", about}});
+    Json file = game.binding_file.empty() ? file_header({{"game", game.name}, {"about", about}, {"world", world}})
+                                          : file_header({{"binding", binding_path(game, path)}, {"about", about}});
     file["routine"] = call.routine->name;
     file["state"] = json_of(call.routine->fields, call.before);
     file["expect"] = {{"state", json_of(call.expected, call.after)}, {"exit", call.exit}};

@@ -27,11 +27,7 @@ Value read_value(const JsonNode& node, const Field& field, Bounds bounds) {
         return node.boolean() ? 1 : 0;
     }
     if (node.is_text() && !field.names.empty()) {
-        const auto named = std::ranges::find(field.names, node.text(), &NamedValue::name);
-        if (named == field.names.end()) {
-            node.fail(unknown_name(field.name, node.text(), names_of(field.names)));
-        }
-        return named->value;
+        return node.choice(field.name, field.names).value;
     }
     const Value value = bounds == Bounds::checked ? node.integer(range.low, range.high) : node.integer();
     return bounds == Bounds::open ? value : with_own_sign(field, value);

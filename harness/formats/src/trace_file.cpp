@@ -28,7 +28,7 @@ std::string trace_row(const Fields& fields, std::span<const std::size_t> columns
 }
 
 TraceReader::TraceReader(const std::filesystem::path& path, const Fields& fields)
-    : table_(path), numbers_(table_, "write hex with 0x or $, and decimals without leading zeros"), fields_(fields) {
+    : table_(path), numbers_(table_), fields_(fields) {
     const auto frame_cell = table_.find(frame_column);
     if (!frame_cell) {
         table_.fail("expected a header line that has the column \"frame\"");

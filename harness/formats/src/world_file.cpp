@@ -32,14 +32,19 @@ void check_version(const JsonNode& root) {
     }
 }
 
+Json file_header(std::initializer_list<std::pair<const char*, std::string>> texts) {
+    Json header{{"format", format_version}};
+    for (const auto& [key, text] : texts) {
+        if (!text.empty()) {
+            header[key] = text;
+        }
+    }
+    return header;
+}
+
 const Game& game_of(const JsonNode& root, std::span<const Game> games) {
     check_version(root);
-    const JsonNode name = root["game"];
-    const auto found = std::ranges::find(games, name.text(), &Game::name);
-    if (found == games.end()) {
-        name.fail(unknown_name("game", name.text(), names_of(games)));
-    }
-    return *found;
+    return root["game"].choice("game", games);
 }
 
 World read_world(const Game& game, const JsonNode& root) {
@@ -70,13 +75,7 @@ World read_world(const Game& game, const std::filesystem::path& path) {
 }
 
 std::string world_text(const Game& game, const World& world) {
-    Json json{{"format", format_version}, {"game", game.name}};
-    if (!world.about.empty()) {
-        json["about"] = world.about;
-    }
-    if (!world.level.empty()) {
-        json["level"] = world.level;
-    }
+    Json json = file_header({{"game", game.name}, {"about", world.about}, {"level", world.level}});
     for (const auto& [field, value] : world.start) {
         json[std::string(level_start_key)][field] = json_of(game.fields.at(field).type, value);
     }

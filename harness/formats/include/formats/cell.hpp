@@ -44,7 +44,9 @@ std::string_view expected_of(const Field* field);
 class CellReader {
 public:
     /// `hex_advice` ends the message about a number that may be bare hex.
-    CellReader(const CsvReader& table, std::string hex_advice);
+    explicit CellReader(const CsvReader& table,
+                        std::string hex_advice = "write hex with 0x or $, and decimals without leading zeros")
+        : table_(table), hex_advice_(std::move(hex_advice)) {}
 
     /// For each column that will be read, before any is. No other column has a say in what the decimal mark is.
     void learn_marks(std::size_t place);

@@ -1,6 +1,7 @@
 // Reading JSON so that every complaint names the file and the place: `flat.json: shapes[3].heights: expected 16 ...`
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstdint>
@@ -10,6 +11,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "model/error.hpp"
 
 namespace lockstep {
 
@@ -60,6 +63,16 @@ public:
             *number++ = item.integer<T>(low, high);
         }
         return numbers;
+    }
+
+    /// The one of `choices` whose `name` is this text.
+    const auto& choice(std::string_view kind, const auto& choices) const {
+        const auto found =
+            std::ranges::find(choices, text(), [](const auto& one) { return std::string_view(one.name); });
+        if (found == choices.end()) {
+            fail(unknown_name(kind, text(), names_of(choices)));
+        }
+        return *found;
     }
 
     [[noreturn]] void fail(std::string_view cause) const;

@@ -18,6 +18,9 @@ inline constexpr std::string_view level_start_key = "level_start";
 
 void check_version(const JsonNode& root);
 
+/// What any of our JSON files begins with: `format`, and those of the texts that are not empty.
+Json file_header(std::initializer_list<std::pair<const char*, std::string>> texts);
+
 /// Checks `format`, and finds the game that any of our JSON files names.
 const Game& game_of(const JsonNode& root, std::span<const Game> games);
 

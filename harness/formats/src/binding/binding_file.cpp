@@ -41,7 +41,7 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
     }
     game.title = fmt::format("the {} program that {} binds", program.architecture().name, path.string());
     game.follows = fmt::format("its own {} code, in {}", program.architecture().name, fmt::join(program.files(), ", "));
-    if (const std::vector<std::string> left_out = program.left_out(); !left_out.empty()) {
+    if (const std::vector<std::string_view> left_out = program.left_out(); !left_out.empty()) {
         game.follows += fmt::format(", less the overlays {:.200}", fmt::to_string(fmt::join(left_out, ", ")));
     }
 
@@ -50,10 +50,7 @@ Game read_binding_file(const std::filesystem::path& path, BindingUse use) {
         fields.push_back(read_field(field, program));
     }
     for (const TomlNode& table : root["routines"].members()) {
-        BoundRoutine read = read_routine(table, program, fields, use);
-        binding->labels.emplace(read.binding.entry, read.routine.name);
-        binding->routines.emplace(read.routine.name, std::move(read.binding));
-        game.routines.push_back(std::move(read.routine));
+        game.routines.push_back(read_routine(table, program, fields, use, *binding));
     }
     for (const DeclaredField& field : fields) {
         if (field.location.kind == Location::Kind::memory) {

@@ -29,9 +29,10 @@ const TomlNode& place_of(const TomlNode& node) {
     return *place;
 }
 
-void place_in_register(DeclaredField& declared, const TomlNode& place, const Program& program) {
+void place_in_register(DeclaredField& declared, const TomlNode& place, const cpu::Architecture& architecture) {
     const bool is_flag = place.key() == "flag";
-    cpu::RegisterPart part = is_flag ? program.named_flag(place) : program.named_register(place, place.text());
+    cpu::RegisterPart part =
+        find_part(place, place.text(), place.key(), is_flag ? architecture.flags : architecture.parts);
     declared.location =
         is_flag ? Location::flag(std::string(part.name)) : Location::in_register(std::string(part.name));
     const Type type = declared.field.type;
@@ -39,7 +40,7 @@ void place_in_register(DeclaredField& declared, const TomlNode& place, const Pro
     if (declared.field.count > 1) {
         (*declared.node)["count"].fail("an array must be in memory or on the stack");
     }
-    if ((part.mask() & ~program.architecture().registers[part.index].free_bits) != 0) {
+    if ((part.mask() & ~architecture.registers[part.index].free_bits) != 0) {
         place.fail(fmt::format("{} cannot hold a field: a call depends on its value", part.name));
     }
     if (is_flag ? type == Type::f32 : width > std::max<std::uint8_t>(part.bits, 8)) {
@@ -50,7 +51,7 @@ void place_in_register(DeclaredField& declared, const TomlNode& place, const Pro
         declared.field.range = {0, (Value{1} << part.bits) - 1};
     }
     // On the VR4300 a narrow value is extended to fill its register.
-    if (program.architecture().kind != cpu::Kind::vr4300) {
+    if (architecture.kind != cpu::Kind::vr4300) {
         part.bits = std::min(part.bits, width);
     }
     declared.part = part;
@@ -135,7 +136,7 @@ DeclaredField read_field(const TomlNode& node, const Program& program) {
         declared.location = Location::stack(static_cast<std::uint32_t>(place.integer(0, farthest_stack_offset)));
         field.about = fmt::format("at sp+{}", declared.location.at);
     } else {
-        place_in_register(declared, place, program);
+        place_in_register(declared, place, program.architecture());
         field.about = fmt::format("{} {}", place.key(), declared.location.name);
     }
     if (const TomlNode* bit = node.find("bit")) {

@@ -39,16 +39,6 @@ std::optional<ConsoleImage> console_image(cpu::Kind cpu, std::span<const std::ui
     return cartridge ? std::move(cartridge) : n64_ram_dump(file);
 }
 
-cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::string_view kind,
-                            std::span<const cpu::RegisterPart> parts) {
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    const auto found = std::ranges::find(parts, name, &cpu::RegisterPart::name);
-    if (found == parts.end()) {
-        blamed.fail(unknown_name(kind, name, names_of(parts)));
-    }
-    return *found;
-}
-
 }  // namespace
 
 std::span<const TomlNode> limited(std::span<const TomlNode> list) {
@@ -57,6 +47,16 @@ std::span<const TomlNode> limited(std::span<const TomlNode> list) {
         list[longest_list].fail(fmt::format("this goes past the limit of {} entries", longest_list));
     }
     return list;
+}
+
+cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::string_view kind,
+                            std::span<const cpu::RegisterPart> parts) {
+    std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    const auto found = std::ranges::find(parts, name, &cpu::RegisterPart::name);
+    if (found == parts.end()) {
+        blamed.fail(unknown_name(kind, name, names_of(parts)));
+    }
+    return *found;
 }
 
 void require_no_constant(const TomlNode& table) {
@@ -186,7 +186,7 @@ void Program::read_program(const TomlNode& table, std::span<const std::uint8_t> 
     ElfLayout layout = lay_out(elf, architecture_, table, root_);
     for (std::size_t i = 0; i < elf.sections.size(); ++i) {
         if (const ElfSection& section = elf.sections[i]; layout.fates[i] == ElfLayout::Fate::overlaid) {
-            overlaid_.emplace_back(section.name, Extent{section.address, section.size});
+            overlaid_.push_back({section.name, section.address, section.size, {}, section.writable});
         }
     }
     symbols_.add(elf, layout, binding_);
@@ -245,14 +245,6 @@ void Program::read_constant(const TomlNode& entry) {
     binding_.constant.push_back(extent);
 }
 
-std::vector<std::string> Program::left_out() const {
-    std::vector<std::string> names;
-    for (const auto& [name, extent] : overlaid_) {
-        names.push_back(name);
-    }
-    return names;
-}
-
 void Program::add_region(const TomlNode& table, const cpu::Region& region, std::string_view what) {
     try {
         const cpu::Memory trial(architecture_, std::span(&region, 1));
@@ -300,9 +292,9 @@ cpu::Address Program::address_in_range(const TomlNode& blamed, cpu::Address at) 
 cpu::Address Program::place(const TomlNode& node) const {
     const cpu::Address at = address(node);
     std::vector<std::string> overlays;
-    for (const auto& [name, extent] : overlaid_) {
-        if ((at & architecture_.address_mask) - (extent.at & architecture_.address_mask) < extent.size) {
-            overlays.push_back(in_quotes(name));
+    for (const ElfSection& overlay : overlaid_) {
+        if ((at & architecture_.address_mask) - (overlay.address & architecture_.address_mask) < overlay.size) {
+            overlays.push_back(in_quotes(overlay.name));
         }
     }
     const std::string section = node.is_text() ? symbols_.named(node, architecture_).absent_section : "";
@@ -349,14 +341,6 @@ bool Program::is_loaded(cpu::Address at) const {
 
 std::string Program::text(const cpu::Region& region) const {
     return fmt::format("{} to {}", text(region.at), text(region.at + region.size - 1));
-}
-
-cpu::RegisterPart Program::named_register(const TomlNode& blamed, const std::string& name) const {
-    return find_part(blamed, name, "register", architecture_.parts);
-}
-
-cpu::RegisterPart Program::named_flag(const TomlNode& name) const {
-    return find_part(name, name.text(), "flag", architecture_.flags);
 }
 
 }  // namespace lockstep::binding_file

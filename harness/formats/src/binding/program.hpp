@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binding/symbols.hpp"
+#include "model/error.hpp"
 
 namespace lockstep::binding_file {
 
@@ -9,6 +10,10 @@ namespace lockstep::binding_file {
 std::span<const TomlNode> limited(std::span<const TomlNode> list);
 /// A line added at the end of a TOML file falls into its last table.
 void require_no_constant(const TomlNode& table);
+
+/// A register or a flag, in either letter case.
+cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::string_view kind,
+                            std::span<const cpu::RegisterPart> parts);
 
 class Program {
 public:
@@ -18,7 +23,7 @@ public:
     const cpu::Architecture& architecture() const { return architecture_; }
     const std::vector<std::string>& files() const { return files_; }
     /// The names of the overlays that are not loaded.
-    std::vector<std::string> left_out() const;
+    std::vector<std::string_view> left_out() const { return names_of(overlaid_); }
 
     /// A number, or a symbol of an ELF file. It need not be in memory.
     cpu::Address address(const TomlNode& node) const;
@@ -34,10 +39,6 @@ public:
 
     /// A raw file that holds a variable is a dump of RAM, unless its table says otherwise.
     void note_variable(cpu::Address at);
-
-    /// In either letter case.
-    cpu::RegisterPart named_register(const TomlNode& blamed, const std::string& name) const;
-    cpu::RegisterPart named_flag(const TomlNode& name) const;
 
 private:
     void read_memory(const TomlNode& table);
@@ -60,7 +61,7 @@ private:
     std::vector<std::string> files_;
     std::uint64_t bytes_read_ = 0;
     Symbols symbols_;
-    std::vector<std::pair<std::string, Extent>> overlaid_;
+    std::vector<ElfSection> overlaid_;  ///< Without their bytes.
 };
 
 }  // namespace lockstep::binding_file

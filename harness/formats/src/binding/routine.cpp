@@ -22,7 +22,7 @@ public:
     RoutineReader(const TomlNode& table, const Program& program)
         : table_(table), program_(program), architecture_(program.architecture()) {}
 
-    BoundRoutine read(std::span<const DeclaredField> fields, BindingUse use) {
+    Routine read(std::span<const DeclaredField> fields, BindingUse use, Binding& binding) {
         require_no_constant(table_);
         table_.allow_only({"entry", "registers", "reads", "writes", "clobbers", "set", "scratch", "stack", "exits",
                            "skipped_return"});
@@ -36,7 +36,7 @@ public:
         read_stack();
         read_uses(fields);
         for (const TomlNode& name : table_.items_of("clobbers")) {
-            bound_.clobbers.emplace_back(program_.named_register(name, name.text()).name);
+            bound_.clobbers.emplace_back(find_part(name, name.text(), "register", architecture_.parts).name);
         }
         for (const TomlNode& constant : limited(table_.items_of("set"))) {
             read_constant(constant);
@@ -50,7 +50,9 @@ public:
                     "the routine writes no field, so nothing would be compared; `lockstep disasm` shows what it "
                     "writes");
         }
-        return {std::move(routine_), std::move(bound_)};
+        binding.labels.emplace(bound_.entry, routine_.name);
+        binding.routines.emplace(routine_.name, std::move(bound_));
+        return std::move(routine_);
     }
 
 private:
@@ -110,7 +112,7 @@ private:
 
     void read_registers() {
         for (const TomlNode& given : table_.members_of("registers")) {
-            const cpu::RegisterPart part = program_.named_register(given, given.key());
+            const cpu::RegisterPart part = find_part(given, given.key(), "register", architecture_.parts);
             if (part.name == "zero" || part.name == "ra") {
                 given.fail(fmt::format("{} cannot be set", part.name));
             }
@@ -331,9 +333,9 @@ private:
 
 }  // namespace
 
-BoundRoutine read_routine(const TomlNode& table, const Program& program, std::span<const DeclaredField> fields,
-                          BindingUse use) {
-    return RoutineReader(table, program).read(fields, use);
+Routine read_routine(const TomlNode& table, const Program& program, std::span<const DeclaredField> fields,
+                     BindingUse use, Binding& binding) {
+    return RoutineReader(table, program).read(fields, use, binding);
 }
 
 }  // namespace lockstep::binding_file

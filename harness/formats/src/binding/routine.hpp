@@ -6,12 +6,8 @@
 
 namespace lockstep::binding_file {
 
-struct BoundRoutine {
-    Routine routine;
-    RoutineBinding binding;
-};
-
-BoundRoutine read_routine(const TomlNode& table, const Program& program, std::span<const DeclaredField> fields,
-                          BindingUse use);
+/// Reads one [routines.NAME] table, and adds to `binding` how the routine is called.
+Routine read_routine(const TomlNode& table, const Program& program, std::span<const DeclaredField> fields,
+                     BindingUse use, Binding& binding);
 
 }  // namespace lockstep::binding_file

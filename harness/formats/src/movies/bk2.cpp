@@ -14,7 +14,6 @@
 namespace lockstep::movies::bk2 {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view newline = "\r\n";
 
 /// A member of the archive, read a line at a time. BizHawk ends a line at LF, CRLF or CR.

@@ -44,21 +44,13 @@ constexpr std::array<Button, 14> nintendo_64_buttons{{
 }  // namespace
 
 std::span<const Button> buttons_of(Console console) {
-    switch (console) {
-        case Console::mega_drive: return mega_drive_buttons;
-        case Console::nintendo_64: return nintendo_64_buttons;
-        case Console::other: break;
-    }
-    return {};
+    static constexpr std::array<std::span<const Button>, 3> by_console{{{}, mega_drive_buttons, nintendo_64_buttons}};
+    return by_console.at(static_cast<std::size_t>(console));
 }
 
 std::string_view name_of(Console console) {
-    switch (console) {
-        case Console::mega_drive: return "Mega Drive";
-        case Console::nintendo_64: return "Nintendo 64";
-        case Console::other: break;
-    }
-    return "unknown";
+    constexpr std::array names{"unknown", "Mega Drive", "Nintendo 64"};
+    return names.at(static_cast<std::size_t>(console));
 }
 
 std::string button_names(Console console, unsigned bits) {

@@ -35,8 +35,7 @@ Field camera_yaw() {
 
 class Log {
 public:
-    explicit Log(const std::string& path)
-        : table_(path), numbers_(table_, "write hex with 0x or $, and decimals without leading zeros") {}
+    explicit Log(const std::string& path) : table_(path), numbers_(table_) {}
 
     const CsvReader& table() const { return table_; }
 
@@ -236,23 +235,22 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
 
 std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,
                                       std::span<const std::size_t> frames) {
-    Values yaws;
     if (const auto fixed = parse_whole(given, camera_yaw()); fixed && any_word.contains(*fixed)) {
-        yaws.assign(frames.size(), *fixed);
-    } else if (exists(log_of_column(given))) {
-        const Field yaw = camera_yaw();
-        Log log(log_of_column(given));
-        const std::size_t column = find_column(log, given, yaw);
-        log.visit(alignment, frames, [&] { yaws.push_back(log.value(column, yaw, any_word)); });
-    } else {
+        std::vector<std::int16_t> yaws(frames.size(), static_cast<std::int16_t>(*fixed));
+        return yaws;
+    }
+    if (!exists(log_of_column(given))) {
         throw Error(
             fmt::format("--camera-yaw: expected a whole number from {} to {}, with 65536 to the turn, or a CSV "
                         "file that exists; found {}",
                         any_word.low, any_word.high, in_quotes(given)));
     }
-    std::vector<std::int16_t> wrapped(yaws.size());
-    std::ranges::transform(yaws, wrapped.begin(), [](Value yaw) { return static_cast<std::int16_t>(yaw); });
-    return wrapped;
+    const Field yaw = camera_yaw();
+    Log log(log_of_column(given));
+    const std::size_t column = find_column(log, given, yaw);
+    std::vector<std::int16_t> yaws;
+    log.visit(alignment, frames, [&] { yaws.push_back(static_cast<std::int16_t>(log.value(column, yaw, any_word))); });
+    return yaws;
 }
 
 Polls without_lag(const std::string& given, const Alignment& alignment, std::span<const std::size_t> frames) {
