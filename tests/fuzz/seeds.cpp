@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "formats/file.hpp"
-#include "formats/gzip.hpp"
+#include "formats/packed_file.hpp"
 #include "harness/formats/movies/samples.hpp"
 #include "support/elf_writer.hpp"
 #include "support/mario_images.hpp"

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
-#include "formats/gzip.hpp"
 #include "formats/json.hpp"
+#include "formats/packed_file.hpp"
 #include "model/error.hpp"
 
 namespace lockstep {

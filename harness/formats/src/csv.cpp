@@ -1,14 +1,48 @@
 #include "formats/csv.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "formats/trace_file.hpp"
+#include "model/error.hpp"
 #include "table/table_rows.hpp"
 
 namespace lockstep {
+
+TextStream::TextStream(const std::filesystem::path& path)
+    : name_(path.string()), file_(gzopen(path.c_str(), "rb"), gzclose) {
+    if (!file_) {
+        throw Error(fmt::format("{}: cannot read it: {}", name_, std::generic_category().message(errno)));
+    }
+    note_input(path);
+    keep_within_limit(std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0);
+    if (ahead().starts_with(byte_order_mark)) {
+        take(byte_order_mark.size());
+    }
+}
+
+std::string_view TextStream::further() {
+    std::array<char, 16384> block;
+    const int size = gzread(file_.get(), block.data(), block.size());
+    int code = Z_OK;
+    if (const char* message = gzerror(file_.get(), &code); size <= 0 && code != Z_OK) {
+        throw Error(message);  // It begins with the file's name.
+    }
+    keep_within_limit(size_ += static_cast<std::size_t>(size));
+    return buffer_.erase(0, std::exchange(taken_, 0)).append(block.data(), static_cast<std::size_t>(size));
+}
+
+void TextStream::keep_within_limit(std::uintmax_t size) const {
+    if (size > largest_trace) {
+        throw Error(fmt::format("{}: {}", name_, past_largest_trace));
+    }
+}
 
 std::string column_name(std::string_view written) {
     std::string name;
@@ -41,16 +75,8 @@ const std::string& CsvReader::name() const {
     return text_->name();
 }
 
-const std::vector<std::string>& CsvReader::header() const {
-    return rows_->header;
-}
-
 std::string CsvReader::label(std::size_t place) const {
     return header()[place].empty() ? fmt::format("column {}", place + 1) : header()[place];
-}
-
-const std::vector<std::string>& CsvReader::late_columns() const {
-    return rows_->late_columns;
 }
 
 std::optional<std::size_t> CsvReader::find(std::string_view column) const {
@@ -63,20 +89,8 @@ std::optional<std::size_t> CsvReader::find(std::string_view column) const {
     return found;
 }
 
-char CsvReader::delimiter() const {
-    return rows_->delimiter;
-}
-
-const std::vector<std::vector<std::string>>& CsvReader::sample() const {
-    return rows_->sample;
-}
-
-bool CsvReader::next(std::vector<std::string>& cells) {
-    return rows_->next(cells);
-}
-
-void CsvReader::fail(std::string_view cause) const {
-    rows_->fail(cause);
+void TableRows::fail(std::string_view cause) const {
+    throw Error(fmt::format("{}: {}: {}", stream.name(), place(), cause));
 }
 
 }  // namespace lockstep

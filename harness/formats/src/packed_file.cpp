@@ -1,14 +1,19 @@
 #include "formats/packed_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <filesystem>
+#include <memory>
+#include <new>
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <zlib.h>
 
-#include "formats/gzip.hpp"
+#include "formats/file.hpp"
 #include "formats/zip.hpp"
 #include "model/error.hpp"
 
@@ -16,6 +21,7 @@ namespace lockstep {
 namespace {
 
 constexpr std::size_t most_named = 8;
+constexpr int with_gzip_header = 16;
 
 bool starts_with_any(std::string_view contents, std::initializer_list<std::string_view> signatures) {
     return std::ranges::any_of(signatures, [&](std::string_view signature) { return contents.starts_with(signature); });
@@ -55,6 +61,54 @@ std::string listed(const std::vector<std::string>& members) {
 }
 
 }  // namespace
+
+std::string gunzip_if_packed(std::string contents, std::string_view name) {
+    if (!contents.starts_with("\x1F\x8B")) {
+        return contents;
+    }
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(contents.data()),
+                    .avail_in = static_cast<uInt>(contents.size())};
+    if (inflateInit2(&stream, MAX_WBITS + with_gzip_header) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, decltype(&inflateEnd)> ender(&stream, &inflateEnd);
+    std::string unpacked;
+    std::array<char, 65536> block{};
+    for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in != 0;) {
+        if (status == Z_STREAM_END) {  // Files that were joined with cat.
+            inflateReset(&stream);
+        }
+        stream.next_out = reinterpret_cast<Bytef*>(block.data());
+        stream.avail_out = block.size();
+        status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END) {
+            throw Error(fmt::format("{}: damaged gzip data at byte {}: {}", name, contents.size() - stream.avail_in,
+                                    stream.msg == nullptr ? "it is cut short" : stream.msg));
+        }
+        if (unpacked.size() + block.size() - stream.avail_out > largest_file) {
+            throw Error(
+                fmt::format("{}: once unpacked, larger than the limit of {} MiB", name, largest_file / mebibyte));
+        }
+        unpacked.append(block.data(), block.size() - stream.avail_out);
+    }
+    return unpacked;
+}
+
+std::string gzip(std::string_view contents) {
+    z_stream stream{.next_in = const_cast<Bytef*>(bytes_of(contents).data()),
+                    .avail_in = static_cast<uInt>(contents.size())};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, decltype(&deflateEnd)> ender(&stream, &deflateEnd);
+    std::string packed(deflateBound(&stream, contents.size()), '\0');
+    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+    stream.avail_out = static_cast<uInt>(packed.size());
+    deflate(&stream, Z_FINISH);
+    packed.resize(stream.total_out);
+    return packed;
+}
 
 bool is_packed(std::string_view contents) {
     return is_zip(contents) || is_gzip(contents) || is_other_archive(contents);

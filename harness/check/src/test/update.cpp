@@ -6,7 +6,7 @@
 
 #include "check/lockstep.hpp"
 #include "formats/case_files.hpp"
-#include "formats/gzip.hpp"
+#include "formats/packed_file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/signals.hpp"
 #include "formats/trace_file.hpp"

@@ -29,4 +29,10 @@ std::string unpack_if_packed(const std::string& name, std::string contents);
 /// `an archive of "a.txt", "b.png"`, for a refusal.
 std::string describe_archive(const std::string& name, std::string_view contents);
 
+/// Contents that are not gzip come back as they are. Throws Error, naming the file, if they are damaged, cut short or
+/// unpack to more than `largest_file`.
+std::string gunzip_if_packed(std::string contents, std::string_view name);
+
+std::string gzip(std::string_view contents);
+
 }  // namespace lockstep

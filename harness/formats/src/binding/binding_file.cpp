@@ -4,7 +4,7 @@
 
 #include <fmt/ranges.h>
 
-#include "binding/routine.hpp"
+#include "binding/tables.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,10 +1,10 @@
-#include "binding/fields.hpp"
-
+// The [fields] table of a binding file.
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
+#include "binding/tables.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::binding_file {

@@ -1,10 +1,10 @@
-#include "binding/program.hpp"
-
+// The [[memory]] tables of a binding file.
 #include <algorithm>
 #include <cctype>
 
 #include <fmt/ranges.h>
 
+#include "binding/tables.hpp"
 #include "formats/console_image.hpp"
 #include "formats/file.hpp"
 #include "formats/packed_file.hpp"

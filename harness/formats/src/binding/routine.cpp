@@ -1,9 +1,10 @@
-#include "binding/routine.hpp"
-
+// One [routines.NAME] table of a binding file.
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
+
+#include "binding/tables.hpp"
 
 namespace lockstep::binding_file {
 namespace {

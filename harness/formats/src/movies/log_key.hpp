@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/movies/pad.hpp"
+#include "formats/movies/controller.hpp"
 
 namespace lockstep::movies::bk2 {
 

@@ -1,16 +1,43 @@
 // The forms that a table can have, behind CsvReader.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include <zlib.h>
+
+#include "formats/csv.hpp"
 #include "formats/file.hpp"
-#include "model/error.hpp"
-#include "table/text_stream.hpp"
 
 namespace lockstep {
+
+/// A table's text, a block at a time. The file is read once, so it may be a pipe, and it may be gzipped.
+class TextStream {
+public:
+    explicit TextStream(const std::filesystem::path& path);
+
+    const std::string& name() const { return name_; }
+
+    /// What has been read and not taken. Empty only at the end.
+    std::string_view ahead() { return taken_ == buffer_.size() ? further() : std::string_view(buffer_).substr(taken_); }
+    /// The same, after reading another block.
+    std::string_view further();
+    void take(std::size_t count) { taken_ += count; }
+    void put_back(std::string_view text) { buffer_.insert(taken_, text); }
+
+private:
+    void keep_within_limit(std::uintmax_t size) const;
+
+    std::string name_;
+    std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+    std::uintmax_t size_ = 0;
+    std::string buffer_;
+    std::size_t taken_ = 0;
+};
 
 inline constexpr std::size_t longest_line = mebibyte;
 inline constexpr std::size_t most_title_lines = 20;
@@ -19,29 +46,6 @@ inline constexpr std::size_t lines_sampled = 300;
 inline constexpr std::size_t largest_sample = mebibyte;
 
 using Cells = std::vector<std::string>;
-
-/// As the members of CsvReader. The constructor of each form finds the header and the sample.
-class TableRows {
-public:
-    explicit TableRows(TextStream& text) : stream(text) {}
-    TableRows(const TableRows&) = delete;
-    TableRows& operator=(const TableRows&) = delete;
-    virtual ~TableRows() = default;
-
-    virtual bool next(Cells& cells) = 0;
-    /// Of the latest row, as in `line 12`.
-    virtual std::string place() const = 0;
-
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw Error(stream.name() + ": " + place() + ": " + std::string(cause));
-    }
-
-    TextStream& stream;
-    std::vector<std::string> header;
-    std::vector<Cells> sample;
-    std::vector<std::string> late_columns;
-    char delimiter = ',';
-};
 
 /// `text` must outlive the result.
 std::unique_ptr<TableRows> delimited_rows(TextStream& text);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/movies/pad.hpp"
+#include "formats/movies/controller.hpp"
 #include "formats/zip.hpp"
 
 namespace lockstep::testing {

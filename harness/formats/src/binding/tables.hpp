@@ -1,7 +1,10 @@
-// The [[memory]] tables of a binding file, and the addresses and registers that the rest of it names.
+// The readers of the tables of a binding file.
 #pragma once
 
-#include "binding/symbols.hpp"
+#include <optional>
+
+#include "binding/elf_layout.hpp"
+#include "formats/binding_file.hpp"
 #include "model/error.hpp"
 
 namespace lockstep::binding_file {
@@ -15,6 +18,7 @@ void require_no_constant(const TomlNode& table);
 cpu::RegisterPart find_part(const TomlNode& blamed, std::string name, std::string_view kind,
                             std::span<const cpu::RegisterPart> parts);
 
+/// The [[memory]] tables, and the addresses that the rest of the file names.
 class Program {
 public:
     /// Fills in the binding's CPU, memory, constants and labels. Files are found relative to `folder`.
@@ -63,5 +67,39 @@ private:
     Symbols symbols_;
     std::vector<ElfSection> overlaid_;  ///< Without their bytes.
 };
+
+/// Of one routine: each is drawn, sent and compared in every case.
+inline constexpr std::int64_t most_values = 4096;
+
+struct RealRange {
+    float low;
+    float high;
+
+    /// Leaves a value that is inside alone, and spreads the others over the range.
+    float fold(float value) const;
+};
+
+/// A member of the [fields] table.
+struct DeclaredField {
+    const TomlNode* node;
+    Field field;
+    Location location;
+    cpu::RegisterPart part{};  ///< The bits that it takes, if it is in a register or flag.
+    std::optional<RealRange> real_range;
+
+    bool in_register() const { return part.bits != 0; }
+    std::uint32_t size() const { return size_of(field.type) * static_cast<std::uint32_t>(field.count); }
+};
+
+DeclaredField read_field(const TomlNode& node, const Program& program);
+
+Type read_type(const TomlNode& node);
+
+/// Names go into reports, requests and the names of saved files.
+const std::string& checked_name(const TomlNode& blamed, const std::string& name);
+
+/// Reads one [routines.NAME] table, and adds to `binding` how the routine is called.
+Routine read_routine(const TomlNode& table, const Program& program, std::span<const DeclaredField> fields,
+                     BindingUse use, Binding& binding);
 
 }  // namespace lockstep::binding_file
