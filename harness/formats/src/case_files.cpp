@@ -23,10 +23,9 @@ fs::path unpacked_name(const fs::path& path) {
     return has_extension(path, ".gz") ? fs::path(path).replace_extension() : path;
 }
 
-/// The files beside a case's own, and what the case calls its world, which is empty for none.
-std::pair<std::vector<Output>, std::string> files_beside(const fs::path& path, const Game& game, World world,
-                                                         CaseExtras& extras) {
-    std::vector<Output> files;
+/// Adds the files beside a case's own. Returns what the case calls its world, which is empty for none.
+std::string add_files_beside(const fs::path& path, const Game& game, World world, CaseExtras& extras,
+                             std::vector<Output>& files) {
     if (world.data && world.path.empty()) {
         files.push_back(world_output(game, world, path));
     }
@@ -37,9 +36,9 @@ std::pair<std::vector<Output>, std::string> files_beside(const fs::path& path, c
         files.push_back(
             {fs::path(path).replace_extension(".csv"), FileKind::trace, Claim::implied, std::move(extras.trace)});
     }
-    const fs::path relative =
-        world.path.empty() ? fs::path() : fs::proximate(fs::absolute(world.path), fs::absolute(path).parent_path());
-    return {std::move(files), relative.generic_string()};
+    return world.path.empty()
+               ? ""
+               : fs::proximate(fs::absolute(world.path), fs::absolute(path).parent_path()).generic_string();
 }
 
 }  // namespace
@@ -103,15 +102,17 @@ Output world_output(const Game& game, World& world, const fs::path& case_file) {
 }
 
 std::vector<Output> case_files(const Scenario& scenario, const fs::path& path, CaseExtras extras) {
-    auto [files, world] = files_beside(path, *scenario.game, scenario.world, extras);
+    std::vector<Output> files;
+    const std::string world = add_files_beside(path, *scenario.game, scenario.world, extras, files);
     files.push_back({path, FileKind::scenario, extras.claim, scenario_text(scenario, world)});
-    return std::move(files);
+    return files;
 }
 
 std::vector<Output> case_files(const SavedCall& call, const fs::path& path, CaseExtras extras) {
-    auto [files, world] = files_beside(path, *call.game, call.world, extras);
+    std::vector<Output> files;
+    const std::string world = add_files_beside(path, *call.game, call.world, extras, files);
     files.push_back({path, FileKind::saved_call, extras.claim, saved_call_text(call, world, path)});
-    return std::move(files);
+    return files;
 }
 
 }  // namespace lockstep

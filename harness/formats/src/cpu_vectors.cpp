@@ -1,7 +1,6 @@
 #include "formats/cpu_vectors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/format.h>

@@ -4,20 +4,12 @@
 
 #include <fnmatch.h>
 
+#include "formats/file.hpp"
 #include "formats/json.hpp"
 #include "formats/world_file.hpp"
 
 namespace lockstep {
 namespace {
-
-Condition read_condition(const JsonNode& node) {
-    const std::string_view text = node.text();
-    try {
-        return {text, Condition::Names::refused};
-    } catch (const Error& error) {
-        node.fail(error.what());
-    }
-}
 
 Deviation read_deviation(const JsonNode& node) {
     node.allow_only({"reason", "fields", "case", "when"});
@@ -34,7 +26,8 @@ Deviation read_deviation(const JsonNode& node) {
         deviation.case_pattern = pattern->text();
     }
     if (const auto when = node.find("when")) {
-        deviation.when = read_condition(*when);
+        const std::string_view text = when->text();
+        deviation.when = blaming(*when, [&] { return Condition(text, Condition::Names::refused); });
     }
     if (deviation.fields.empty() && deviation.case_pattern.empty() && deviation.when.empty()) {
         node.fail(R"(it would let everything pass; give it "fields", a "case" or a "when")");

@@ -1,7 +1,5 @@
 #include "formats/world_file.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "formats/file.hpp"

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/error.hpp"
+
 namespace lockstep {
 
 inline constexpr std::uintmax_t mebibyte = 1U << 20U;
@@ -50,6 +52,15 @@ struct FileContents {
 /// A command's outputs come here through Outputs, which knows what may be replaced.
 std::filesystem::path write_files(std::span<const FileContents> files);
 void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Runs `work`, and reports any Error of it at a place in a file, which is anything that has `fail(cause)`.
+auto blaming(const auto& place, const auto& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        place.fail(error.what());
+    }
+}
 
 inline std::span<const std::uint8_t> bytes_of(std::string_view contents) {
     return {reinterpret_cast<const std::uint8_t*>(contents.data()), contents.size()};

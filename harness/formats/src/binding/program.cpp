@@ -118,12 +118,7 @@ std::string Program::contents_of(const TomlNode& file) {
         file.fail(fmt::format("cannot read {}: {} (the path is relative to this file)", path.string(),
                               error ? error.message() : "it is not a regular file"));
     }
-    std::string contents;
-    try {
-        contents = unpack_if_packed(path.string(), read_file(path));
-    } catch (const Error& failure) {
-        file.fail(failure.what());
-    }
+    std::string contents = blaming(file, [&] { return unpack_if_packed(path.string(), read_file(path)); });
     if (contents.empty()) {
         file.fail(path.string() + " is empty");
     }
@@ -163,12 +158,7 @@ void Program::note_variable(cpu::Address at) {
 }
 
 void Program::read_program(const TomlNode& table, std::span<const std::uint8_t> bytes) {
-    ElfFile elf;
-    try {
-        elf = read_elf(bytes);
-    } catch (const Error& error) {
-        table["file"].fail(error.what());
-    }
+    const ElfFile elf = blaming(table["file"], [&] { return read_elf(bytes); });
     if (elf.cpu != architecture_.kind || elf.byte_order != architecture_.byte_order) {
         table["file"].fail(fmt::format("an ELF file for another CPU or byte order than the {}'s", architecture_.name));
     }

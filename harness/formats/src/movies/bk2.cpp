@@ -44,15 +44,7 @@ public:
     /// Where the next line begins.
     std::size_t position() const { return next_; }
 
-    /// Runs `work`, and gives any Error of it the place of the latest line.
-    auto at_line(const auto& work) const {
-        try {
-            return work();
-        } catch (const Error& error) {
-            fail(error.what());
-        }
-    }
-
+    /// Names the latest line.
     [[noreturn]] void fail(std::string_view cause) const {
         throw Error(fmt::format("{}: line {}: {}", place_, number_, cause));
     }
@@ -122,7 +114,7 @@ private:
 LogKey read_key(Lines& lines, Console console) {
     for (std::string_view line; lines.next(line) && !is_row(line);) {
         if (line.find('|') != std::string_view::npos) {
-            return lines.at_line([&] { return LogKey(line, console); });
+            return blaming(lines, [&] { return LogKey(line, console); });
         }
     }
     lines.fail("no LogKey line comes before the rows to say what their cells mean");
@@ -145,7 +137,7 @@ void read_rows(Movie& movie, Lines& lines, LogKey& key) {
             continue;
         }
         if (std::exchange(before, line) != line) {
-            frame = lines.at_line([&] { return key.read(line); });
+            frame = blaming(lines, [&] { return key.read(line); });
         }
         if (frame.resets) {
             movie.resets.push_back(movie.pads.size());
@@ -189,7 +181,7 @@ std::string spliced_log(Lines lines, Console console, const Splice& splice) {
     };
     auto pad = splice.pads.begin();
     const auto add_row = [&](std::string_view row) {
-        log += lines.at_line([&] { return key.rewrite(row, *pad++, splice.mask); });
+        log += blaming(lines, [&] { return key.rewrite(row, *pad++, splice.mask); });
     };
 
     std::size_t frame = 0;
