@@ -5,7 +5,7 @@
 #include "commands.hpp"
 #include "formats/number.hpp"
 #include "games/games.hpp"
-#include "report/pages.hpp"
+#include "report/reports.hpp"
 
 namespace lockstep::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
 #include "report/progress_bar.hpp"
-#include "report/search_report.hpp"
+#include "report/reports.hpp"
 
 namespace lockstep::cli {
 

@@ -4,7 +4,6 @@
 #include "formats/file.hpp"
 #include "games/files.hpp"
 #include "games/games.hpp"
-#include "report/pages.hpp"
 #include "report/reports.hpp"
 
 namespace lockstep::cli {

@@ -1,6 +1,5 @@
 #include "commands.hpp"
 #include "games/games.hpp"
-#include "report/pages.hpp"
 #include "report/progress_bar.hpp"
 #include "report/reports.hpp"
 

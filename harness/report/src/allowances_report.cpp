@@ -1,6 +1,4 @@
-#include <fmt/format.h>
 
-#include "formats/json_output.hpp"
 #include "wording.hpp"
 
 namespace lockstep::report {

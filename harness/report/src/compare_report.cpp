@@ -2,12 +2,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include <fmt/ranges.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
-#include "wording.hpp"
+#include "formats/scenario_file.hpp"
+#include "games/games.hpp"
+#include "page/page.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -70,9 +67,37 @@ std::vector<ComparedColumn> differing_columns(const TraceComparison& comparison)
     return columns;
 }
 
+Rows differing_rows(const TraceComparison& comparison, const TraceDifference& difference) {
+    Rows rows;
+    for (const std::size_t index : difference.columns) {
+        const ComparedColumn& column = comparison.columns[index];
+        const Number* earlier = before(difference, index);
+        rows.push_back({column.name, earlier != nullptr ? cell_text(*earlier, column.field) : "",
+                        cell_text(difference.at.original[index], column.field),
+                        cell_text(difference.at.port[index], column.field)});
+    }
+    return field_table(std::move(rows), difference.columns.size());
+}
+
+std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
+    const bool in_port = at.port.empty();
+    const ComparedFile& file = in_port ? comparison.port : comparison.original;
+    const std::uint64_t lacking = (in_port ? comparison.original : comparison.port).unpaired;
+    return fmt::format("the {} has no row for it: {} lacks {} that the other has", in_port ? "port" : "original",
+                       file.name, counted(lacking, "row"));
+}
+
+Rows column_rows(const TraceComparison& comparison) {
+    Rows rows{{"column", "first differs on", "frames that differ"}};
+    for (const ComparedColumn& column : differing_columns(comparison)) {
+        rows.push_back({column.name, fmt::to_string(column.first_differing), grouped(column.differing)});
+    }
+    return rows;
+}
+
 std::string first_difference_text(const TraceComparison& comparison, const TraceDifference& difference) {
     std::string text = fmt::format("first difference on frame {}\n", difference.at.frame);
-    text += difference.at.whole() ? table(field_rows(comparison, difference), "<>>>", "  ") + '\n' +
+    text += difference.at.whole() ? table(differing_rows(comparison, difference), "<>>>", "  ") + '\n' +
                                         over_time_text(comparison, difference)
                                   : lines({missing_row_text(comparison, difference.at)}, "  ");
     text += lines(difference.hints, "  hint: ");
@@ -107,40 +132,7 @@ Json first_difference_json(const TraceComparison& comparison, const TraceDiffere
             {"leading", json_list(difference.leading, leading_json)}};
 }
 
-}  // namespace
-
-std::string number_text(const Number& number, const Field* field) {
-    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
-}
-
-Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference) {
-    Rows rows;
-    for (const std::size_t index : difference.columns) {
-        const ComparedColumn& column = comparison.columns[index];
-        const Number* earlier = before(difference, index);
-        rows.push_back({column.name, earlier != nullptr ? cell_text(*earlier, column.field) : "",
-                        cell_text(difference.at.original[index], column.field),
-                        cell_text(difference.at.port[index], column.field)});
-    }
-    return field_table(std::move(rows), difference.columns.size());
-}
-
-std::string missing_row_text(const TraceComparison& comparison, const RowPair& at) {
-    const bool in_port = at.port.empty();
-    const ComparedFile& file = in_port ? comparison.port : comparison.original;
-    const std::uint64_t lacking = (in_port ? comparison.original : comparison.port).unpaired;
-    return fmt::format("the {} has no row for it: {} lacks {} that the other has", in_port ? "port" : "original",
-                       file.name, counted(lacking, "row"));
-}
-
-Rows column_rows(const TraceComparison& comparison) {
-    Rows rows{{"column", "first differs on", "frames that differ"}};
-    for (const ComparedColumn& column : differing_columns(comparison)) {
-        rows.push_back({column.name, fmt::to_string(column.first_differing), grouped(column.differing)});
-    }
-    return rows;
-}
-
+/// How the files were read.
 std::vector<std::string> notes_of(const TraceComparison& comparison) {
     std::vector<std::string> notes;
     std::vector<std::string> untyped;
@@ -191,6 +183,28 @@ std::string summary_of(const TraceComparison& comparison) {
     return text;
 }
 
+/// A trace names no world, but the scenario beside it does.
+void add_terrain(Film& film, std::filesystem::path trace) {
+    const std::filesystem::path beside = trace.replace_extension(".json");
+    if (std::error_code absent; film.game == nullptr || !std::filesystem::is_regular_file(beside, absent)) {
+        return;
+    }
+    try {
+        if (const Scenario scenario = CaseReader(all_games()).scenario(beside); scenario.game == film.game) {
+            film.world = scenario.world;
+            film.notes.push_back(fmt::format("The terrain is that of {}.", beside.string()));
+        }
+    } catch (const Error& error) {
+        film.notes.push_back(fmt::format("No terrain: {}", error.what()));
+    }
+}
+
+}  // namespace
+
+std::string number_text(const Number& number, const Field* field) {
+    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
+}
+
 std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations) {
     std::string text = comparison.difference ? first_difference_text(comparison, *comparison.difference) : "";
     text += allowances_text(comparison.allowances, deviations);
@@ -212,6 +226,35 @@ std::string compare_json(const TraceComparison& comparison, std::span<const Devi
          {"within_tolerance", comparison.allowances.close},
          {"deviations", deviations_json(comparison.allowances, deviations)},
          {"notes", notes_of(comparison)}});
+}
+
+std::string compare_page(const TraceComparison& comparison, const Leniency& leniency) {
+    const std::string summary = summary_of(comparison);
+    Page page = open_page("compare", comparison.difference.has_value(), comparison.allowances, {},
+                          summary.substr(summary.find(": ") + 2));
+    page.fact("Original", comparison.original.name);
+    std::error_code absent;
+    const bool same_file = std::filesystem::equivalent(comparison.original.name, comparison.port.name, absent);
+    page.fact("Port", comparison.port.name + (same_file ? ": the same file, so agreement shows nothing" : ""));
+    Case one{.film = comparison.film};
+    add_terrain(one.film.value(), comparison.original.name);
+    if (const auto& difference = comparison.difference) {
+        one.heading = fmt::format("First difference, on frame {}", difference->at.frame);
+        one.mark = difference->at.frame;
+        one.hints = difference->hints;
+        if (difference->at.whole()) {
+            one.fields = differing_rows(comparison, *difference);
+        } else {
+            one.remarks = {missing_row_text(comparison, difference->at)};
+        }
+    }
+    page.add(one, leniency);
+
+    page.table("Columns that differ", column_rows(comparison), "<>>");
+    page.list("Compared", {joined(names_of(comparison.columns))});
+    page.allowances(comparison.allowances, leniency.deviations);
+    page.list("How the files were read", notes_of(comparison));
+    return page.html();
 }
 
 }  // namespace lockstep::report

@@ -1,10 +1,6 @@
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {

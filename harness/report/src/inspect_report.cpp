@@ -1,10 +1,6 @@
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 
@@ -18,7 +14,7 @@ std::string inspect_text(const FileDescription& file) {
         facts.push_back({"unmodified", *file.unmodified ? "yes" : "no"});
     }
     for (const auto& [name, items] : file.lists) {
-        facts.push_back({name, fmt::to_string(fmt::join(items, ", "))});
+        facts.push_back({name, joined(items)});
     }
     std::vector<Row> rows;
     for (Fact& fact : facts) {

@@ -1,8 +1,5 @@
-#include <fmt/ranges.h>
 
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
+#include "wording.hpp"
 
 namespace lockstep::report {
 namespace {

@@ -1,14 +1,8 @@
-#include "report/search_report.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
-#include "wording.hpp"
+#include "page/page.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -106,8 +100,7 @@ Json confirmation_json(const Confirmation& confirmation) {
             {"notes", confirmation.notes},   {"difference", json_if(confirmation.difference, difference_json)}};
 }
 
-}  // namespace
-
+/// Empty if there is no proof.
 std::string proof_text(const search::Run& run) {
     if (!run.report.proof || (run.report.best.reached && run.report.best.frames == 0 && !run.report.optimising)) {
         return {};
@@ -125,6 +118,7 @@ std::string proof_text(const search::Run& run) {
     return text;
 }
 
+/// How the result compares with the scenario's own later inputs, if it has any.
 std::string given_text(const search::Report& report) {
     if (!report.given) {
         return {};
@@ -144,6 +138,7 @@ std::string given_text(const search::Report& report) {
     return fmt::format("The scenario's own inputs are a {}. {}.", given.text(), verdict);
 }
 
+/// What became of an earlier output, if there was one.
 std::string earlier_text(const search::Run& run) {
     if (!run.earlier) {
         return {};
@@ -168,9 +163,45 @@ std::string earlier_text(const search::Run& run) {
     return reaches ? fmt::format("Replaced a {}.", route) : "Replaced a scenario that does not reach this goal.";
 }
 
-std::string_view cause_of(Stop stop) {
-    return words_for(stop).cause;
+Case route_case(const search::Report& report, std::size_t from) {
+    Case route{.title = report.best.reached ? "The route" : "The nearest that it came",
+               .brief = counted(report.best.frames, "frame"),
+               .about = report.scenario.about,
+               .sides = {report.best.reached ? "route" : "nearest", ""},
+               .mark = static_cast<Value>(from),
+               .mark_label = "the search begins"};
+    std::ranges::transform(report.best.readings, std::back_inserter(route.plotted), &search::Reading::name);
+    route.try_filming([&] { return film_route(report.scenario); });
+    return route;
 }
+
+Rows statistics(const search::Run& run) {
+    const search::Report& report = run.report;
+    Rows rows{
+        {"", ""},
+        {"frames played", grouped(report.steps) + (report.resumed ? ", counting those before the checkpoint" : "")},
+        {"stopped", std::string(words_for(report.stop).cause)},
+        {"moves", report.moves},
+        {"seed", fmt::to_string(run.request.options.seed)}};
+    if (report.found_by) {
+        rows.push_back({"found by", std::string(search::name_of(*report.found_by))});
+    }
+    if (std::string proof = proof_text(run); !proof.empty()) {
+        std::erase(proof, '\n');
+        rows.push_back({"proof", proof});
+    }
+    for (const Row& row : {Row{"given", given_text(report)}, Row{"earlier output", earlier_text(run)}}) {
+        if (!row.back().empty()) {
+            rows.push_back(row);
+        }
+    }
+    if (!run.request.options.part.is_whole()) {
+        rows.push_back({"part", run.request.options.part.text()});
+    }
+    return rows;
+}
+
+}  // namespace
 
 std::string search_text(const search::Run& run) {
     const search::Report& report = run.report;
@@ -180,7 +211,7 @@ std::string search_text(const search::Run& run) {
     text += proof_text(run);
     text += fmt::format("Played {} with seed {}{}, and stopped {}.\n", counted(report.steps, "frame"),
                         run.request.options.seed, report.resumed ? ", counting those before the checkpoint" : "",
-                        cause_of(report.stop));
+                        words_for(report.stop).cause);
     if (run.confirmation) {
         text += confirmation_text(*run.confirmation);
     }
@@ -210,6 +241,39 @@ std::string search_json(const search::Run& run) {
                  {"earlier", json_if(run.earlier, earlier_json)},
                  {"confirmation", json_if(run.confirmation, confirmation_json)}});
     return json_report(json);
+}
+
+std::string search_page(const search::Run& run) {
+    const search::Report& report = run.report;
+    const Difference* refutation = run.refutation();
+    const std::string_view found = refutation == nullptr ? "Route found" : "Route not confirmed";
+    Page page("search", run.has_route() ? Tone::good : Tone::bad, report.best.reached ? found : "No route found",
+              report.best.text());
+    page.fact("From", run.request.scenario_file);
+    page.fact("Goal", run.request.options.goal.value_or(""));
+    page.fact("Maximize", run.request.options.maximize.value_or(""));
+    page.fact("Minimize", run.request.options.minimize.value_or(""));
+    page.fact("Written to", run.output);
+    if (refutation != nullptr) {
+        const Side& side = *run.request.confirm;
+        Case one = case_of("Not confirmed on " + side.name(), *refutation, "reference", side.name());
+        one.try_filming([&] { return film_refutation(report.scenario, side, *refutation); });
+        page.add(one, {});
+    }
+    page.add(route_case(report, run.request.from()), {});
+
+    page.table("The search", statistics(run), "<<");
+    const Game& game = *report.scenario.game;
+    std::vector<std::string> oracle{
+        fmt::format("It played on the reference of {}, which follows {}.", game.name, game.follows)};
+    if (const auto& confirmation = run.confirmation) {
+        oracle.push_back(fmt::format("{} agrees on {}{}.", confirmation->side, counted(confirmation->frames, "frame"),
+                                     refutation == nullptr ? "" : ", and then differs"));
+        std::ranges::copy(confirmation->notes, std::back_inserter(oracle));
+    }
+    page.list("The oracle", oracle);
+    page.allowances(run.confirmation ? run.confirmation->allowances : Allowances(), {});
+    return page.html();
 }
 
 }  // namespace lockstep::report

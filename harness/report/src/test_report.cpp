@@ -1,11 +1,6 @@
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
-#include "wording.hpp"
+#include "page/page.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -33,7 +28,7 @@ std::string failure_text(const FailedCase& failed, const std::string& side) {
 }
 
 std::string failure_line(const FailedCase& failed) {
-    const std::string fields = what_differs(failed.difference);
+    const std::string fields = joined(failed.difference.names());
     return fmt::format("{}{}{:.200}\n", place_of(failed), fields.empty() ? "" : ": ", one_line(fields));
 }
 
@@ -66,7 +61,7 @@ std::string groups_text(const TestRun& run) {
         differing += group.rows;
         examples += fmt::format("group {}, for example {}", rows.size(), failure_text(group.example, run.side));
         rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases),
-                        fmt::format("{:.200}", fmt::to_string(fmt::join(group.fields, ", ")))});
+                        fmt::format("{:.200}", joined(group.fields))});
     }
     return run.groups.empty()
                ? ""
@@ -84,13 +79,8 @@ std::string advice(const TestRun& run) {
                : "";
 }
 
-}  // namespace
-
-std::string what_differs(const Difference& difference) {
-    return fmt::to_string(fmt::join(difference.names(), ", "));
-}
-
-std::string summary_of(const TestRun& run, std::string_view where) {
+/// `where` follows the number of cases.
+std::string summary_of(const TestRun& run, std::string_view where = "") {
     const auto part = [](std::size_t count, std::string_view words) {
         return count == 0 ? "" : fmt::format(fmt::runtime(words), grouped(count));
     };
@@ -107,6 +97,32 @@ std::string summary_of(const TestRun& run, std::string_view where) {
                        part(broken, ", {} with an error"), counted(run.frames, "frame"),
                        part(run.outside, ", {} outside the model"), part(run.rows_skipped, ", {} skipped"));
 }
+
+/// `filmer` is null once the page has no room for a film.
+Case failure_case(const FailedCase& failed, const std::string& side, CaseFilmer* filmer) {
+    Case one = case_of(failed.path.string(), failed.difference, "recording", side);
+    one.sides[0] = "recording";
+    one.fields[0][2] = one.sides[0];
+    if (filmer != nullptr) {
+        one.try_filming([&] {
+            CaseFilmer::Filmed filmed = filmer->film(failed);
+            one.about = std::move(filmed.about);
+            return std::move(filmed.film);
+        });
+    }
+    return one;
+}
+
+std::string test_case(const std::filesystem::path& path, const std::string& contents) {
+    return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
+                       xml_text(path.parent_path().string()), xml_text(path.stem().string()), contents);
+}
+
+std::string failure(std::string_view message, std::string_view details) {
+    return fmt::format("<failure message=\"{}\">{}</failure>", xml_text(message), xml_lines(details));
+}
+
+}  // namespace
 
 std::string test_text(const TestRun& run) {
     constexpr std::size_t most_failures_detailed = 10;
@@ -167,6 +183,84 @@ std::string test_json(const TestRun& run) {
                         {"within_tolerance", run.allowances.close},
                         {"deviations", deviations_json(run.allowances, run.deviations)},
                         {"notes", run.notes}});
+}
+
+std::string test_junit(const TestRun& run) {
+    std::string cases;
+    for (const std::filesystem::path& path : run.passes) {
+        cases += test_case(path, "");
+    }
+    for (const Update& update : run.updated) {
+        cases += test_case(update.case_file, "");
+    }
+    for (const auto& [path, difference] : run.failures) {
+        cases += test_case(path,
+                           failure(difference.frame ? fmt::format("differs on frame {}", *difference.frame) : "differs",
+                                   difference_text(difference, "recording", run.side)));
+    }
+    for (const auto& [path, reason, partly] : run.skipped) {
+        cases += test_case(path, fmt::format("<skipped message=\"{}\"/>", xml_text(reason)));
+    }
+    const std::vector<std::string> errors = run.obstacles();
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        cases += test_case(i < run.errors.size() ? run.errors[i].path : "skips",
+                           fmt::format("<error message=\"{}\">{}</error>",
+                                       xml_text(errors[i].substr(0, errors[i].find('\n'))), xml_lines(errors[i])));
+    }
+    const std::size_t needless = run.allowances.has_needless_deviation() ? 1 : 0;
+    const std::string allowed = allowances_text(run.allowances, run.deviations);
+    if (needless != 0) {
+        cases += test_case("deviations", failure("a known deviation is no longer needed", allowed));
+    }
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}"
+        "    <system-out>{}</system-out>\n  </testsuite>\n</testsuites>\n",
+        xml_text("lockstep test on " + run.side), run.cases() + run.skipped.size() + errors.size() + needless,
+        run.failures.size() + needless, errors.size(), run.skipped.size(), cases, xml_lines(allowed));
+}
+
+std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency) {
+    const std::vector<std::string> obstacles = run.obstacles();
+    const bool only_recorded = !run.updated.empty() && run.failures.empty() &&
+                               !run.allowances.has_needless_deviation() && run.allowances.exact();
+    Page page = only_recorded ? Page("test", Tone::plain, "Updated", summary_of(run))
+                              : open_page("test", !run.failures.empty(), run.allowances, obstacles, summary_of(run));
+    page.fact("Oracle", "the trace beside each scenario, or what a saved call expects");
+    page.fact("Port", run.side);
+    page.fact("Skipped", run.skipped.empty() ? "" : counted(run.skipped.size(), "case"));
+    const auto case_for = [&](const FailedCase& failed) {
+        return failure_case(failed, run.side, page.has_room_for_a_film() ? &filmer : nullptr);
+    };
+    Rows groups{{"group", "rows", "cases", "fields that differ"}};
+    for (const FaultGroup& group : run.groups) {
+        Case one = case_for(group.example);
+        one.mark_label = fmt::format("group {}", groups.size());
+        one.brief = fmt::format("{}, {}", one.mark_label, one.brief);
+        one.heading = fmt::format("An example of {}, on frame {}", one.mark_label, one.mark.value_or(0));
+        page.add(one, leniency);
+        groups.push_back(
+            {fmt::to_string(groups.size()), grouped(group.rows), grouped(group.cases), joined(group.fields)});
+    }
+    for (const FailedCase& failed : run.failures) {
+        page.add(case_for(failed), leniency);
+    }
+
+    page.table("Rows that differ, in groups", groups, ">>><");
+    page.list("About the port", {run.notes.begin(), run.notes.end()});
+    page.allowances(run.allowances, run.deviations);
+    Rows skipped{{"case", "reason"}};
+    for (const SkippedCase& one : run.skipped) {
+        skipped.push_back({one.path.string(), one.reason});
+    }
+    page.table("Skipped", skipped, "<<");
+    std::vector<std::string> updated;
+    std::ranges::transform(run.updated, std::back_inserter(updated),
+                           [](const Update& update) { return update.output.path; });
+    page.list("Updated", updated);
+    page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model ends",
+              {run.passes.begin(), run.passes.end()});
+    return page.html();
 }
 
 }  // namespace lockstep::report

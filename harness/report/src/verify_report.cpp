@@ -1,12 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/ranges.h>
-
-#include "formats/json_output.hpp"
-#include "report/reports.hpp"
-#include "report/text.hpp"
-#include "wording.hpp"
+#include "page/page.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -48,7 +43,7 @@ std::string remarks(const Check& check) {
     if (const std::size_t left_out = check.allowances.not_compared.size(); left_out != 0) {
         all.push_back(fmt::format("{} not compared", left_out));
     }
-    return fmt::format("{}", fmt::join(all, ", "));
+    return joined(all);
 }
 
 Row row_of(const Check& check) {
@@ -153,8 +148,6 @@ Json check_json(const Check& check) {
             {"difference", check.failure ? difference_json(check.failure->difference) : Json()}};
 }
 
-}  // namespace
-
 Rows check_rows(const Verification& run) {
     Rows rows{{"routine", "cpu", "cases", "branches", "result", ""}};
     std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
@@ -164,6 +157,7 @@ Rows check_rows(const Verification& run) {
     return rows;
 }
 
+/// What the two sides are, beyond their names.
 std::vector<std::string> oracle_notes(const Verification& run) {
     std::vector<std::string> notes;
     if (!run.part.is_whole()) {
@@ -199,6 +193,37 @@ std::string summary_of(const Verification& run) {
         run.skipped.empty() ? "" : fmt::format("; {} not run", counted(run.skipped.size(), "other routine")));
 }
 
+std::vector<std::string> by_routine(const Verification& run,
+                                    const std::function<std::vector<std::string>(const Check&)>& items_of) {
+    std::vector<std::string> lines;
+    for (const Check& check : run.checks) {
+        if (const std::vector<std::string> items = items_of(check); !items.empty()) {
+            lines.push_back(fmt::format("{}: {}", check.name(), fmt::join(items, ", ")));
+        }
+    }
+    return lines;
+}
+
+std::vector<std::string> what_the_reference_follows(const Verification& run) {
+    std::vector<std::string> notes;
+    std::set<const Game*> games;
+    for (const Check& check : run.checks) {
+        if ((check.original->is_reference() || check.port->is_reference()) && games.insert(check.game).second) {
+            notes.push_back(fmt::format("The reference of {} follows {}.", check.game->name, check.game->follows));
+        }
+    }
+    return notes;
+}
+
+Case failure_case(const Check& check, const Failure& failure) {
+    Case one = case_of(check.name(), failure.difference, check.original->name(), check.port->name());
+    one.about = fmt::format("{}{}Found in case {} of seed {}, and shrunk.", check.routine->about,
+                            check.routine->about.empty() ? "" : ". ", grouped(check.cases()), check.seed);
+    return one;
+}
+
+}  // namespace
+
 std::string verify_text(const Verification& run) {
     const Check& first = run.checks.front();
     std::string text = one_line(
@@ -225,6 +250,48 @@ std::string verify_json(const Verification& run) {
                         {"errors", run.obstacles()},
                         {"deviations", deviations_json(run.allowances(), run.leniency.deviations)},
                         {"shard", run.part.is_whole() ? Json() : Json(run.part.text())}});
+}
+
+std::string verify_page(const Verification& run) {
+    const Leniency& leniency = run.leniency;
+    const Allowances allowances = run.allowances();
+    Page page = open_page("verify", run.differs(), allowances, run.obstacles(), summary_of(run));
+    const Check& first = run.checks.front();
+    page.fact("Original", first.original->name());
+    page.fact("Port", first.port->name());
+    page.fact("Seed", fmt::to_string(first.seed));
+    page.fact("Skipped", run.skipped.empty() ? "" : counted(run.skipped.size(), "routine"));
+    for (const Check& check : run.checks) {
+        if (check.failure) {
+            Case one = failure_case(check, *check.failure);
+            if (page.has_room_for_a_film()) {
+                one.try_filming([&] { return film_failure(check, leniency); });
+            }
+            page.add(one, leniency);
+        }
+    }
+
+    std::vector<std::string> oracle = oracle_notes(run);
+    std::ranges::move(what_the_reference_follows(run), std::back_inserter(oracle));
+    if (first.original->name() == first.port->name()) {
+        oracle.emplace_back("Both sides are the same, so agreement shows nothing.");
+    }
+    page.list("The oracle", oracle);
+    page.table("Compared", check_rows(run), "<<>><<");
+    page.list("Not compared", by_routine(run, [](const Check& check) {
+                  return std::vector(check.allowances.not_compared.begin(), check.allowances.not_compared.end());
+              }));
+    page.allowances({.close = allowances.close, .deviations = allowances.deviations}, leniency.deviations);
+    Rows skipped{{"routine", "reason"}};
+    for (const SkippedRoutine& routine : run.skipped) {
+        skipped.push_back({routine.game + '/' + routine.routine, routine.reason});
+    }
+    page.table("Skipped", skipped, "<<");
+    page.list("Branch outcomes not reached", by_routine(run, [](const Check& check) {
+                  return check.branches && !check.failure ? check.branches->missed_in_words
+                                                          : std::vector<std::string>();
+              }));
+    return page.html();
 }
 
 }  // namespace lockstep::report

@@ -1,7 +1,9 @@
-// What the terminal and a page both say, so that they cannot disagree.
+// What several reports say, on the terminal and on a page, so that they cannot disagree.
 #pragma once
 
-#include "check/compare.hpp"
+#include <fmt/ranges.h>
+
+#include "formats/json_output.hpp"
 #include "report/reports.hpp"
 #include "report/text.hpp"
 
@@ -9,6 +11,10 @@ namespace lockstep::report {
 
 /// A table's first row is its header.
 using Rows = std::vector<Row>;
+
+std::string joined(const auto& items) {
+    return fmt::to_string(fmt::join(items, ", "));
+}
 
 /// `-1 (0xFFFF)`
 std::string both_ways(Type type, Value value);
@@ -26,22 +32,6 @@ Rows path_rows(const Difference& difference);
 
 std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations);
 
-Rows check_rows(const Verification& run);
-/// What the two sides are, beyond their names.
-std::vector<std::string> oracle_notes(const Verification& run);
-std::string summary_of(const Verification& run);
-
-/// `exit, x, y`
-std::string what_differs(const Difference& difference);
-/// `where` follows the number of cases.
-std::string summary_of(const TestRun& run, std::string_view where = "");
-
 std::string number_text(const Number& number, const Field* field);
-Rows field_rows(const TraceComparison& comparison, const TraceDifference& difference);
-std::string missing_row_text(const TraceComparison& comparison, const RowPair& at);
-Rows column_rows(const TraceComparison& comparison);
-/// How the files were read.
-std::vector<std::string> notes_of(const TraceComparison& comparison);
-std::string summary_of(const TraceComparison& comparison);
 
 }  // namespace lockstep::report

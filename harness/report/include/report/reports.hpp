@@ -1,15 +1,17 @@
-// What each command prints, for people and with --json.
+// What each command prints, for people and with --json, and the HTML page that its --report writes. A page needs
+// nothing else, and docs/pictures.md has its limits.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "check/compare.hpp"
 #include "check/cpu_test.hpp"
+#include "check/filming.hpp"
 #include "check/playback.hpp"
 #include "check/replay.hpp"
 #include "check/verification.hpp"
 #include "formats/import.hpp"
+#include "search/run.hpp"
 #include "sides/watcher.hpp"
 
 namespace lockstep::report {
@@ -27,10 +29,13 @@ std::string frame_text(const Game& game, const Values& before, const Playback& p
 
 std::string verify_text(const Verification& run);
 std::string verify_json(const Verification& run);
+/// This and `test_page` run the failures once more. If that goes wrong, the page says so.
+std::string verify_page(const Verification& run);
 
 std::string test_text(const TestRun& run);
 std::string test_json(const TestRun& run);
 std::string test_junit(const TestRun& run);
+std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency);
 
 /// All the games if the target has none.
 std::string list_text(std::span<const Game> games, const Target& target);
@@ -38,6 +43,11 @@ std::string list_json(std::span<const Game> games, const Target& target);
 
 std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations);
 std::string compare_json(const TraceComparison& comparison, std::span<const Deviation> deviations);
+std::string compare_page(const TraceComparison& comparison, const Leniency& leniency);
+
+std::string search_text(const search::Run& run);
+std::string search_json(const search::Run& run);
+std::string search_page(const search::Run& run);
 
 struct Disassembly {
     const Game* game;

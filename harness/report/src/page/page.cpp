@@ -27,6 +27,16 @@ std::string without_angle_brackets(std::string_view json) {
     return safe;
 }
 
+std::pair<Tone, std::string_view> verdict_on(bool differs, bool has_obstacles, const Allowances& allowances) {
+    if (differs || has_obstacles) {
+        return {Tone::bad, differs ? "Differs" : "Undecided"};
+    }
+    if (allowances.has_needless_deviation()) {
+        return {Tone::bad, "A deviation is no longer needed"};
+    }
+    return allowances.exact() ? std::pair(Tone::good, "Agrees") : std::pair(Tone::close, "Close, but not exact");
+}
+
 }  // namespace
 
 std::string shown(std::string_view text) {
@@ -46,7 +56,7 @@ void Case::try_filming(const std::function<Film()>& make) {
 }
 
 Case case_of(std::string title, const Difference& difference, std::string_view original, std::string_view port) {
-    const std::string fields = what_differs(difference);
+    const std::string fields = joined(difference.names());
     Case one{.title = std::move(title),
              .brief = fmt::format("{}{}{:.100}", difference.frame ? fmt::format("frame {}", *difference.frame) : "call",
                                   fields.empty() ? "" : ": ", one_line(fields)),
@@ -99,7 +109,7 @@ void Page::table(std::string_view title, const Rows& rows, std::string_view alig
 void Page::allowances(const Allowances& allowances, std::span<const Deviation> deviations) {
     const auto names = [&](std::string_view title, const std::set<std::string>& fields) {
         if (!fields.empty()) {
-            list(title, {fmt::to_string(fmt::join(fields, ", "))});
+            list(title, {joined(fields)});
         }
     };
     names("Not compared", allowances.not_compared);
@@ -143,6 +153,14 @@ std::string Page::html() const {
                                       std::pair(std::string_view("@title@"), xml_text(title_))}) {
         page.replace(page.find(place), place.size(), text);
     }
+    return page;
+}
+
+Page open_page(std::string_view command, bool differs, const Allowances& allowances,
+               const std::vector<std::string>& obstacles, std::string_view summary) {
+    const auto [tone, verdict] = verdict_on(differs, !obstacles.empty(), allowances);
+    Page page(command, tone, verdict, summary);
+    page.list("What could not be checked", obstacles);
     return page;
 }
 

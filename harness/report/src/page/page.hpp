@@ -3,10 +3,7 @@
 
 #include <optional>
 
-#include <fmt/ranges.h>
-
 #include "check/film.hpp"
-#include "formats/json_output.hpp"
 #include "model/art/framing.hpp"
 #include "wording.hpp"
 
@@ -82,5 +79,9 @@ private:
     Json data_;
     std::size_t case_bytes_ = 0;
 };
+
+/// For a command that compares two sides: the page has its verdict, and what could not be checked.
+Page open_page(std::string_view command, bool differs, const Allowances& allowances,
+               const std::vector<std::string>& obstacles, std::string_view summary);
 
 }  // namespace lockstep::report
