@@ -32,16 +32,6 @@ std::size_t usable_width() {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col - 1U : 79;
 }
 
-/// `[########............]  40%  1.2M frames/s  best: x 512`, cut to `width`.
-std::string progress_line(double fraction, double rate, std::string_view unit, std::string_view best,
-                          std::size_t width) {
-    constexpr std::size_t cells = 20;
-    const auto percent = static_cast<std::size_t>(100 * (fraction > 0 ? std::min(fraction, 1.0) : 0));
-    const std::string line = fmt::format("[{:.<{}}] {:3}%  {} {}/s  {}", std::string(percent * cells / 100, '#'), cells,
-                                         percent, rounded(rate), unit, printable(best.substr(0, best.find('\n'))));
-    return fmt::format("{:.{}}", line, width);
-}
-
 }  // namespace
 
 ProgressBar::ProgressBar(std::ostream& err, std::string unit)
@@ -75,8 +65,12 @@ void ProgressBar::update(double fraction, std::uint64_t done, std::string_view b
     next_drawing_ = now + interval;
     drawn_ = true;
     const double rate = static_cast<double>(done) / std::chrono::duration<double>(now - began_).count();
-    err_ << fmt::format("\r{}{}", progress_line(fraction, rate, unit_, best, usable_width()), wipe_rest_of_line)
-         << std::flush;
+    constexpr std::size_t cells = 20;
+    const auto percent = static_cast<std::size_t>(100 * (fraction > 0 ? std::min(fraction, 1.0) : 0));
+    // [########............]  40%  1.2M frames/s  best: x 512
+    const std::string line = fmt::format("[{:.<{}}] {:3}%  {} {}/s  {}", std::string(percent * cells / 100, '#'), cells,
+                                         percent, rounded(rate), unit_, printable(best.substr(0, best.find('\n'))));
+    err_ << fmt::format("\r{:.{}}{}", line, usable_width(), wipe_rest_of_line) << std::flush;
 }
 
 }  // namespace lockstep::report

@@ -33,18 +33,6 @@ art::Sketch map_of(const Artist& artist, const World& world) {
     return sketch;
 }
 
-std::vector<std::string> remarks_on(const search::Finding& finding) {
-    std::vector<std::string> remarks;
-    for (const auto& [words, text] :
-         {std::pair("Not confirmed: ", finding.refuted), std::pair("Scenario: ", finding.scenario.string()),
-          std::pair("No scenario: ", finding.no_scenario)}) {
-        if (!text.empty()) {
-            remarks.push_back(words + text);
-        }
-    }
-    return remarks;
-}
-
 }  // namespace
 
 ScanReport::ScanReport(const search::ScanRequest& request, Form form, bool with_page)
@@ -190,7 +178,7 @@ void ScanReport::add_to_page(const search::Listing& listing, const search::Findi
             const Game& game = request_.game;
             pose["layers"] = layers_json(map_of(*game.artist, game.scans->objects_alone(listing.world)));
         }
-        pose_bytes_ += bytes_in_page(pose);
+        pose_bytes_ += pose.dump().size();
         page_poses_.push_back(std::move(pose));
     }
     std::vector<std::string> texts = cells(listing, finding);
@@ -205,7 +193,14 @@ void ScanReport::add_to_page(const search::Listing& listing, const search::Findi
         row[std::string(role)] = corners;
     }
     row["refuted"] = !finding.refuted.empty();
-    row["remarks"] = all_shown(remarks_on(finding));
+    Json& remarks = row["remarks"] = Json::array();
+    for (const auto& [words, text] :
+         {std::pair("Not confirmed: ", finding.refuted), std::pair("Scenario: ", finding.scenario.string()),
+          std::pair("No scenario: ", finding.no_scenario)}) {
+        if (!text.empty()) {
+            remarks.push_back(shown(words + text));
+        }
+    }
     page_rows_.push_back(std::move(row));
 }
 

@@ -177,27 +177,21 @@ Case route_case(const search::Report& report, std::size_t from) {
 
 Rows statistics(const search::Run& run) {
     const search::Report& report = run.report;
+    const search::Options& options = run.request.options;
+    std::string proof = proof_text(run);
+    std::erase(proof, '\n');
     Rows rows{
-        {"", ""},
         {"frames played", grouped(report.steps) + (report.resumed ? ", counting those before the checkpoint" : "")},
         {"stopped", std::string(words_for(report.stop).cause)},
         {"moves", report.moves},
-        {"seed", fmt::to_string(run.request.options.seed)}};
-    if (report.found_by) {
-        rows.push_back({"found by", std::string(search::name_of(*report.found_by))});
-    }
-    if (std::string proof = proof_text(run); !proof.empty()) {
-        std::erase(proof, '\n');
-        rows.push_back({"proof", proof});
-    }
-    for (const Row& row : {Row{"given", given_text(report)}, Row{"earlier output", earlier_text(run)}}) {
-        if (!row.back().empty()) {
-            rows.push_back(row);
-        }
-    }
-    if (!run.request.options.part.is_whole()) {
-        rows.push_back({"part", run.request.options.part.text()});
-    }
+        {"seed", fmt::to_string(options.seed)},
+        {"found by", std::string(report.found_by ? search::name_of(*report.found_by) : "")},
+        {"proof", proof},
+        {"given", given_text(report)},
+        {"earlier output", earlier_text(run)},
+        {"part", options.part.is_whole() ? "" : options.part.text()}};
+    std::erase_if(rows, [](const Row& row) { return row.back().empty(); });
+    rows.insert(rows.begin(), Row(2));  // A blank header.
     return rows;
 }
 

@@ -69,16 +69,6 @@ std::string groups_text(const TestRun& run) {
                              counted(run.groups.size(), "group"), table(rows, ">>><"), hints_text(run.groups));
 }
 
-std::string advice(const TestRun& run) {
-    if (!run.groups.empty()) {
-        return "To see all that a frame changes, with what does not differ: lockstep run CASE --explain FRAME\n";
-    }
-    const auto on_a_frame = [](const FailedCase& failed) { return failed.difference.frame.has_value(); };
-    return std::ranges::count_if(run.failures, on_a_frame) > 1
-               ? "Each case stopped at its first difference. --each-frame finds them all, and groups them.\n"
-               : "";
-}
-
 /// `where` follows the number of cases.
 std::string summary_of(const TestRun& run, std::string_view where = "") {
     const auto part = [](std::size_t count, std::string_view words) {
@@ -96,21 +86,6 @@ std::string summary_of(const TestRun& run, std::string_view where = "") {
                        part(run.updated.size(), ", {} updated"), run.failures.size(), grouped(run.skipped_cases()),
                        part(broken, ", {} with an error"), counted(run.frames, "frame"),
                        part(run.outside, ", {} outside the model"), part(run.rows_skipped, ", {} skipped"));
-}
-
-/// `filmer` is null once the page has no room for a film.
-Case failure_case(const FailedCase& failed, const std::string& side, CaseFilmer* filmer) {
-    Case one = case_of(failed.path.string(), failed.difference, "recording", side);
-    one.sides[0] = "recording";
-    one.fields[0][2] = one.sides[0];
-    if (filmer != nullptr) {
-        one.try_filming([&] {
-            CaseFilmer::Filmed filmed = filmer->film(failed);
-            one.about = std::move(filmed.about);
-            return std::move(filmed.film);
-        });
-    }
-    return one;
 }
 
 std::string test_case(const std::filesystem::path& path, const std::string& contents) {
@@ -147,8 +122,14 @@ std::string test_text(const TestRun& run) {
     for (const std::string& note : run.notes) {
         text += one_line(run.side + ": " + note) + '\n';
     }
-    return printable(text + allowances_text(run.allowances, run.deviations) + advice(run) +
-                     one_line(summary_of(run, " on " + run.side)) + '\n');
+    text += allowances_text(run.allowances, run.deviations);
+    const auto on_a_frame = [](const FailedCase& failed) { return failed.difference.frame.has_value(); };
+    if (!run.groups.empty()) {
+        text += "To see all that a frame changes, with what does not differ: lockstep run CASE --explain FRAME\n";
+    } else if (std::ranges::count_if(run.failures, on_a_frame) > 1) {
+        text += "Each case stopped at its first difference. --each-frame finds them all, and groups them.\n";
+    }
+    return printable(text + one_line(summary_of(run, " on " + run.side)) + '\n');
 }
 
 std::string test_json(const TestRun& run) {
@@ -230,7 +211,17 @@ std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& le
     page.fact("Port", run.side);
     page.fact("Skipped", run.skipped.empty() ? "" : counted(run.skipped.size(), "case"));
     const auto case_for = [&](const FailedCase& failed) {
-        return failure_case(failed, run.side, page.has_room_for_a_film() ? &filmer : nullptr);
+        Case one = case_of(failed.path.string(), failed.difference, "recording", run.side);
+        one.sides[0] = "recording";
+        one.fields[0][2] = one.sides[0];
+        if (page.has_room_for_a_film()) {
+            one.try_filming([&] {
+                CaseFilmer::Filmed filmed = filmer.film(failed);
+                one.about = std::move(filmed.about);
+                return std::move(filmed.film);
+            });
+        }
+        return one;
     };
     Rows groups{{"group", "rows", "cases", "fields that differ"}};
     for (const FaultGroup& group : run.groups) {

@@ -46,15 +46,6 @@ std::string remarks(const Check& check) {
     return joined(all);
 }
 
-Row row_of(const Check& check) {
-    return {check.name(),
-            check.branches ? check.branches->cpu : "-",
-            grouped(check.cases()),
-            check.branches ? fmt::format("{}/{}", check.branches->reached.size(), check.branches->total()) : "-",
-            shown_status(status_of(check)),
-            remarks(check)};
-}
-
 std::vector<std::string> notes_of(const Check& check) {
     std::vector<std::string> notes;
     for (const Side* side : {check.original, check.port}) {
@@ -150,7 +141,12 @@ Json check_json(const Check& check) {
 
 Rows check_rows(const Verification& run) {
     Rows rows{{"routine", "cpu", "cases", "branches", "result", ""}};
-    std::ranges::transform(run.checks, std::back_inserter(rows), row_of);
+    for (const Check& check : run.checks) {
+        const auto& branches = check.branches;
+        rows.push_back({check.name(), branches ? branches->cpu : "-", grouped(check.cases()),
+                        branches ? fmt::format("{}/{}", branches->reached.size(), branches->total()) : "-",
+                        shown_status(status_of(check)), remarks(check)});
+    }
     for (const SkippedRoutine& error : run.errors) {
         rows.push_back({error.game + '/' + error.routine, "-", "-", "-", "ERROR", ""});
     }
@@ -204,22 +200,18 @@ std::vector<std::string> by_routine(const Verification& run,
     return lines;
 }
 
-std::vector<std::string> what_the_reference_follows(const Verification& run) {
-    std::vector<std::string> notes;
+std::vector<std::string> page_oracle_notes(const Verification& run) {
+    std::vector<std::string> notes = oracle_notes(run);
     std::set<const Game*> games;
     for (const Check& check : run.checks) {
         if ((check.original->is_reference() || check.port->is_reference()) && games.insert(check.game).second) {
             notes.push_back(fmt::format("The reference of {} follows {}.", check.game->name, check.game->follows));
         }
     }
+    if (run.checks.front().original->name() == run.checks.front().port->name()) {
+        notes.emplace_back("Both sides are the same, so agreement shows nothing.");
+    }
     return notes;
-}
-
-Case failure_case(const Check& check, const Failure& failure) {
-    Case one = case_of(check.name(), failure.difference, check.original->name(), check.port->name());
-    one.about = fmt::format("{}{}Found in case {} of seed {}, and shrunk.", check.routine->about,
-                            check.routine->about.empty() ? "" : ". ", grouped(check.cases()), check.seed);
-    return one;
 }
 
 }  // namespace
@@ -263,7 +255,9 @@ std::string verify_page(const Verification& run) {
     page.fact("Skipped", run.skipped.empty() ? "" : counted(run.skipped.size(), "routine"));
     for (const Check& check : run.checks) {
         if (check.failure) {
-            Case one = failure_case(check, *check.failure);
+            Case one = case_of(check.name(), check.failure->difference, check.original->name(), check.port->name());
+            one.about = fmt::format("{}{}Found in case {} of seed {}, and shrunk.", check.routine->about,
+                                    check.routine->about.empty() ? "" : ". ", grouped(check.cases()), check.seed);
             if (page.has_room_for_a_film()) {
                 one.try_filming([&] { return film_failure(check, leniency); });
             }
@@ -271,12 +265,7 @@ std::string verify_page(const Verification& run) {
         }
     }
 
-    std::vector<std::string> oracle = oracle_notes(run);
-    std::ranges::move(what_the_reference_follows(run), std::back_inserter(oracle));
-    if (first.original->name() == first.port->name()) {
-        oracle.emplace_back("Both sides are the same, so agreement shows nothing.");
-    }
-    page.list("The oracle", oracle);
+    page.list("The oracle", page_oracle_notes(run));
     page.table("Compared", check_rows(run), "<<>><<");
     page.list("Not compared", by_routine(run, [](const Check& check) {
                   return std::vector(check.allowances.not_compared.begin(), check.allowances.not_compared.end());

@@ -43,10 +43,6 @@ std::string shown(std::string_view text) {
     return one_line(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : "");
 }
 
-std::size_t bytes_in_page(const Json& json) {
-    return json.dump().size();
-}
-
 void Case::try_filming(const std::function<Film()>& make) {
     try {
         film = make();
@@ -142,7 +138,7 @@ void Page::add(const Case& one, const Leniency& leniency) {
     } else if (!one.no_film.empty()) {
         json["noFilm"] = shown(one.no_film);
     }
-    case_bytes_ += bytes_in_page(json);
+    case_bytes_ += json.dump().size();
     data_["cases"].push_back(std::move(json));
 }
 

@@ -17,9 +17,6 @@ Json all_shown(const Items& items) {
     return json_list(items, shown);
 }
 
-/// What it adds to a page.
-std::size_t bytes_in_page(const Json& json);
-
 Json box_json(const art::Box& box);
 Json layers_json(const art::Sketch& sketch);
 /// With no paths on it.

@@ -148,8 +148,7 @@ private:
 Curve trace_curve(std::string name, const Scenario& scenario, const Side& side, std::span<const std::string> fields,
                   Range frames) {
     Tracer tracer({std::move(name), scenario.about, scenario.game, scenario.world}, fields);
-    const auto player = side.player();
-    player->enter(scenario.world);
+    const auto player = entered(side.player(), scenario.world);
     Playback play(scenario, *player);
     while (true) {
         const auto frame = static_cast<Value>(play.frame());

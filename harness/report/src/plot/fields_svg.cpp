@@ -34,9 +34,9 @@ std::vector<std::optional<Point>> points_of(const Curve& curve, std::size_t fiel
     std::vector<std::optional<Point>> points;
     for (const Sample& sample : curve.samples) {
         const Box& values = sample.values[field];
-        points.push_back(values.empty() ? std::nullopt : std::optional(chart.place(Point{values.left, -values.top})));
+        points.push_back(values.empty() ? std::nullopt : std::optional(chart.place({values.left, -values.top})));
         if (values.height() > 0) {
-            points.emplace_back(chart.place(Point{values.right, -values.bottom}));
+            points.emplace_back(chart.place({values.right, -values.bottom}));
         }
     }
     return points;

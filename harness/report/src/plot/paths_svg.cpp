@@ -89,7 +89,9 @@ void draw_terrain(Svg& svg, const Chart& chart, const art::Sketch& sketch) {
 void draw_path(Svg& svg, const Chart& chart, const art::Camera& camera, const Panel& panel, std::size_t series) {
     const Curve* curve = panel[series];
     if (const std::vector<Figure> figures = figures_of({&curve, 1}); !figures.empty()) {
-        svg.rectangle("body " + series_style(series), chart.place(camera.body(figures.front())));
+        const Box body = camera.body(figures.front());
+        svg.rectangle("body " + series_style(series),
+                      Box::at(chart.place({body.left, body.top})) | Box::at(chart.place({body.right, body.bottom})));
     }
     std::vector<std::optional<Point>> points;
     for (const Sample& sample : curve->samples) {

@@ -31,15 +31,6 @@ std::vector<double> ticks(double low, double high, double least) {
 
 }  // namespace
 
-art::Point Chart::place(art::Point value) const {
-    return {area.left + (value.x - values.left) / values.width() * area.width(),
-            area.top + (value.y - values.top) / values.height() * area.height()};
-}
-
-art::Box Chart::place(const art::Box& box) const {
-    return art::Box::at(place(art::Point{box.left, box.top})) | art::Box::at(place(art::Point{box.right, box.bottom}));
-}
-
 std::string series_style(std::size_t series) {
     return fmt::format("series-{}", series % series_styles);
 }
@@ -82,12 +73,12 @@ void Svg::axes(const Chart& chart, bool inverted, art::Point steps) {
         letter_width * static_cast<double>(fmt::formatted_size("{:.0f}", farthest)) + area.width() / 20 + 10;
     std::string grid;
     for (const double x : ticks(values.left, values.right, std::max(steps.x, values.width() / area.width() * gap))) {
-        const double at = chart.place(art::Point{x, 0}).x;
+        const double at = chart.place({x, 0}).x;
         grid += fmt::format("M{:.1f} {:.1f}V{:.1f}", at, area.top, area.bottom);
         text("tick across", {at, area.bottom + 14}, fmt::format("{:.10g}", x));
     }
     for (const double y : ticks(values.top, values.bottom, std::max(steps.y, values.height() / area.height() * 32))) {
-        const double at = chart.place(art::Point{0, y}).y;
+        const double at = chart.place({0, y}).y;
         grid += fmt::format("M{:.1f} {:.1f}H{:.1f}", area.left, at, area.right);
         text("tick down", {area.left - 5, at + 4}, fmt::format("{:.10g}", inverted ? 0 - y : y));
     }

@@ -47,8 +47,10 @@ struct Chart {
     art::Box area;
     art::Box values;
 
-    art::Point place(art::Point value) const;
-    art::Box place(const art::Box& box) const;
+    art::Point place(art::Point value) const {
+        return {area.left + (value.x - values.left) / values.width() * area.width(),
+                area.top + (value.y - values.top) / values.height() * area.height()};
+    }
 };
 
 class Svg {
