@@ -49,10 +49,9 @@ std::uint64_t memory_limit(const fs::path& root) {
 }
 
 void Headroom::keep(std::size_t bytes) {
-    if (bytes > size_) {
+    if (bytes > block_.capacity()) {
         release();  // If the larger block cannot be had, this one is nearly enough.
-        block_.reset(::operator new(bytes + bytes / 16));
-        size_ = bytes + bytes / 16;
+        block_.reserve(bytes + bytes / 16);
     }
     // Past these limits no allocation fails: the process is killed.
     if (const auto now = std::chrono::steady_clock::now(); now > measured_ + between_measurements) {
@@ -61,11 +60,6 @@ void Headroom::keep(std::size_t bytes) {
             throw std::bad_alloc();
         }
     }
-}
-
-void Headroom::release() {
-    block_.reset();
-    size_ = 0;
 }
 
 }  // namespace lockstep::search

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <vector>
 
 namespace lockstep::search {
 
@@ -18,15 +18,10 @@ public:
 
     /// Throws std::bad_alloc if that much more cannot be had, or if to use it would come near the limit.
     void keep(std::size_t bytes);
-    void release();
+    void release() { block_ = std::vector<std::byte>(); }
 
 private:
-    struct Free {
-        void operator()(void* block) const { ::operator delete(block); }
-    };
-
-    std::unique_ptr<void, Free> block_;  ///< Never touched, so it takes only addresses.
-    std::size_t size_ = 0;
+    std::vector<std::byte> block_;  ///< Only reserved, so it takes only addresses.
     std::uint64_t limit_;
     std::chrono::steady_clock::time_point measured_;
 };

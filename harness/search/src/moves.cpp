@@ -19,74 +19,76 @@ void keep_within_limit(std::size_t moves) {
     }
 }
 
-class MoveReader {
-public:
-    MoveReader(const Game& game, std::span<const std::string_view> headings) : game_(game), headings_(headings) {}
-
-    /// Every way to take one word from each factor.
-    std::vector<Move> product(std::string_view term) const {
-        std::vector<Move> moves(1);
-        for (std::string_view factor : split(term, '+')) {
-            const bool optional = factor.ends_with('?');
-            factor.remove_suffix(optional ? 1 : 0);
-            std::vector<Move> longer = optional ? moves : std::vector<Move>();
-            for (const std::string_view word : split(factor, '|')) {
-                for (const Move& move : moves) {
-                    longer.push_back(with(move, word));
-                }
-                keep_within_limit(longer.size());
-            }
-            moves = std::move(longer);
+void set_axis(const Field& axis, std::string_view word, std::span<const std::string_view> numbers, Input& input) {
+    for (std::size_t i = 0; i < axis.count; ++i) {
+        const auto number = numbers.size() == axis.count ? parse_integer(numbers[i]) : std::nullopt;
+        if (!number || !axis.limits().contains(*number)) {
+            throw Error(fmt::format("expected {}:{}, with N from {} to {}; found {}", axis.name,
+                                    fmt::join(std::vector(axis.count, 'N'), ":"), axis.limits().low, axis.limits().high,
+                                    in_quotes(word)));
         }
-        return moves;
+        input.axes.at(axis.slot + i) = static_cast<std::int32_t>(*number);
     }
+}
 
-private:
-    Move with(Move move, std::string_view word) const {
-        if (word == nothing) {
-            return move;
-        }
-        ++move.words;
-        const std::vector<std::string_view> parts = split(word, ':');
-        if (const auto button = std::ranges::find(game_.buttons, word); button != game_.buttons.end()) {
-            move.input.buttons |= 1U << static_cast<unsigned>(button - game_.buttons.begin());
-        } else if (const auto heading = std::ranges::find(headings_, word); heading != headings_.end()) {
-            if (move.heading) {
-                throw Error(fmt::format("one move cannot head both {} and {}", headings_[*move.heading], word));
-            }
-            move.heading = static_cast<std::size_t>(heading - headings_.begin());
-        } else if (const Field* axis = game_.axes.find(parts.front())) {
-            set_axis(*axis, word, std::span(parts).subspan(1), move.input);
-        } else {
-            std::vector<std::string_view> known = names_of(game_.axes);
-            known.insert(known.begin(), headings_.begin(), headings_.end());
-            known.insert(known.begin(), game_.buttons.begin(), game_.buttons.end());
-            known.push_back(nothing);
-            throw Error(unknown_name("move", word, known));
-        }
+Move with_word(Move move, std::string_view word, const Game& game, std::span<const std::string_view> headings) {
+    if (word == nothing) {
         return move;
     }
-
-    static void set_axis(const Field& axis, std::string_view word, std::span<const std::string_view> numbers,
-                         Input& input) {
-        for (std::size_t i = 0; i < axis.count; ++i) {
-            const auto number = numbers.size() == axis.count ? parse_integer(numbers[i]) : std::nullopt;
-            if (!number || !axis.limits().contains(*number)) {
-                throw Error(fmt::format("expected {}:{}, with N from {} to {}; found {}", axis.name,
-                                        fmt::join(std::vector(axis.count, 'N'), ":"), axis.limits().low,
-                                        axis.limits().high, in_quotes(word)));
-            }
-            input.axes.at(axis.slot + i) = static_cast<std::int32_t>(*number);
+    ++move.words;
+    const std::vector<std::string_view> parts = split(word, ':');
+    if (const auto button = std::ranges::find(game.buttons, word); button != game.buttons.end()) {
+        move.input.buttons |= 1U << static_cast<unsigned>(button - game.buttons.begin());
+    } else if (const auto heading = std::ranges::find(headings, word); heading != headings.end()) {
+        if (move.heading) {
+            throw Error(fmt::format("one move cannot head both {} and {}", headings[*move.heading], word));
         }
+        move.heading = static_cast<std::size_t>(heading - headings.begin());
+    } else if (const Field* axis = game.axes.find(parts.front())) {
+        set_axis(*axis, word, std::span(parts).subspan(1), move.input);
+    } else {
+        std::vector<std::string_view> known = names_of(game.axes);
+        known.insert(known.begin(), headings.begin(), headings.end());
+        known.insert(known.begin(), game.buttons.begin(), game.buttons.end());
+        known.push_back(nothing);
+        throw Error(unknown_name("move", word, known));
     }
+    return move;
+}
 
-    const Game& game_;
-    std::span<const std::string_view> headings_;
-};
+/// Every way to take one word from each factor.
+std::vector<Move> product(std::string_view term, const Game& game, std::span<const std::string_view> headings) {
+    std::vector<Move> moves(1);
+    for (std::string_view factor : split(term, '+')) {
+        const bool optional = factor.ends_with('?');
+        factor.remove_suffix(optional ? 1 : 0);
+        std::vector<Move> longer = optional ? moves : std::vector<Move>();
+        for (const std::string_view word : split(factor, '|')) {
+            for (const Move& move : moves) {
+                longer.push_back(with_word(move, word, game, headings));
+            }
+            keep_within_limit(longer.size());
+        }
+        moves = std::move(longer);
+    }
+    return moves;
+}
 
 }  // namespace
 
-Moves::Moves(std::vector<Move> choices) : all_(std::move(choices)), choices_(all_.size()) {
+Moves::Moves(std::string_view text, const Game& game, std::span<const std::string_view> headings) {
+    for (const std::string_view term : split(text, ',')) {
+        for (const Move& move : product(term, game, headings)) {
+            const auto same = [&](const Move& other) {
+                return other.input == move.input && other.heading == move.heading;
+            };
+            if (std::ranges::none_of(all_, same)) {
+                all_.push_back(move);
+            }
+        }
+        keep_within_limit(all_.size());
+    }
+    choices_ = all_.size();
     for (MoveId id = 0; id < choices_; ++id) {
         if (const Move& move = all_[id]; !move.heading) {
             ids_.emplace(std::pair(move.input.buttons, move.input.axes), id);
@@ -117,22 +119,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
         pieces.push_back(trimmed(piece));
     }
     return pieces;
-}
-
-std::vector<Move> parse_moves(std::string_view text, const Game& game, std::span<const std::string_view> headings) {
-    std::vector<Move> moves;
-    for (const std::string_view term : split(text, ',')) {
-        for (const Move& move : MoveReader(game, headings).product(term)) {
-            const auto same = [&](const Move& other) {
-                return other.input == move.input && other.heading == move.heading;
-            };
-            if (std::ranges::none_of(moves, same)) {
-                moves.push_back(move);
-            }
-        }
-        keep_within_limit(moves.size());
-    }
-    return moves;
 }
 
 }  // namespace lockstep::search

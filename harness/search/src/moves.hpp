@@ -23,7 +23,8 @@ using Route = std::vector<MoveId>;
 /// The moves that a search chooses from, and after them the other inputs of routes that it was given.
 class Moves {
 public:
-    explicit Moves(std::vector<Move> choices);
+    /// The choices are not empty, and have no duplicates. Throws Error.
+    Moves(std::string_view text, const Game& game, std::span<const std::string_view> headings);
 
     /// Adds a move if there is none that always gives this input.
     MoveId id_of(const Input& input);
@@ -34,12 +35,9 @@ public:
 
 private:
     std::vector<Move> all_;
-    std::size_t choices_;
+    std::size_t choices_ = 0;
     std::map<std::pair<std::uint32_t, decltype(Input::axes)>, MoveId> ids_;
 };
-
-/// Not empty, and without duplicates. Throws Error.
-std::vector<Move> parse_moves(std::string_view text, const Game& game, std::span<const std::string_view> headings);
 
 std::string_view trimmed(std::string_view text);
 /// The pieces between separators, without the spaces around them.

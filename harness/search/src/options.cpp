@@ -1,4 +1,3 @@
-#include "search/options.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/number.hpp"
-#include "model/error.hpp"
+#include "search/search.hpp"
 
 namespace lockstep::search {
 namespace {

@@ -49,7 +49,7 @@ Problem::Problem(const Scenario& whole, const Space& game_space, Options asked)
       advice(space.advice()),
       objective(options, scenario.game->fields),
       moves_text(options.moves.value_or(std::string(advice.moves))),
-      moves(for_option("--moves", [&] { return parse_moves(moves_text, *scenario.game, advice.headings); })),
+      moves(for_option("--moves", [&] { return Moves(moves_text, *scenario.game, advice.headings); })),
       bins(for_option("--bins",
                       [&] { return Bins(options.bins.value_or(std::string(advice.bins)), scenario.game->fields); })),
       kinds(advice.kinds, scenario.game->fields),

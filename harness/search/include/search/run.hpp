@@ -39,7 +39,7 @@ struct EarlierOutput {
     Fate fate = Fate::replaced;
     std::optional<Found> found;  ///< By this search's goal. Nothing unless it is in the same world.
     bool starts_alike = false;   ///< From the same state.
-    bool begins_alike = false;   ///< And with the same inputs, up to where the search begins.
+    bool begins_alike = false;   ///< And with the same inputs, up to the search. If not, `found` counts from frame 0.
     std::string moved_to;
 
     bool is_kept() const {
