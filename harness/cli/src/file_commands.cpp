@@ -69,8 +69,7 @@ Status import_command(const Context& context) {
          {"--scale", "N", "Multiply a mesh's coordinates first. Mario is 160 units tall",
           [&](const std::string& text) { options.mesh.scale = parse_scale(text); }},
          {"--world", "FILE", "The terrain of a movie or a trace", &options.world},
-         frames_option("Only these of a movie or a trace, from 0; either end may be left out",
-                       [&](Range frames) { options.frames = frames; }),
+         frames_option("Only these of a movie or a trace, from 0; either end may be left out", options.frames),
          {"--start", "FIELD=VALUE,...|FILE", "The state before a movie's first frame: values, a CSV row, or both",
           &options.start},
          {"--lag", "FILE[:COLUMN]", "Drop the frames of a .bk2 or .gmv that a CSV column marks as lag", &options.lag},
@@ -101,15 +100,14 @@ Status plot_command(const Context& context) {
     report::PlotOptions options;
     std::string output;
     std::vector<std::string> names;
-    context.parse(
-        {{"scenarios", "FILE", "", &options.scenarios, {.required = true}},
-         output_option("The SVG picture to write", output),
-         {"--fields", "FIELD", "Draw these over time, in place of the path", &options.fields, {.list = true}},
-         {"--on", "SIDE", any_side + std::string(". Repeat it to draw several. Default: reference"), &names},
-         frames_option("Only these; either end may be left out", [&](Range frames) { options.frames = frames; }),
-         {"--view", "VIEW", "Of a 3D world: side or top. Default: the one that shows more",
-          [&](const std::string& name) { options.view = parse_view(name); }}},
-        {Shared::force, Shared::limits});
+    context.parse({{"scenarios", "FILE", "", &options.scenarios, {.required = true}},
+                   output_option("The SVG picture to write", output),
+                   {"--fields", "FIELD", "Draw these over time, in place of the path", &options.fields, {.list = true}},
+                   {"--on", "SIDE", any_side + std::string(". Repeat it to draw several. Default: reference"), &names},
+                   frames_option("Only these; either end may be left out", options.frames),
+                   {"--view", "VIEW", "Of a 3D world: side or top. Default: the one that shows more",
+                    [&](const std::string& name) { options.view = parse_view(name); }}},
+                  {Shared::force, Shared::limits});
     options.names_sides = !names.empty();
     std::vector<std::unique_ptr<SideChoice>> sides;
     for (const std::string& name : names.empty() ? std::vector<std::string>{"reference"} : names) {
