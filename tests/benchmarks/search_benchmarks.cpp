@@ -57,8 +57,9 @@ Scenario start_of(const std::string& name) {
 
 /// Default options, and a goal that it cannot reach. Returns the frames played.
 std::int64_t run_search(const Scenario& scenario, const search::Space& space, unsigned threads) {
-    search::Search search(scenario, space, {.goal = "forward_vel < -200 and y > 30000", .steps = steps}, threads);
-    return static_cast<std::int64_t>(search.run([](const search::Progress&) { return true; }).steps);
+    const auto search =
+        search::open_search(scenario, space, {.goal = "forward_vel < -200 and y > 30000", .steps = steps}, threads);
+    return static_cast<std::int64_t>(search->run([](const search::Progress&) { return true; }).steps);
 }
 
 Measure bare_frames(const std::string& name) {

@@ -204,7 +204,7 @@ void search_and_write(Run& run, fs::path& spare) {
     const Request& request = run.request;
     const Scenario& scenario = request.scenario;
     const auto space = scenario.game->search_space(*scenario.game, scenario.world);
-    std::optional<Search> search(std::in_place, scenario, *space, request.options, request.threads);
+    std::unique_ptr<Search> search = open_search(scenario, *space, request.options, request.threads);
     const StopRequest stop_request;
     run.report = search->run([&](const Progress& progress) {
         if (!progress.unsaved.empty()) {

@@ -59,10 +59,8 @@ std::size_t memory_to_finish(const Scenario& scenario) {
     return (std::size_t{8} << 20U) + 512 * scenario.inputs.size();
 }
 
-}  // namespace
-
 /// Whose turn it is depends only on counts of frames, so a search is repeatable unless the clock ends it.
-class Search::Scheduler {
+class Scheduler final : public Search {
 public:
     Scheduler(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
         : problem_(scenario, space, options),
@@ -83,7 +81,7 @@ public:
         begin(scenario);
     }
 
-    Report run(const std::function<bool(const Progress&)>& go_on) {
+    Report run(const std::function<bool(const Progress&)>& go_on) override {
         Stop stop = Stop::out_of_memory;
         try {
             stop = out_of_memory_ ? stop : take_turns(go_on);
@@ -113,7 +111,7 @@ public:
         return report;
     }
 
-    void save() {
+    void save() override {
         if (advanced_) {
             write_checkpoint();
         }
@@ -296,17 +294,11 @@ private:
     bool out_of_memory_ = false;
 };
 
-Search::Search(const Scenario& scenario, const Space& space, const Options& options, unsigned threads)
-    : scheduler_(std::make_unique<Scheduler>(scenario, space, options, threads)) {}
+}  // namespace
 
-Search::~Search() = default;
-
-Report Search::run(const std::function<bool(const Progress&)>& go_on) {
-    return scheduler_->run(go_on);
-}
-
-void Search::save() {
-    scheduler_->save();
+std::unique_ptr<Search> open_search(const Scenario& scenario, const Space& space, const Options& options,
+                                    unsigned threads) {
+    return std::make_unique<Scheduler>(scenario, space, options, threads);
 }
 
 std::string Found::text() const {

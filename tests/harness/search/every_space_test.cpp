@@ -37,7 +37,7 @@ protected:
 
     Report search(const Scenario& scenario, const Options& options, unsigned threads = 1) const {
         const auto space = game.search_space(game, scenario.world);
-        return Search(scenario, *space, options, threads).run([](const Progress&) { return true; });
+        return open_search(scenario, *space, options, threads)->run([](const Progress&) { return true; });
     }
 
     double y_of(const Values& state) const {

@@ -49,9 +49,9 @@ protected:
                               .frames = method == Method::breadth_first ? 5 : 50,
                               .steps = steps,
                               .checkpoint = folder / std::string(name_of(method))};
-        Search search(scenario, failing, options, 3);
-        Report report = search.run([](const Progress&) { return true; });
-        search.save();
+        const auto search = open_search(scenario, failing, options, 3);
+        Report report = search->run([](const Progress&) { return true; });
+        search->save();
         return report;
     }
 };
@@ -91,9 +91,9 @@ TEST_F(OutOfMemory, LessMemoryThanACheckpointHoldsLosesNothingOfItsProof) {
     const auto prove = [&](Options options) {
         options.goal = "x > 999";
         options.frames = 8;
-        Search search(scenario, *space, options, 1);
-        Report report = search.run([](const Progress&) { return true; });
-        search.save();
+        const auto search = open_search(scenario, *space, options, 1);
+        Report report = search->run([](const Progress&) { return true; });
+        search->save();
         return report;
     };
     const Report unbroken = prove({.method = Method::breadth_first});

@@ -128,21 +128,17 @@ struct Report {
 
 class Search {
 public:
-    /// Resumes the options' checkpoint if it exists. Throws Error for options that will not do.
-    Search(const Scenario& scenario, const Space& space, const Options& options, unsigned threads);
-    Search(const Search&) = delete;
-    Search& operator=(const Search&) = delete;
-    ~Search();
+    virtual ~Search() = default;
 
     /// `go_on` is called on this thread every few milliseconds. The route is minimised. Call it once.
-    Report run(const std::function<bool(const Progress&)>& go_on);
+    virtual Report run(const std::function<bool(const Progress&)>& go_on) = 0;
     /// Writes the checkpoint, if the options name one. It is also written at the start, and every few minutes.
-    void save();
-
-private:
-    class Scheduler;
-    std::unique_ptr<Scheduler> scheduler_;
+    virtual void save() = 0;
 };
+
+/// Resumes the options' checkpoint if it exists. Throws Error for options that will not do.
+std::unique_ptr<Search> open_search(const Scenario& scenario, const Space& space, const Options& options,
+                                    unsigned threads);
 
 /// The scenario's first frames.
 Scenario cut_to(Scenario scenario, std::size_t frames);
