@@ -201,10 +201,6 @@ void add_terrain(Film& film, std::filesystem::path trace) {
 
 }  // namespace
 
-std::string number_text(const Number& number, const Field* field) {
-    return number.other.empty() ? to_text(field != nullptr ? field->type : Type::i32, number.value) : number.other;
-}
-
 std::string compare_text(const TraceComparison& comparison, std::span<const Deviation> deviations) {
     std::string text = comparison.difference ? first_difference_text(comparison, *comparison.difference) : "";
     text += allowances_text(comparison.allowances, deviations);

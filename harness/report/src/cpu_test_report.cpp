@@ -1,4 +1,3 @@
-
 #include "wording.hpp"
 
 namespace lockstep::report {

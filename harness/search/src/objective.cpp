@@ -43,16 +43,18 @@ Probe Probe::named(const Fields& fields, std::string_view name) {
     return {field, static_cast<std::size_t>(field - &fields[0]), *slot - field->slot, std::string(name)};
 }
 
-Expression::Expression(std::string_view text, const Fields& fields) : condition_(text, Condition::Names::allowed) {
+Expression::Expression(std::string_view text, const Fields& fields, std::vector<Probe>& probes)
+    : condition_(text, Condition::Names::allowed) {
     for (const Comparison& comparison : condition_) {
-        tests_.push_back(bind(comparison, fields));
+        tests_.push_back(bind(comparison, fields, probes));
     }
 }
 
-Expression::Test Expression::bind(const Comparison& comparison, const Fields& fields) const {
+Expression::Test Expression::bind(const Comparison& comparison, const Fields& fields,
+                                  std::vector<Probe>& probes) const {
     const auto probe = [&](const std::string& name, std::size_t at) {
         try {
-            return Probe::named(fields, name);
+            return probes.emplace_back(Probe::named(fields, name));
         } catch (const Error& error) {
             condition_.fail(at, error.what());
         }
@@ -86,15 +88,6 @@ double Expression::distance(const StateReader& reader) const {
     return condition_.evaluate<Gap>(compare, both, either, [](Gap a) { return Gap{a.to_fail, a.to_hold}; }).to_hold;
 }
 
-void Expression::list_probes(std::vector<Probe>& probes) const {
-    for (const Test& test : tests_) {
-        probes.push_back(test.left);
-        if (test.right) {
-            probes.push_back(*test.right);
-        }
-    }
-}
-
 Objective::Objective(const Options& options, const Fields& fields)
     : sign_(options.maximize ? -1 : 1), uses_all_time_(options.maximize || options.minimize) {
     if (options.maximize && options.minimize) {
@@ -112,7 +105,7 @@ Objective::Objective(const Options& options, const Fields& fields)
     }
     const auto read = [&](const char* option, const auto& text, std::optional<Expression>& expression) {
         if (text) {
-            expression.emplace(for_option(option, [&] { return Expression(*text, fields); })).list_probes(all);
+            expression.emplace(for_option(option, [&] { return Expression(*text, fields, all); }));
         }
     };
     read("--goal", options.goal, goal_);

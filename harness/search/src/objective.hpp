@@ -37,12 +37,11 @@ struct StateReader {
 
 class Expression {
 public:
-    /// Throws Error, pointing at the place.
-    Expression(std::string_view text, const Fields& fields);
+    /// Adds each value that it reads to `probes`. Throws Error, pointing at the place.
+    Expression(std::string_view text, const Fields& fields, std::vector<Probe>& probes);
 
     /// 0 if it holds. Otherwise at least 1, and more the further its comparisons are from holding.
     double distance(const StateReader& reader) const;
-    void list_probes(std::vector<Probe>& probes) const;
 
 private:
     struct Test {
@@ -52,7 +51,7 @@ private:
         std::optional<Probe> right;
     };
 
-    Test bind(const Comparison& comparison, const Fields& fields) const;
+    Test bind(const Comparison& comparison, const Fields& fields, std::vector<Probe>& probes) const;
 
     Condition condition_;
     std::vector<Test> tests_;

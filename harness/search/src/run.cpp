@@ -1,4 +1,3 @@
-
 #include "search/run.hpp"
 
 #include <fcntl.h>

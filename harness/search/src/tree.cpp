@@ -25,10 +25,6 @@ std::size_t Tree::largest_shard() const {
     return std::ranges::max_element(shards_, {}, [](const Shard& shard) { return shard.nodes.size(); })->nodes.size();
 }
 
-bool Tree::is_full() const {
-    return largest_shard() > UINT32_MAX / shard_count / 8 * 7;
-}
-
 // Depth first. Each node is its number of children and its mark, and each child is led by its move.
 void Tree::write(RecordWriter& record, const std::vector<NodeId>& marked, Keep keep) const {
     // The root is no one's child, so it also stands for none.

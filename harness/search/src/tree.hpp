@@ -31,7 +31,7 @@ public:
     /// At most, with the list of marked nodes and the record as they grow.
     std::size_t memory_to_write() const { return 32 * largest_shard() * shard_count; }
     /// Its ids will soon run out.
-    bool is_full() const;
+    bool is_full() const { return largest_shard() > UINT32_MAX / shard_count / 8 * 7; }
 
     enum class Keep { marked, all };
     /// Writes the routes to the nodes that it keeps, and which are marked.

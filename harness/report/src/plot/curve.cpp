@@ -22,10 +22,8 @@ std::size_t slot_named(const Game& game, const std::string& name) {
     if (field == nullptr) {
         throw Error(fmt::format("--fields: {}: {}", game.name, unknown_name("field", name, names_of(game.fields))));
     }
-    for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
-        if (game.fields.slot_name(slot) == name) {
-            return slot;
-        }
+    if (const auto slot = game.fields.slot_named(name)) {
+        return *slot;
     }
     throw Error(fmt::format("--fields: expected {}{}; found {}", game.fields.slot_name(field->slot),
                             field->count == 1 ? "" : " to " + game.fields.slot_name(field->slot + field->count - 1),
