@@ -140,9 +140,6 @@ void Judge::level(Result& original, Result& port, std::string_view modelled) {
     if (!original.outcome.completed() || !port.outcome.completed()) {
         return;
     }
-    for (const Field* field : with_unmodelled_bits_) {
-        port.state[field->slot] = UnmodelledBits().drop(*field, port.state[field->slot]);
-    }
     for (const auto& [field, tolerance] : tolerances_) {
         for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
             if (original.state[slot] != port.state[slot] &&

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "formats/logged_value.hpp"
+
 namespace lockstep {
 
 Lockstep::Lockstep(Rows& rows, Player& side, Judge& judge, ReferenceExit reference_exit)
@@ -43,7 +45,7 @@ std::size_t Lockstep::add_turn(const std::optional<Input>& input, const Scene& s
         turn.result.state = state;
     }
     turn.played = false;
-    turn.declined.clear();
+    turn.declined.reset();
     return turn_count_++;
 }
 
@@ -58,7 +60,6 @@ void Lockstep::play_batch() {
         entry.start = starts ? add_turn(std::nullopt, {}, from) : no_turn;
         entry.frame = runs && row.input ? add_turn(row.input, row.scene, row.result.state) : no_turn;
     }
-    failure_ = nullptr;
     try {
         side_.play_all(std::span(turns_).first(turn_count_));
     } catch (const Error&) {
@@ -72,14 +73,14 @@ void Lockstep::take_turn(std::size_t index) {
     played_ = turn.played ? &turn.result : nullptr;
     running_ = turn.played && turn.result.outcome.goes_on();
     declined_ = turn.declined;
-    if (!turn.played && turn.declined.empty()) {
+    if (!turn.played && !turn.declined) {
         std::rethrow_exception(failure_ ? failure_ : std::make_exception_ptr(std::logic_error("a turn was left out")));
     }
 }
 
 Verdict Lockstep::weigh() {
     const Row& now = row();
-    if (!declined_.empty()) {
+    if (declined_ && (now.frame == 0 || now.input)) {
         return Verdict::declined;
     }
     side_has_row_ = played_ != nullptr && !ended_too_soon_;
@@ -89,6 +90,9 @@ Verdict Lockstep::weigh() {
         return Verdict::differ;
     }
     port_ = *played_;
+    for (const Field* field : now.with_unmodelled_bits) {
+        port_.state[field->slot] = UnmodelledBits().drop(*field, port_.state[field->slot]);
+    }
     if (now.outside || std::ranges::count(now.stops, port_.outcome.exit) != 0) {
         return Verdict::apart;
     }
@@ -108,20 +112,31 @@ Verdict Lockstep::weigh() {
     return verdict;
 }
 
-bool Lockstep::next() {
+/// To the next row that is to be judged, with the side's turns for it played.
+bool Lockstep::advance() {
     do {
-        if (++at_ >= batch_size_ && !read_batch()) {
+        if (++at_ >= batch_size_ && failure_) {  // No turn has shown it.
+            --at_;
+            std::rethrow_exception(failure_);
+        }
+        if (at_ >= batch_size_ && !read_batch()) {
             return false;
         }
         // Where the original has ended, only a side that goes on has anything to answer for.
-        if (row().ended && !port_.outcome.goes_on()) {
+        if (row().ended && !port_.outcome.goes_on() && !(passing_over_ && row().restarts)) {
             return false;
         }
         if (at_ == 0) {
             play_batch();
         }
     } while (passing_over_ && row().input && !restarted());
+    return true;
+}
 
+bool Lockstep::next() {
+    if (!advance()) {
+        return false;
+    }
     const auto& [now, start, frame] = batch_[at_];
     before_.swap(original_.state);
     original_ = now.result;
@@ -131,7 +146,7 @@ bool Lockstep::next() {
     }
     passing_over_ = false;
     played_ = nullptr;
-    if (start != no_turn) {
+    if (start != no_turn && !ended_too_soon_) {
         take_turn(start);
     }
     if (frame != no_turn && running_) {
@@ -156,7 +171,7 @@ bool Lockstep::next() {
 bool Lockstep::find_difference() {
     while (next()) {
         if (verdict_ == Verdict::declined) {
-            throw Skipped(declined_);
+            throw Skipped(reason());
         }
         if (verdict_ == Verdict::differ) {
             return true;

@@ -17,7 +17,6 @@ bool has(std::span<const std::size_t> slots, std::size_t slot) {
 TraceRows::TraceRows(const Scenario& scenario, const std::filesystem::path& path, const Side& side, Judge& judge,
                      bool each_frame)
     : scenario_(scenario),
-      judge_(judge),
       each_frame_(each_frame),
       trace_(path, scenario.game->fields),
       player_(entered(scenario.game->reference_player(), scenario.world)),
@@ -67,7 +66,7 @@ void TraceRows::fill_in(Row& row, const Outcome& modelled) {
     for (const Field& field : game.fields) {
         const auto is_its = [&](const std::string& name) { return name.starts_with(field.name + " bits"); };
         if (field.modelled_bits && std::ranges::any_of(trace_.left_out(), is_its)) {
-            judge_.allow_unmodelled_bits(field);
+            row.with_unmodelled_bits.push_back(&field);
         }
     }
 

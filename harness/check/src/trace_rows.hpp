@@ -30,7 +30,6 @@ private:
     void fill_in(Row& row, const Outcome& modelled);
 
     const Scenario& scenario_;
-    Judge& judge_;
     bool each_frame_;
     TraceReader trace_;
     std::unique_ptr<Player> player_;

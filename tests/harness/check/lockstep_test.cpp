@@ -15,15 +15,23 @@ public:
     std::size_t batch = 1;
     std::function<Outcome(Value& count)> after_step = [](Value& /*count*/) { return Outcome(); };
     std::optional<Value> declined_start;
+    bool fails_afterwards = false;
 
     std::size_t batch_size() const override { return batch; }
     void enter(const World& /*world*/) override {}
     void set_scene(const Scene& scene) override { boost_ = scene.as<Value>(); }
     void read(std::span<Value> state) override { state[0] = count_; }
 
+    void play_all(std::span<Turn> turns) override {
+        Player::play_all(turns);
+        if (fails_afterwards) {
+            throw PortFailure("it closed its pipe", false);
+        }
+    }
+
     void start(std::span<const Value> state) override {
         if (state[0] == declined_start) {
-            throw Skipped("not from there");
+            throw Skipped("");
         }
         count_ = state[0];
         boost_ = 0;
@@ -183,6 +191,39 @@ TEST_P(OneLoop, WhereTheOriginalEndsASideMayStopOnlyAsTheModelDoes) {
     exit_at(1, exits::trap);
     exit_at(11, exits::budget);
     EXPECT_EQ(verdicts(), "=-=x=x");
+}
+
+TEST_P(OneLoop, ADeclinedRestartHidesNoDifference) {
+    source.add_play(0, 3, true);
+    source.add_play(10, 2, true);
+    std::ranges::for_each(source.rows, [](Row& row) { row.has_exit = false; });
+    source.rows.back().input.reset();
+    exit_at(1, "death");
+    source.rows[5].from = {1};
+    side.declined_start = 1;
+    EXPECT_EQ(verdicts(), "==x==sx");
+}
+
+TEST_P(OneLoop, AFailureThatNoTurnShowsIsStillThrown) {
+    source.add_play(0, 2);
+    side.fails_afterwards = true;
+    EXPECT_THAT(verdicts(), ::testing::EndsWith("=!"));
+}
+
+TEST_P(OneLoop, OnlyTheRowsThatAllowThemMayHaveUnmodelledBits) {
+    const Field flags{.name = "count", .type = Type::i32, .modelled_bits = 0xFF};
+    source.add_play(0, 3, true);
+    source.rows[3].with_unmodelled_bits = {&flags};
+    side.after_step = [](Value& now) { return now |= 0x100, Outcome(); };
+    EXPECT_EQ(verdicts(), "=xx=");
+}
+
+TEST_P(OneLoop, RowsThatRestartMayNotEndEarlyAfterOneOutsideTheModel) {
+    source.add_play(0, 2, true);
+    source.rows[1].outside = true;
+    source.rows[2].ended = true;
+    exit_at(1, exits::out_of_scope);
+    EXPECT_EQ(verdicts(), "=-x");
 }
 
 TEST_P(OneLoop, ARowsSceneReachesTheSide) {

@@ -84,7 +84,7 @@ protected:
             const std::string result = turn.result.outcome.goes_on()
                                            ? std::to_string(StateView(game.fields, turn.result.state)["y_speed"])
                                            : std::string(turn.result.outcome.exit);
-            words += turn.played ? result + ' ' : turn.declined.empty() ? "- " : "declined ";
+            words += turn.played ? result + ' ' : turn.declined ? "declined " : "- ";
         }
         return words + failure;
     }

@@ -34,7 +34,6 @@ public:
     /// Slots that the original has only from the reference. They are compared while that is `in_step` with it.
     void borrow(std::span<const std::size_t> slots);
     void set_in_step(bool in_step) { in_step_ = in_step; }
-    void allow_unmodelled_bits(const Field& field) { with_unmodelled_bits_.insert(&field); }
     /// Zeroes every slot that is not compared.
     void blank_unseen(std::span<Value> state) const;
 
@@ -66,7 +65,6 @@ private:
     std::vector<std::size_t> left_out_;
     std::vector<std::size_t> borrowed_;
     bool in_step_ = true;
-    std::set<const Field*> with_unmodelled_bits_;
     std::vector<std::pair<const Field*, double>> tolerances_;
     std::vector<Rule> rules_;
     std::set<const std::vector<std::size_t>*> noted_;  ///< The lists of slots that `not_compared_` has.

@@ -42,7 +42,7 @@ public:
     const Row& row() const { return batch_[at_].row; }
     Verdict verdict() const { return verdict_; }
     /// Why the verdict is `declined`.
-    const std::string& reason() const { return declined_; }
+    const std::string& reason() const { return declined_.value(); }
     /// Whether the side was started again in the middle of a play, to come to this row.
     bool restarted() const { return row().frame != 0 && batch_[at_].start != no_turn; }
     /// As the side gave it; null if it has no such row.
@@ -69,6 +69,7 @@ private:
     bool read_batch();
     std::size_t add_turn(const std::optional<Input>& input, const Scene& scene, const Values& state);
     void play_batch();
+    bool advance();
     void take_turn(std::size_t index);
     Verdict weigh();
 
@@ -90,7 +91,7 @@ private:
     bool excused_ = false;        ///< A deviation let the last difference pass, so the side is out of step.
     std::string_view last_exit_;  ///< Of the side.
     bool ended_too_soon_ = false;
-    std::string declined_;
+    std::optional<std::string> declined_;
 
     const Result* played_ = nullptr;
     Verdict verdict_ = Verdict::agree;

@@ -15,15 +15,17 @@ struct Row {
     Scene scene;                 ///< Of that frame. Empty for the world's own.
     Result result;
 
-    /// The state that a side starts from to come here. If empty, it is the row before, or a start itself.
+    /// The state that a side starts from to come here. Unless the row `restarts`, it may be left empty for the row
+    /// before, or for a start itself.
     Values from;
     bool restarts = false;  ///< The side starts again from there, whatever it did before.
 
-    bool ended = false;                   ///< The original has no such row, and the result's cause says why.
-    bool has_exit = true;                 ///< A trace shows only that a frame completed.
-    bool in_step = true;                  ///< As in Judge::borrow.
-    bool outside = false;                 ///< Of the model, so that nothing is compared.
-    std::vector<std::string_view> stops;  ///< The exits by which a side may stop here, since the model does.
+    bool ended = false;                              ///< The original has no such row, and the result's cause says why.
+    bool has_exit = true;                            ///< A trace shows only that a frame completed.
+    bool in_step = true;                             ///< As in Judge::borrow.
+    bool outside = false;                            ///< Of the model, so that nothing is compared.
+    std::vector<std::string_view> stops;             ///< The exits by which a side may stop here, since the model does.
+    std::vector<const Field*> with_unmodelled_bits;  ///< Those in which a side may keep bits that the model lacks.
 
     std::vector<cpu::BranchOutcome> discovered;  ///< In the original's code, for the first time.
 };

@@ -50,8 +50,8 @@ public:
         } else {
             fail();
         }
-        if (!declined_.empty()) {
-            tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + declined_, true});
+        if (declined_) {
+            tally_.skipped.push_back({path_, "only the rows from which the port would not start: " + *declined_, true});
         }
         return std::move(tally_);
     }
@@ -121,8 +121,8 @@ private:
     void pass() {
         // Row 0 shows what the reference makes of a start, but any other side is only handed it.
         const bool showed_nothing = tally_.frames == 0 && !side_.is_reference();
-        if (tally_.frames == 0 && !declined_.empty()) {
-            throw Skipped(declined_);
+        if (tally_.frames == 0 && declined_) {
+            throw Skipped(*declined_);
         }
         if (showed_nothing && !stopped_) {
             throw Skipped("it has no frame to compare");
@@ -171,7 +171,7 @@ private:
     TraceRows rows_;
     Lockstep loop_;
     bool stopped_ = false;
-    std::string declined_;  ///< Why the port would not start from some row.
+    std::optional<std::string> declined_;  ///< Why the port would not start from some row.
     std::deque<PastRow> history_;
     std::vector<Example> examples_;
     TestRun tally_;

@@ -103,7 +103,7 @@ std::optional<Update> update_trace(const Scenario& scenario, const fs::path& pat
     }
     std::string old_header = trace_header(fields, columns);
     old_header.pop_back();
-    const Departure departure = departure_of(scenario, side, columns);
+    const Departure departure = side.is_reference() ? Departure() : departure_of(scenario, side, columns);
     std::ranges::copy(departure.hidden_slots, std::back_inserter(columns));
     Update update{path, {file, FileKind::trace, Claim::implied, record_trace(scenario, side, columns)}};
     update.real_code = side.real_code();

@@ -37,7 +37,7 @@ private:
         Lockstep loop(rows, *port_, judge_, players_.reference_exit);
         Scenario play{.game = &game_, .world = world_};
         bool differs = false;
-        while (!differs && !tally.is_over()) {
+        while (!differs) {
             const std::size_t known = port_->coverage().size();
             try {
                 if (!loop.next()) {

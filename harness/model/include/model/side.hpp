@@ -76,7 +76,7 @@ struct Turn {
     Scene scene;                 ///< If it changes with this frame.
     Result result;               ///< Its state has the right size already.
     bool played = false;
-    std::string declined;  ///< As in Skipped.
+    std::optional<std::string> declined;  ///< As in Skipped.
 };
 
 /// Plays frames, on one thread. States are laid out by Game::fields.

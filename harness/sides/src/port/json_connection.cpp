@@ -83,6 +83,7 @@ public:
             requests.push_back(json_line({{"op", "step"}, {"input", json_of(game_, *turn.input, Defaults::written)}}));
         }
         std::size_t needed = requests.size();  // Up to the frame that ends the run.
+        std::size_t replies = 0;
         const auto on_reply = [&](std::size_t index, const JsonNode& reply) {
             Turn& turn = turns[index];
             if (!turn.input) {
@@ -97,14 +98,17 @@ public:
                 turn.played = true;
                 needed = turn.result.outcome.goes_on() ? needed : index + 1;
             }
+            ++replies;
         };
         try {
             exchange(requests, on_reply);
         } catch (const PortFailure&) {
-            // A reply too many is found only after the last has been taken.
-            turns[requests.size() - 1].played = false;
-            turns[requests.size() - 1].declined.clear();
-            if (needed < requests.size() && turns[needed].input) {
+            if (replies == requests.size()) {  // There was a reply too many, so any may be to another request.
+                for (Turn& turn : turns) {
+                    turn.played = false;
+                    turn.declined.reset();
+                }
+            } else if (needed < requests.size() && turns[needed].input) {
                 return needed;
             }
             throw;

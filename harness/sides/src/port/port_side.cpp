@@ -131,7 +131,7 @@ public:
         Turn turn{.result = {.state = {state.begin(), state.end()}}};
         send({&turn, 1});
         if (!turn.played) {
-            throw Skipped(turn.declined);
+            throw Skipped(turn.declined.value());
         }
     }
 
