@@ -23,7 +23,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
-    # GCC would spend a tenth of its time on freeing memory that a large unit soon needs again.
+    # Otherwise GCC keeps stopping to free memory that a large unit soon needs again.
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
     include(GNUInstallDirs)
 endif()

@@ -7,6 +7,10 @@ function(lockstep_compile_as_one target)
     target_compile_options(${target} PRIVATE -Wno-shadow)
 endfunction()
 
+# For code that runs once a command and takes long to optimise. Other layers may link its copies of the standard library's
+# inline functions, so it is not -O0.
+set(lockstep_cold -Og)
+
 # lockstep_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 # Makes the current folder the library lockstep_NAME. Other layers see its include/ only if they link it,
 # so an include against the direction of the layers fails to build.

@@ -1,5 +1,6 @@
 lockstep_layer(report PUBLIC lockstep_games)
 lockstep_compile_as_one(lockstep_report)
+target_compile_options(lockstep_report PRIVATE ${lockstep_cold})
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*.css assets/*.html assets/*.js)
 set(embed ${CMAKE_CURRENT_SOURCE_DIR}/assets/embed.py)

@@ -25,7 +25,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using File = std::unique_ptr<std::FILE, decltype(&std::fclose)>;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::mutex inputs_mutex;
 std::optional<std::set<fs::path>> inputs;
