@@ -1,7 +1,8 @@
 """clang-tidy within minutes on two cores.
 
-Most of its time goes on the standard library's headers, again for each file. So the files of a folder are checked as
-one unit where their private names allow it, and a file that was clean is not checked again until its content changes.
+Most of its time goes on the standard library's headers, again for each file. So files are checked together: as the
+build joins them, or else by folder where their private names allow it. A file that was clean is not checked again until
+its content changes.
 """
 import hashlib
 import json
@@ -37,11 +38,15 @@ def sources_of(compiled: str) -> list[Path]:
     return list(map(Path, re.findall('#include "(.*)"', file.read_text()))) if file.parent.name == 'Unity' else [file]
 
 
-def compile_flags() -> dict[Path, Flags]:
-    entries = json.loads((BUILD / 'compile_commands.json').read_text())
-    commands = {source: entry['command'] for entry in entries for source in sources_of(entry['file'])}
-    return {source: tuple(shlex.split(FOR_SPEED.sub('', command.partition(' -o ')[0])))
-            for source, command in commands.items()}
+def compilations() -> dict[Path, tuple[Path, Flags]]:
+    """For each source, a path that it shares with those to check it with, and its flags."""
+    found = {}
+    for entry in json.loads((BUILD / 'compile_commands.json').read_text()):
+        flags = tuple(shlex.split(FOR_SPEED.sub('', entry['command'].partition(' -o ')[0])))
+        for source in sources_of(entry['file']):
+            is_alone = source == Path(entry['file']) and source.suffix != '.c'
+            found[source] = (source.parent if is_alone else Path(entry['file']), flags)
+    return found
 
 
 def settings_for(source: Path) -> list[Path]:
@@ -92,16 +97,16 @@ def check_together(sources: list[Path], flags: Flags, stamps: dict[Path, Path]) 
 
 
 def check(sources: list[Path], jobs: int) -> list[bool]:
-    flags = compile_flags()
-    if unbuilt := [str(source) for source in sources if source not in flags]:
+    built = compilations()
+    if unbuilt := [str(source) for source in sources if source not in built]:
         print('no target builds', *unbuilt)
         return [False]
     CACHE.mkdir(parents=True, exist_ok=True)
     version = output_of('clang-tidy', '--version')
     with ThreadPoolExecutor(jobs) as pool:
-        stamps = dict(zip(sources, pool.map(lambda source: stamp_of(source, flags[source], version), sources)))
+        stamps = dict(zip(sources, pool.map(lambda source: stamp_of(source, built[source][1], version), sources)))
         groups: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
         for source in sources:
             if not stamps[source].exists():
-                groups[source if source.suffix == '.c' else source.parent, flags[source]].append(source)
+                groups[built[source]].append(source)
         return list(pool.map(lambda key: check_together(groups[key], key[1], stamps), groups))

@@ -38,7 +38,8 @@ class Verdicts(ModuleTest):
             self.assertIn(f'original: {original}', str(check))
 
     def test_a_missed_wrap_is_reported_as_it_is_for_a_process(self):
-        script = ('import json, sys; sys.path.insert(0, "tests/harness/python"); from verify_test import unwrapped_fall\n'
+        script = ('import json, sys; sys.path.insert(0, "tests/harness/python")\n'
+                  'from verify_test import unwrapped_fall\n'
                   'for request in map(json.loads, sys.stdin):\n'
                   '    state = "state" in request and unwrapped_fall(request["state"])\n'
                   '    print(json.dumps({"routines": ["object_fall"], "state": state}), flush=True)')

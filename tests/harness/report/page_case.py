@@ -67,7 +67,8 @@ class PageTest(unittest.TestCase):
 
     def tampered(self, lines):
         """The reference as a port, with those lines run on each reply."""
-        return 'exec:' + shlex.join([sys.executable, str(ROOT / 'tests/support/tampering.py'), str(self.program), lines])
+        script = ROOT / 'tests/support/tampering.py'
+        return 'exec:' + shlex.join([sys.executable, str(script), str(self.program), lines])
 
     def drifting(self, field, after):
         return self.tampered(f"if frame > {after} and 'state' in reply: reply['state']['{field}'] += 1")

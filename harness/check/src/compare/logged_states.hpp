@@ -23,22 +23,7 @@ public:
             }
         }
         for (const Deviation& given : leniency.deviations) {
-            Deviation& deviation = leniency_.deviations.emplace_back(given);
-            deviation.case_pattern = given.covers_case(comparison.port.name) ? "" : given.case_pattern;
-            deviation.fields = {""};
-            for (const ComparedColumn& column : comparison.columns) {
-                if (given.covers_field(column.field != nullptr ? column.field->name : column.name)) {
-                    deviation.fields.push_back(column.name);
-                }
-            }
-            const bool may_apply = deviation.fields.size() > 1 && deviation.covers_case(comparison.original.name);
-            for (const Comparison& when : given.when) {
-                if (may_apply && original.has(when.field) && fields_.find(when.field) == nullptr) {
-                    const Field* field = field_for(comparison.game, when.field);
-                    add_field(when.field, field);
-                    original.select(when.field, {field});
-                }
-            }
+            add_deviation(given, original, comparison);
         }
         judge_.emplace(fields_, leniency_, comparison.original.name, [this](Value value) -> std::optional<long double> {
             if (value >= least_plain) {
@@ -76,6 +61,25 @@ private:
     /// The values from here up stand for numbers that are no plain integer or float, by their place in a list.
     static constexpr Value first_decimal = std::numeric_limits<Value>::min();
     static constexpr Value least_plain = first_decimal / 2;
+
+    void add_deviation(const Deviation& given, LoggedTrace& original, const TraceComparison& comparison) {
+        Deviation& deviation = leniency_.deviations.emplace_back(given);
+        deviation.case_pattern = given.covers_case(comparison.port.name) ? "" : given.case_pattern;
+        deviation.fields = {""};  // An empty list would cover every column.
+        for (const ComparedColumn& column : comparison.columns) {
+            if (given.covers_field(column.field != nullptr ? column.field->name : column.name)) {
+                deviation.fields.push_back(column.name);
+            }
+        }
+        const bool may_apply = deviation.fields.size() > 1 && deviation.covers_case(comparison.original.name);
+        for (const Comparison& when : given.when) {
+            if (may_apply && original.has(when.field) && fields_.find(when.field) == nullptr) {
+                const Field* field = field_for(comparison.game, when.field);
+                add_field(when.field, field);
+                original.select(when.field, {field});
+            }
+        }
+    }
 
     void add_field(const std::string& name, const Field* known) {
         Field field = known != nullptr ? *known : Field{.type = Type::i32};

@@ -123,6 +123,53 @@ Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set
     return branches;
 }
 
+/// Those of this part that no checkpoint has been through, up to the first that differs.
+Check run_shards(const Plan& plan, std::uint64_t cases, bool unknown_code, const VerifyOptions& options) {
+    const std::uint64_t shard_size = shard_size_for(plan.routine, cases, plan.exhaustive);
+    const std::size_t shards = options.part.share_of((cases + shard_size - 1) / shard_size);
+    const std::size_t shards_before = options.resumed.cases() / shard_size;
+    if (shards_before != 0 && shards_before >= shards) {
+        throw Error("the checkpoint counts more cases than this part has");
+    }
+    const std::uint64_t seed = seed_for(options.seed, plan.game, plan.routine);
+    const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
+    const std::size_t jobs = rechecked + shards - shards_before;
+    const auto make_worker = [&] {
+        return [&, runner = plan.routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t nth) {
+            const std::size_t index = options.part.job(shard_of_job(nth, shards_before));
+            const std::uint64_t first = index * shard_size;
+            const std::uint64_t own_seed = Random::derive(seed, index);
+            const Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(plan, options, own_seed)};
+            Tally tally = run_or_skip(*runner, shard);
+            if (unknown_code && index % fewest_shards == 1) {
+                try_again_in_zeros(*runner, shard, tally);
+            }
+            return tally;
+        };
+    };
+
+    Check check{{options.resumed}, &plan.game,   &plan.routine,          &plan.original,
+                &plan.port,        options.seed, options.resumed.cases()};
+    std::size_t done = shards_before;
+    std::size_t left_to_recheck = rechecked;
+    run_in_order(jobs, options.threads, make_worker, [&](Tally tally) {
+        if (left_to_recheck != 0) {
+            --left_to_recheck;
+            if (tally.only_agreed()) {
+                return true;
+            }
+            check = {std::move(tally), &plan.game, &plan.routine, &plan.original, &plan.port, options.seed};
+            return false;
+        }
+        check.add(std::move(tally));
+        if (++done < shards && options.on_progress && check.only_agreed()) {
+            options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
+        }
+        return !check.is_over();
+    });
+    return check;
+}
+
 }  // namespace
 
 std::string obstacle_to_exhaustion(const Routine& routine) {
@@ -154,47 +201,7 @@ Check verify(const Game& game, const Routine& routine, const Side& original, con
         plan.most_runaways = most_wasted_instructions / options.budget;
     }
 
-    const std::uint64_t shard_size = shard_size_for(routine, cases, exhaustive);
-    const std::size_t shards = options.part.share_of((cases + shard_size - 1) / shard_size);
-    const std::size_t shards_before = options.resumed.cases() / shard_size;
-    if (shards_before != 0 && shards_before >= shards) {
-        throw Error("the checkpoint counts more cases than this part has");
-    }
-    const std::uint64_t seed = seed_for(options.seed, game, routine);
-    const std::size_t rechecked = std::min(shards_before, most_rechecked_shards);
-    const std::size_t jobs = rechecked + shards - shards_before;
-    const auto make_worker = [&] {
-        return [&, runner = routine.is_frame() ? frame_runner(plan) : call_runner(plan)](std::size_t nth) {
-            const std::size_t index = options.part.job(shard_of_job(nth, shards_before));
-            const std::uint64_t first = index * shard_size;
-            const std::uint64_t own_seed = Random::derive(seed, index);
-            const Shard shard{first, std::min(shard_size, cases - first), own_seed, world_for(plan, options, own_seed)};
-            Tally tally = run_or_skip(*runner, shard);
-            if (unknown_code && index % fewest_shards == 1) {
-                try_again_in_zeros(*runner, shard, tally);
-            }
-            return tally;
-        };
-    };
-
-    Check check{{options.resumed}, &game, &routine, &original, &port, options.seed, options.resumed.cases()};
-    std::size_t done = shards_before;
-    std::size_t left_to_recheck = rechecked;
-    run_in_order(jobs, options.threads, make_worker, [&](Tally tally) {
-        if (left_to_recheck != 0) {
-            --left_to_recheck;
-            if (tally.only_agreed()) {
-                return true;
-            }
-            check = {std::move(tally), &game, &routine, &original, &port, options.seed};
-            return false;
-        }
-        check.add(std::move(tally));
-        if (++done < shards && options.on_progress && check.only_agreed()) {
-            options.on_progress(check, static_cast<double>(done) / static_cast<double>(shards));
-        }
-        return !check.is_over();
-    });
+    Check check = run_shards(plan, cases, unknown_code, options);
     weigh_what_was_compared(check, exhaustive && options.part.is_whole(), options.leniency);
     if (survey) {
         check.branches = branches_of(machine, *survey, check.reached);
