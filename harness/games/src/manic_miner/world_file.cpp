@@ -87,7 +87,7 @@ u8 line(const JsonNode& node) {
 template <class T = u8>
 T integer_or(const JsonNode& node, std::string_view key, T usual = 0) {
     const auto given = node.find(key);
-    return given ? given->integer<T>() : usual;
+    return given ? given->integer<T>(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()) : usual;
 }
 
 /// Only mods need the keys that this and read_page_shift read.

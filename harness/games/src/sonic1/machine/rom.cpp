@@ -155,14 +155,14 @@ void self_test(const Rom& rom) try {
 
 }  // namespace
 
-std::optional<Rom> recognise(std::span<const std::uint8_t> file) {
+std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
     constexpr std::size_t largest = 0x400000;
-    std::optional<ConsoleImage> image = mega_drive_cartridge(file);
+    std::optional<ConsoleImage> image = mega_drive_cartridge(bytes);
     if (!image) {
         return std::nullopt;
     }
     if (image->bytes.size() > largest) {
-        throw Error(fmt::format("a Mega Drive ROM of {} bytes; the limit is {}", file.size(), largest));
+        throw Error(fmt::format("a Mega Drive ROM of {} bytes; the limit is {}", bytes.size(), largest));
     }
     const auto cartridge = std::make_shared<const Cartridge>(Cartridge{std::move(image->bytes)});
     const Revision& revision = revision_of(*cartridge);
