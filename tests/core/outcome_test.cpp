@@ -13,9 +13,10 @@ namespace {
 
 using namespace lockstep;
 
-static_assert(std::is_same_v<sm64::Outcome, guest::Outcome> && std::is_same_v<sonic1::Outcome, guest::Outcome> &&
-              std::is_same_v<manic_miner::Status, guest::Outcome> &&
-              std::is_same_v<stos_miner::Status, guest::Outcome>);
+static_assert(std::is_same_v<sm64::Outcome, guest::Outcome>);
+static_assert(std::is_same_v<sonic1::Outcome, guest::Outcome>);
+static_assert(std::is_same_v<manic_miner::Status, guest::Outcome>);
+static_assert(std::is_same_v<stos_miner::Status, guest::Outcome>);
 
 TEST(Outcome, SonicsIsComparedAndSwitchedOn) {
     using namespace sonic1;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "formats/file.hpp"
+#include "formats/json.hpp"
 #include "formats/json_output.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"

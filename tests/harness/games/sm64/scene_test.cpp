@@ -39,63 +39,80 @@ void send_toward(const sm64::Surface& surface, StateView state) {
 
 /// Plays on `moving` with a new scene on most frames. `expected` plays each frame from the same state, in a world that
 /// was built whole with those objects, or else is given the same scenes.
-void expect_the_same_play(Player& moving, Player& expected, bool in_whole_worlds) {
+struct MovingObjects {
+    Player& moving;
+    Player& expected;
+    bool in_whole_worlds;
     const Game& game = find_game("sm64");
-    Random random(1);
+    Random random{1};
     int frames_on_objects = 0;
     int frames_at_their_walls = 0;
-    for (int round = 0; round < 8; ++round) {
-        const World world = game.generate_world(random);
+
+    void change_scene(const sm64::World& level, int frame, const Values& state) {
+        const auto objects = moved_on(level.mesh().objects, frame, random);
+        const Scene scene = Scene::of(sm64::Scene(level, objects));
+        moving.set_scene(scene);
+        if (in_whole_worlds) {
+            sm64::Mesh mesh = level.mesh();
+            mesh.objects = objects;
+            expected.enter(World::of(sm64::World(std::move(mesh), sm64::Lookup::cell_lists)));
+            expected.start(state);
+        } else {
+            expected.set_scene(scene);
+        }
+    }
+
+    void play(const World& world) {
         const auto& level = world.as<sm64::World>();
-        if (level.mesh().objects.empty()) {
+        Values state = game.default_start(world);
+        const StateView view(game.fields, state);
+        send_toward(random.pick(level.scene().surfaces()), view);
+        if (in_whole_worlds) {
+            expected.enter(world);
+        }
+        moving.start(state);
+        expected.start(state);
+        Input input{.axes = {random.between(-80, 80), random.between(-80, 80)}};
+        for (int frame = 0; frame < 16; ++frame) {
+            // The first frames show that a start returns to the world's own scene.
+            if (frame >= 2 && frame % 4 != 3) {
+                change_scene(level, frame, state);
+            }
+            input.buttons = random.one_in(6) ? 1 : 0;
+            const Outcome outcome = moving.step(input, nullptr);
+            if (outcome.exit == exits::out_of_scope) {
+                return;
+            }
+            ASSERT_EQ(expected.step(input, nullptr).exit, outcome.exit) << "frame " << frame;
+            if (!outcome.goes_on()) {
+                return;
+            }
+            Values other(state.size());
+            moving.read(state);
+            expected.read(other);
+            ASSERT_EQ(state, other) << "frame " << frame;
+            frames_on_objects += view["floor"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
+            frames_at_their_walls += view["wall"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
+        }
+    }
+};
+
+void expect_the_same_play(Player& moving, Player& expected, bool in_whole_worlds) {
+    MovingObjects trial{moving, expected, in_whole_worlds};
+    for (int round = 0; round < 8; ++round) {
+        const World world = trial.game.generate_world(trial.random);
+        if (world.as<sm64::World>().mesh().objects.empty()) {
             continue;
         }
         moving.enter(world);
         expected.enter(world);
-        for (int run = 0; run < 20; ++run) {
-            Values state = game.default_start(world);
-            const StateView view(game.fields, state);
-            send_toward(random.pick(level.scene().surfaces()), view);
-            moving.start(state);
-            expected.start(state);
-            Input input{.axes = {random.between(-80, 80), random.between(-80, 80)}};
-            for (int frame = 0; frame < 16; ++frame) {
-                // The first frames show that a start returns to the world's own scene.
-                if (frame >= 2 && frame % 4 != 3) {
-                    const auto objects = moved_on(level.mesh().objects, frame, random);
-                    const Scene scene = Scene::of(sm64::Scene(level, objects));
-                    moving.set_scene(scene);
-                    if (in_whole_worlds) {
-                        sm64::Mesh mesh = level.mesh();
-                        mesh.objects = objects;
-                        expected.enter(World::of(sm64::World(std::move(mesh), sm64::Lookup::cell_lists)));
-                        expected.start(state);
-                    } else {
-                        expected.set_scene(scene);
-                    }
-                } else if (frame == 0 && in_whole_worlds) {
-                    expected.enter(world);
-                }
-                input.buttons = random.one_in(6) ? 1 : 0;
-                const Outcome outcome = moving.step(input, nullptr);
-                if (outcome.exit == exits::out_of_scope) {
-                    break;
-                }
-                ASSERT_EQ(expected.step(input, nullptr).exit, outcome.exit) << round << ", " << run << ", " << frame;
-                if (!outcome.goes_on()) {
-                    break;
-                }
-                Values other(state.size());
-                moving.read(state);
-                expected.read(other);
-                ASSERT_EQ(state, other) << round << ", " << run << ", " << frame;
-                frames_on_objects += view["floor"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
-                frames_at_their_walls += view["wall"] >= std::ssize(level.mesh().triangles) ? 1 : 0;
-            }
+        for (int run = 0; run < 20 && !::testing::Test::HasFailure(); ++run) {
+            SCOPED_TRACE(::testing::Message() << "round " << round << ", run " << run);
+            trial.play(world);
         }
     }
-    EXPECT_GT(frames_on_objects, 100);
-    EXPECT_GT(frames_at_their_walls, 30);
+    EXPECT_GT(trial.frames_on_objects, 100);
+    EXPECT_GT(trial.frames_at_their_walls, 30);
 }
 
 TEST(Sm64Scene, PlaysAsAWorldThatWasBuiltWithItsObjects) {
