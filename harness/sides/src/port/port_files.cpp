@@ -172,8 +172,10 @@ FileCrcs watch_once(const std::string& side_name, const Game& game, const Routin
     }
     FileCrcs crcs;
     for (const fs::path& file : files) {
-        // The loader's index changes with every package that is installed. What it leads to is listed anyway.
-        if (std::error_code gone; file.filename() == "ld.so.cache" || fs::is_empty(file, gone)) {
+        // The loader's index changes with every package that is installed. Python's cache changes with a
+        // script's date. What they lead to is listed anyway.
+        const bool is_cache = file.filename() == "ld.so.cache" || file.parent_path().filename() == "__pycache__";
+        if (std::error_code gone; is_cache || fs::is_empty(file, gone)) {
             continue;
         }
         const fs::path nearby = fs::proximate(file);
