@@ -16,6 +16,9 @@ endif()
 
 # Boost.Wave takes long to optimise. GCC 12 loses track of the empty string that it shares, and thinks that it is freed.
 set_source_files_properties(src/sm64/import/c_preprocessor.cpp PROPERTIES COMPILE_OPTIONS "-O1;-Wno-free-nonheap-object")
+if(LOCKSTEP_SANITIZE)  # There it also doubts Boost.Spirit's empty matches.
+    set_property(SOURCE src/sm64/import/c_preprocessor.cpp APPEND PROPERTY COMPILE_OPTIONS -Og -Wno-maybe-uninitialized)
+endif()
 
 # Where `lockstep test GAME` looks, from the program's folder.
 include(GNUInstallDirs)
