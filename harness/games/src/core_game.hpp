@@ -156,7 +156,7 @@ public:
     }
 
     /// Adds `frame`. `step` takes (State&, const Terrain&, const Input&), and returns an Outcome or nothing. In a game
-    /// that has scenes and explains itself, it also takes the `const Scene&`, empty for the world's own, and a `Why*`.
+    /// that has scenes, it also takes the `const Scene&`, empty for the world's own, and a `Why*`.
     template <class Step>
     Game finish(Routine frame, Step step) {
         return add_frame(std::move(frame), [step](void* bytes, const World& world, [[maybe_unused]] const Scene& scene,

@@ -21,6 +21,7 @@
 #include "games/games.hpp"
 #include "model/words.hpp"
 #include "sides/sides.hpp"
+#include "sides/whole_game.hpp"
 
 namespace lockstep {
 namespace {
@@ -152,7 +153,9 @@ FileDescription describe_rom(RecognisedRom found) {
             .game = found.game->name,
             .facts = rom.facts,
             .unmodified = rom.unmodified,
-            .lists = {{"levels", rom.levels}, {"stubbed_out", rom.binding->stubbed_out}},
+            .lists = {{"levels", rom.levels},
+                      {"demos", rom.whole ? rom.whole->demos() : std::vector<std::string>()},
+                      {"stubbed_out", rom.binding ? rom.binding->stubbed_out : std::vector<std::string>()}},
             .warnings = rom.warnings};
 }
 

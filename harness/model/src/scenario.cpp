@@ -12,9 +12,9 @@ std::size_t Scenario::frames() const {
     return total;
 }
 
-void Scenario::append(const Input& input) {
-    if (inputs.empty() || inputs.back().input != input) {
-        inputs.push_back({0, input});
+void Scenario::append(const Input& input, const Scene& scene, std::string_view outside) {
+    if (inputs.empty() || inputs.back().input != input || scene.data || inputs.back().outside != outside) {
+        inputs.push_back({0, input, scene, std::string(outside)});
     }
     ++inputs.back().frames;
 }

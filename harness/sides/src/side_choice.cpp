@@ -123,6 +123,10 @@ SideChoice::Opened SideChoice::make(const Game& game) const try {
     if (rom_ && rom_->game != &game) {
         return {.lack = fmt::format("{} is {}", name_, rom_->rom.title)};
     }
+    if (rom_ && !rom_->rom.binding) {
+        return {.lack = fmt::format("{} is {}, which lockstep can only play whole, under a movie", name_,
+                                    rom_->rom.title)};
+    }
     if (rom_) {
         const std::vector<std::string> notes = notes_on(rom_->rom);
         return {machine_side(game, {name_, rom_->rom.binding, notes, budget_, notes.front()})};

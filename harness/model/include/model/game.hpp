@@ -100,6 +100,12 @@ struct Game {
     /// Takes out of a generated world what is the job of the game around the player, and so not of a port.
     std::function<World(const World&)> world_for_ports;
 
+    /// A game with scenes has all three. A scenario's scenes are stored together, so that they can share their parts.
+    std::function<std::vector<Scene>(const JsonNode& scenes, const World&)> read_scenes;
+    std::function<Json(std::span<const Scene>, const World&)> write_scenes;
+    /// The same level, where play begins in that scene.
+    std::function<World(const World&, const Scene&)> with_scene;
+
     /// Fills in defaults that depend on the world or on other fields, and refuses values that do not fit them.
     std::function<void(const World&, const Start&)> complete_start;
     /// Whether a trace in this world shows a field that is a column or derived.
@@ -114,6 +120,7 @@ struct Game {
 
     std::function<std::unique_ptr<Player>()> reference_player;  ///< Never empty.
     std::function<std::shared_ptr<const Binding>()> stub;
+    std::function<std::shared_ptr<const WholeProgram>()> whole_stub;
 
     /// Nothing if the bytes are not this game. Throws Error, with the cause alone, if they are but cannot be used.
     std::function<std::optional<Rom>(std::span<const std::uint8_t> bytes)> recognise;

@@ -10,6 +10,8 @@
 
 namespace lockstep {
 
+class WholeProgram;  // The layer of the sides defines it.
+
 struct Fact {
     std::string name;  ///< Lower snake case; `inspect --json` uses it as a key: `revision`, `byte_order`.
     std::string value;
@@ -21,7 +23,8 @@ struct Rom {
     bool unmodified = false;   ///< The whole of it is known to be the released game.
     std::vector<Fact> facts;
     std::vector<std::string> warnings;
-    std::shared_ptr<const Binding> binding;
+    std::shared_ptr<const Binding> binding;     ///< Null for a release that only plays whole.
+    std::shared_ptr<const WholeProgram> whole;  ///< Null for a file that holds only some routines.
 
     std::vector<std::string> levels;                       ///< The names that `import --level` takes.
     std::function<World(std::size_t level)> import_level;  ///< Throws Error for damaged data.

@@ -13,6 +13,8 @@ inline constexpr std::size_t most_frames = 10'000'000;
 struct InputRun {
     std::size_t frames;
     Input input;
+    Scene scene;          ///< From the first of these frames on. Empty to keep the last.
+    std::string outside;  ///< What the real game did on each of them that the model lacks, if anything.
 };
 
 struct Scenario {
@@ -24,7 +26,7 @@ struct Scenario {
 
     std::size_t frames() const;
     /// Lengthens the last run if it can.
-    void append(const Input& input);
+    void append(const Input& input, const Scene& scene = {}, std::string_view outside = "");
 };
 
 /// One call of a routine, and what it must give.
