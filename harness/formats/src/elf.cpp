@@ -55,6 +55,7 @@ public:
             const Elf_Data& data = *checked(elf_rawdata(section, nullptr));
             const auto* first = static_cast<const std::uint8_t*>(data.d_buf);
             count_copy(data.d_size);
+            read.load_address = load_address(header);
             read.bytes.assign(first, first + data.d_size);
         }
         loaded_[elf_ndxscn(section)] = into.sections.size();
@@ -79,6 +80,18 @@ public:
     }
 
 private:
+    cpu::Address load_address(const Elf32_Shdr& section) {
+        constexpr std::size_t most_segments = 4096;
+        std::size_t count = 0;
+        const Elf32_Phdr* first = elf_getphdrnum(handle_, &count) == 0 ? elf32_getphdr(handle_) : nullptr;
+        for (const Elf32_Phdr& segment : std::span(first, first == nullptr ? 0 : std::min(count, most_segments))) {
+            if (segment.p_type == PT_LOAD && section.sh_offset - segment.p_offset < segment.p_filesz) {
+                return segment.p_paddr + (section.sh_offset - segment.p_offset);
+            }
+        }
+        return section.sh_addr;
+    }
+
     std::string name(std::size_t table, std::size_t offset) {
         std::string text = checked(elf_strptr(handle_, table, offset));
         count_copy(text.size());

@@ -18,6 +18,7 @@ struct ElfSection {
     std::uint32_t size;
     std::vector<std::uint8_t> bytes;  ///< Empty if it starts as zeroes.
     bool writable;
+    cpu::Address load_address = 0;  ///< Where its bytes are kept until they are copied: their place in a cartridge.
 };
 
 struct ElfSymbol {

@@ -1,4 +1,4 @@
-// The US cartridge: where things are in it, and whether an image is one.
+// Cartridges: which release an image is, and where things are in the US one.
 #include <array>
 
 #include <fmt/ranges.h>
@@ -138,6 +138,7 @@ constexpr std::size_t version = 0x3F;
 
 constexpr std::size_t released_size = 0x800000;
 constexpr std::uint32_t released_crc = 0x3CE60709;
+constexpr std::uint32_t japanese_crc = 0xDD801954;
 
 Program load(std::span<const std::uint8_t> image) {
     Program program{.symbols = us_globals()};
@@ -180,6 +181,24 @@ std::string modification_warning(const Resemblance& resemblance) {
                                        : fmt::format("{}; changed: {}", warning, fmt::join(resemblance.changed, ", "));
 }
 
+Rom describe_cartridge(const ConsoleImage& cartridge, std::uint32_t crc, const Resemblance& resemblance) {
+    Rom rom{.unmodified = cartridge.bytes.size() == released_size && crc_of(cartridge.bytes) == crc,
+            .facts = {{"byte_order", std::string(cartridge.byte_order)}}};
+    if (!rom.unmodified) {
+        rom.warnings.push_back(modification_warning(resemblance));
+    }
+    return rom;
+}
+
+Release read_japanese(ConsoleImage cartridge) {
+    if (cartridge.bytes.size() <= animations_offset) {
+        throw Error(fmt::format("a truncated Super Mario 64 (Japanese): it has {} bytes, and the cartridge has {}",
+                                cartridge.bytes.size(), released_size));
+    }
+    Rom rom = describe_cartridge(cartridge, japanese_crc, {});
+    return {.rom = std::move(rom), .country = 'J', .image = std::move(cartridge.bytes)};
+}
+
 }  // namespace
 
 Symbols us_globals() {
@@ -194,21 +213,21 @@ bool has_released_routines(const Program& program) {
     return compare_with_us_release(program).same.size() == main_routines.size();
 }
 
-void require_us_header(std::span<const std::uint8_t> header) {
-    if (header[country] == 'E') {
-        return;
+char supported_country(std::span<const std::uint8_t> header) {
+    if (header[country] == 'E' || (header[country] == 'J' && header[version] != 3)) {
+        return static_cast<char>(header[country]);
     }
     std::string release = fmt::format("release for country code 0x{:02X}", header[country]);
     if (header[country] == 'J') {
-        release = header[version] == 3 ? "Shindou release" : "Japanese release";
+        release = "Shindou release";
     } else if (header[country] == 'P') {
         release = "European (PAL) release";
     }
-    throw Error(fmt::format("the {} of Super Mario 64; only the US release is supported", release));
+    throw Error(fmt::format("the {} of Super Mario 64; only the US and Japanese releases are supported", release));
 }
 
 std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
-    const std::optional<ConsoleImage> cartridge = n64_cartridge(bytes);
+    std::optional<ConsoleImage> cartridge = n64_cartridge(bytes);
     if (!cartridge || cartridge->bytes.size() < header_size) {
         return std::nullopt;
     }
@@ -222,7 +241,9 @@ std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
         if (resemblance.same.empty() && (image[game_code] != 'S' || image[game_code + 1] != 'M')) {
             return std::nullopt;
         }
-        require_us_header(image);
+        if (supported_country(image) == 'J') {
+            return read_japanese(std::move(*cartridge));
+        }
     }
     if (!long_enough) {
         throw Error(fmt::format("a truncated Super Mario 64: it has {} bytes, and the cartridge has {}", bytes.size(),
@@ -231,12 +252,8 @@ std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes) {
     require_in_place(image, program, resemblance);
     program.add_animations(std::span(image).subspan(animations_offset));
 
-    Rom rom{.unmodified = image.size() == released_size && crc_of(image) == released_crc,
-            .facts = {{"byte_order", std::string(cartridge->byte_order)}}};
-    if (!rom.unmodified) {
-        rom.warnings.push_back(modification_warning(resemblance));
-    }
-    return Release{std::move(rom), std::move(program)};
+    Rom rom = describe_cartridge(*cartridge, released_crc, resemblance);
+    return Release{std::move(rom), std::move(program), 'E', std::move(cartridge->bytes)};
 }
 
 }  // namespace lockstep::games::sm64

@@ -50,7 +50,7 @@ bool calls(const ElfFile& elf, std::string_view caller_name, std::string_view ca
 }
 
 /// Only a whole build has the cartridge's header. The others are told by what only their release has.
-void require_us_release(const ElfFile& elf) {
+char country_of(const ElfFile& elf) {
     std::array<std::uint8_t, 0x40> header{};
     const auto boot = std::ranges::find(elf.sections, ".boot", &ElfSection::name);
     if (boot != elf.sections.end() && boot->bytes.size() >= header.size() && boot->bytes[0x3E] != 0) {
@@ -63,7 +63,34 @@ void require_us_release(const ElfFile& elf) {
     } else {
         header[0x3E] = calls(elf, "apply_vertical_wind", "play_sound") ? 'J' : 'E';
     }
-    require_us_header(header);
+    return supported_country(header);
+}
+
+/// The cartridge that the build would make of it. Nothing unless it has a header and the game's loop.
+std::vector<std::uint8_t> lay_out_cartridge(const ElfFile& elf) {
+    constexpr std::size_t largest_cartridge = 0x4000000;
+    constexpr std::uint8_t gap = 0xFF;
+    const auto boot = std::ranges::find(elf.sections, ".boot", &ElfSection::name);
+    std::vector<std::uint8_t> image;
+    if (boot == elf.sections.end() || boot->load_address != 0 || find_symbol(elf, "level_script_execute") == nullptr) {
+        return image;
+    }
+    for (const ElfSection& section : elf.sections) {
+        const std::size_t end = section.load_address + section.bytes.size();
+        if (!section.bytes.empty() && end <= largest_cartridge) {
+            image.resize(std::max(image.size(), end), gap);
+            std::ranges::copy(section.bytes, image.begin() + section.load_address);
+        }
+    }
+    return image;
+}
+
+Symbols all_symbols(const ElfFile& elf) {
+    Symbols symbols;
+    for (const ElfSymbol& symbol : elf.symbols) {
+        symbols.add(symbol.name, symbol.address);
+    }
+    return symbols;
 }
 
 /// The decompilation links code and data into one writable section, code first.
@@ -209,7 +236,14 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
     if (find_symbol(elf, "perform_air_step") == nullptr) {
         return std::nullopt;
     }
-    require_us_release(elf);
+    if (country_of(elf) == 'J') {
+        return Release{.rom = {.kind = "elf",
+                               .facts = {{"byte_order", "big-endian"}},
+                               .warnings = {"a build of the decompilation, so results describe this build"}},
+                       .country = 'J',
+                       .image = lay_out_cartridge(elf),
+                       .symbols = all_symbols(elf)};
+    }
     Program program = load(elf);
     require_usable(program);
 
@@ -228,7 +262,7 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
         program.animations.clear();
         rom.warnings.push_back(fmt::format("it runs routines but no frames, for lack of {}", fmt::join(missing, ", ")));
     }
-    return Release{std::move(rom), std::move(program)};
+    return Release{std::move(rom), std::move(program), 'E', lay_out_cartridge(elf), all_symbols(elf)};
 }
 
 }  // namespace lockstep::games::sm64

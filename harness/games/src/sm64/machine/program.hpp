@@ -49,7 +49,10 @@ struct Program {
 /// A user's file, before its program has been bound.
 struct Release {
     Rom rom;
-    Program program;
+    Program program;  ///< Empty for the Japanese release, which only plays whole.
+    char country = 'E';
+    std::vector<std::uint8_t> image;  ///< The whole cartridge, or nothing for a partial build.
+    std::optional<Symbols> symbols;   ///< All that an ELF file has.
 };
 
 Program stub_program();
@@ -58,8 +61,8 @@ Program stub_program();
 std::optional<Release> read_cartridge(std::span<const std::uint8_t> bytes);
 std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes);
 
-/// Throws Error unless a cartridge's header, in the console's byte order, is that of the US release.
-void require_us_header(std::span<const std::uint8_t> header);
+/// E or J, from a cartridge's header in the console's byte order. Throws Error for any other release.
+char supported_country(std::span<const std::uint8_t> header);
 
 std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t offset);
 

@@ -5,6 +5,7 @@
 
 #include "machine_code.hpp"
 #include "program.hpp"
+#include "sm64/whole_game/levels.hpp"
 #include "stubs/image.hpp"
 
 namespace lockstep::games::sm64 {
@@ -73,6 +74,21 @@ void self_test(const Rom& rom) {
     }
 }
 
+/// A build that does not start may still have routines to run.
+void add_whole_game(Rom& rom, Build whole) {
+    const auto build = std::make_shared<const Build>(std::move(whole));
+    try {
+        const GameConsole trial(build);
+    } catch (const Error& error) {
+        if (!rom.binding) {
+            throw Error(fmt::format("a {} that cannot be played: {}", rom.title, error.what()));
+        }
+        rom.warnings.push_back(fmt::format("it cannot be played whole: {}", error.what()));
+        return;
+    }
+    add_levels(rom, build);
+}
+
 }  // namespace
 
 Program stub_program() {
@@ -104,10 +120,19 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
         return std::nullopt;
     }
     Rom rom = std::move(release->rom);
-    rom.title = "Super Mario 64 (US)";
-    rom.facts.insert(rom.facts.begin(), {"revision", "US"});
-    rom.binding = std::make_shared<const Binding>(bind(std::move(release->program)));
-    self_test(rom);
+    const bool is_us = release->country == 'E';
+    const std::string revision = is_us ? "US" : "Japanese";
+    rom.title = fmt::format("Super Mario 64 ({})", revision);
+    rom.facts.insert(rom.facts.begin(), {"revision", revision});
+    if (is_us) {
+        rom.binding = std::make_shared<const Binding>(bind(std::move(release->program)));
+        self_test(rom);
+    }
+    if (!release->image.empty()) {
+        add_whole_game(rom, {rom.title, release->country, std::move(release->image), std::move(release->symbols)});
+    } else if (!is_us) {
+        throw Error("a partial build of the Japanese Super Mario 64, which can only be played whole");
+    }
     return rom;
 }
 

@@ -35,20 +35,37 @@ struct Build {
 /// The first four arguments of a call.
 using Arguments = std::array<std::uint32_t, 4>;
 
+/// Unicorn is far slower, and is there to check the interpreter by. It cannot `watch`, and ends where Mupen goes on.
+enum class Emulator { interpreter, unicorn };
+
 class GameConsole {
 public:
     /// Powers on, and stops before the first frame. Throws Error if the build does not get that far.
-    explicit GameConsole(std::shared_ptr<const Build> build);
+    explicit GameConsole(std::shared_ptr<const Build> build, Emulator emulator = Emulator::interpreter);
+    /// With this memory in place of powering on, and no script. It needs no `rom` until the game reads the cartridge.
+    GameConsole(std::shared_ptr<const Build> build, std::span<const std::uint8_t> ram);
     ~GameConsole();
 
     const Build& build() const;
+    /// 8 MB at 0x80000000. Data may be changed through this, but code only through `load`.
     cpu::Memory& memory();
     const cpu::Memory& memory() const;
+    void load(cpu::Address address, std::span<const std::uint8_t> bytes);
+    /// The chip that keeps the saved games. It starts as zeroes.
+    std::span<std::uint8_t, 512> eeprom();
+
+    /// As Mupen does it: off and on again, which only the EEPROM survives. Watches stay.
+    void reset();
 
     /// One pass of the game loop. As WholeGame::step.
     Outcome play(const movies::Pad& pad);
     /// Between frames. Gives v0, or throws Error if the routine does not return.
     std::uint32_t call(cpu::Address routine, const Arguments& arguments = {});
+    /// Between frames. Takes a thread from any instruction to `stop`, and leaves its registers as they are there.
+    /// Throws Error if it does not get that far.
+    void run_until(cpu::Registers& registers, cpu::Address pc, cpu::Address stop);
+    /// Whether the host runs this routine in place of the game's code.
+    bool stands_in_for(cpu::Address routine) const;
     /// The level script's next command, which the game loop keeps in a local variable.
     cpu::Address script() const;
     void set_script(cpu::Address command);
