@@ -70,8 +70,8 @@ void push_from_walls(const WorldView& world, Owner owner, Column column, Float o
     }
 }
 
-i16 level_of_first_box(const Mesh& mesh, Float x, Float z, bool (*wanted)(i16 id)) {
-    for (const WaterBox& box : mesh.water_boxes) {
+i16 level_of_first_box(std::span<const WaterBox> boxes, Float x, Float z, bool (*wanted)(i16 id)) {
+    for (const WaterBox& box : boxes) {
         if (wanted(box.id) && Float::from_integer(box.x1) < x && x < Float::from_integer(box.x2) &&
             Float::from_integer(box.z1) < z && z < Float::from_integer(box.z2)) {
             return box.y;
@@ -139,11 +139,11 @@ const Surface& WorldView::surface_of_object(SurfaceId id) const {
 }
 
 i16 WorldView::find_water_level(Float x, Float z) const {
-    return level_of_first_box(*mesh_, x, z, [](i16 id) { return id < 50; });
+    return level_of_first_box(water_boxes(), x, z, [](i16 id) { return id < 50; });
 }
 
 i16 WorldView::find_gas_level(Float x, Float z) const {
-    return level_of_first_box(*mesh_, x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
+    return level_of_first_box(water_boxes(), x, z, [](i16 id) { return id >= 50 && id % 10 == 0; });
 }
 
 }  // namespace lockstep::sm64

@@ -195,6 +195,12 @@ Scene::Scene(const Partition& level, std::shared_ptr<const std::vector<Object>> 
     loaded_ = std::make_shared<const Loaded>(Loaded{std::move(objects), std::move(owners), std::move(partition)});
 }
 
+Scene Scene::with_water(std::vector<WaterBox> boxes) const {
+    Scene other = *this;
+    other.water_boxes_ = std::make_shared<const std::vector<WaterBox>>(std::move(boxes));
+    return other;
+}
+
 void WorldView::show(const Scene& scene) {
     scene_ = scene.loaded_.get();
     has_objects_ = !scene_->owners.empty();
@@ -217,6 +223,7 @@ void World::load(Mesh mesh, std::shared_ptr<const Partition> level, Lookup looku
     std::vector<Surface> all = level->surfaces;
     all.insert(all.end(), first_scene.surfaces().begin(), first_scene.surfaces().end());
     mesh_ = kept.get();
+    water_boxes_ = &kept->water_boxes;
     level_ = level.get();
     level_surfaces_ = level->surfaces;
     index_ = level->index.get();
@@ -228,6 +235,14 @@ World World::with(std::vector<Object> objects, Lookup lookup) const {
     World other = *this;
     other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, mesh_->water_boxes, std::move(objects)},
                loaded_->level, lookup);
+    return other;
+}
+
+World World::starting_in(const Scene& scene, Lookup lookup) const {
+    const WorldView view(*this, scene);
+    World other = *this;
+    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, view.water_boxes(), scene.objects()}, loaded_->level,
+               lookup);
     return other;
 }
 

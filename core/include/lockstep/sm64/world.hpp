@@ -1,5 +1,5 @@
-// What Mario collides with: a world, which is the level that never changes, and a scene, which is the objects around
-// him on one frame.
+// What Mario collides with: a world, which is the level that never changes, and a scene, which is the objects and
+// the water around him on one frame.
 //
 //     const World world(mesh);
 //     std::vector<Object> objects = mesh.objects;
@@ -50,13 +50,16 @@ enum class Lookup : u8 { index, cell_lists };
 
 class World;
 
-/// Objects in their poses, for one world. Their surfaces are numbered after the level's.
-/// Immutable, cheap to copy, and safe to share between threads.
+/// Objects in their poses, and water at its height, for one world. The objects' surfaces are numbered after the
+/// level's. Immutable, cheap to copy, and safe to share between threads.
 class Scene {
 public:
     /// Its cost depends on the objects alone. An index pays only if the scene is asked many thousands of times.
     /// Throws std::invalid_argument as World does.
     Scene(const World& world, std::vector<Object> objects, Lookup lookup = Lookup::cell_lists);
+
+    /// The same objects, with these boxes in place of the world's.
+    Scene with_water(std::vector<WaterBox> boxes) const;
 
     const std::vector<Object>& objects() const { return *loaded_->objects; }
     /// One for each triangle of each object in turn. They are in place, and `dynamic`.
@@ -75,6 +78,7 @@ private:
     Scene(const detail::Partition& level, std::shared_ptr<const std::vector<Object>> objects, Lookup lookup);
 
     std::shared_ptr<const Loaded> loaded_;
+    std::shared_ptr<const std::vector<WaterBox>> water_boxes_;  ///< Null for the world's.
 };
 
 /// A world in one scene, which answers the game's queries. It owns neither, and must not outlive them.
@@ -92,6 +96,7 @@ public:
 
     const std::optional<Vec3>& mario() const { return mario_; }
     Terrain terrain() const { return mesh_->terrain; }
+    const std::vector<WaterBox>& water_boxes() const { return *water_boxes_; }
 
     /// Traps unless `id` is a triangle, as the game does on a null pointer.
     const Surface& surface(SurfaceId id) const {
@@ -148,6 +153,7 @@ private:
     const Mesh* mesh_ = nullptr;
     const detail::Partition* level_ = nullptr;
     const Scene::Loaded* scene_ = nullptr;
+    const std::vector<WaterBox>* water_boxes_ = nullptr;
     std::optional<Vec3> mario_;
     // These follow from the above, and are here to save the queries a step.
     std::span<const Surface> level_surfaces_;
@@ -169,6 +175,8 @@ public:
 
     /// The same level, where play begins among other objects. It copies the mesh, and shares the lists and the index.
     World with(std::vector<Object> objects, Lookup lookup = Lookup::cell_lists) const;
+    /// Likewise, with that scene's objects and water.
+    World starting_in(const Scene& scene, Lookup lookup = Lookup::cell_lists) const;
     /// With only the objects that are solid for Mario there, as in a WorldView. `step` does this itself.
     World around(const Vec3& mario) const;
 
@@ -192,6 +200,9 @@ private:
 inline WorldView::WorldView(const World& world, const Scene& scene, const std::optional<Vec3>& mario)
     : WorldView(static_cast<const WorldView&>(world)) {
     mario_ = mario;
+    if (scene.water_boxes_) {
+        water_boxes_ = scene.water_boxes_.get();
+    }
     if (scene_ != scene.loaded_.get()) {
         show(scene);
     }

@@ -42,6 +42,7 @@ constexpr Slot old_description{0x74, 80};
 constexpr Slot title{0xC4, 32};
 constexpr Slot checksum{0xE4, 4};
 constexpr Slot country{0xE8, 1};
+constexpr Slot rom_version{0xE9, 1};
 constexpr Slot author{0x222, 222};
 constexpr Slot description{0x300, 256};
 }  // namespace slot
@@ -158,7 +159,8 @@ void note_header(Movie& movie, std::string_view file, const Body& body) {
     const bool old = body.begin == old_header_size;
     movie.title = line_of(slot::title.in(file));
     if (const std::uint32_t checksum = byte_swapped(slot::checksum.number(file)); checksum != 0) {
-        movie.release = {checksum, slot::country.in(file)[0]};
+        movie.release = {checksum, slot::country.in(file)[0],
+                         static_cast<std::uint8_t>(slot::rom_version.number(file))};
     }
     movie.facts = {{"version", fmt::to_string(slot::version.number(file))},
                    {"checksum", movie.release ? fmt::format("{:08X}", movie.release->checksum) : ""},

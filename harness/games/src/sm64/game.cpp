@@ -21,6 +21,14 @@ std::vector<std::string> world_warnings(const World& world) {
 
 }  // namespace
 
+World with_scene(const World& world, const Scene& scene) {
+    const auto& terrain = world.as<port::World>();
+    World other = world;
+    other.data = World::of(terrain.starting_in(scene_or_own(scene, terrain))).data;
+    other.path.clear();
+    return other;
+}
+
 Game describe() {
     Description core({
         .name = "sm64",
@@ -32,6 +40,9 @@ Game describe() {
         .write_world = write_world,
         .generate_world = generate_world,
         .world_for_ports = with_objects_always_solid,
+        .read_scenes = read_scenes,
+        .write_scenes = write_scenes,
+        .with_scene = with_scene,
         .complete_start = complete_start,
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,

@@ -13,6 +13,9 @@ void add_routines(Description& core);
 
 World read_world(const JsonNode& root);
 Json write_world(const World& world);
+std::vector<Scene> read_scenes(const JsonNode& node, const World& world);
+Json write_scenes(std::span<const Scene> scenes, const World& world);
+World with_scene(const World& world, const Scene& scene);
 std::vector<WorldArray> world_arrays(const World& world);
 /// `level` may name one of a collision file's arrays.
 std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <stdexcept>
 
@@ -99,6 +100,51 @@ port::Object read_object(const JsonNode& node) {
     return object;
 }
 
+std::vector<port::WaterBox> read_water_boxes(const std::vector<JsonNode>& nodes) {
+    std::vector<port::WaterBox> boxes;
+    for (const JsonNode& node : nodes) {
+        const auto [id, x1, z1, x2, z2, y] = node.integers<i16, 6>();
+        boxes.push_back({id, x1, z1, x2, z2, y});
+    }
+    return boxes;
+}
+
+port::Scene read_scene(const JsonNode& node, const std::vector<port::Object>& known, const port::World& world) {
+    node.allow_only({"objects", "water_boxes"});
+    std::vector<port::Object> objects;
+    std::set<std::string> names;
+    for (const JsonNode& index : optional_items(node, "objects")) {
+        const port::Object& object = objects.emplace_back(known[read_index(index, known.size(), "objects")]);
+        if (!names.insert(object.name).second) {
+            index.fail(fmt::format("an earlier object of this scene is also named {}", object.name));
+        }
+    }
+    const auto water = node.find("water_boxes");
+    try {
+        return port::Scene(world, std::move(objects))
+            .with_water(water ? read_water_boxes(water->items()) : world.water_boxes());
+    } catch (const std::invalid_argument& refusal) {
+        node.fail(refusal.what());
+    }
+}
+
+/// Roughly, once it is loaded. A short file can name a large object many times.
+std::size_t bytes_of(const port::WorldView& view, const port::Scene& scene) {
+    const auto& partition = view.partition(port::Owner::objects);
+    std::size_t bytes = sizeof(partition) + std::span(partition.entries).size_bytes() + scene.surfaces().size_bytes() +
+                        std::span(view.water_boxes()).size_bytes();
+    for (const port::Object& object : scene.objects()) {
+        bytes += sizeof(object) + object.name.size() + std::span(object.vertices).size_bytes() +
+                 std::span(object.triangles).size_bytes();
+    }
+    return bytes;
+}
+
+Json water_json(const std::vector<port::WaterBox>& boxes) {
+    return json_list(boxes,
+                     [](const port::WaterBox& box) { return Json{box.id, box.x1, box.z1, box.x2, box.z2, box.y}; });
+}
+
 template <class Shape>
 void write_shape(const Shape& shape, Json& json) {
     json["vertices"] = json_list(shape.vertices, [](port::Vertex vertex) {
@@ -134,10 +180,7 @@ World read_world(const JsonNode& root) {
         mesh.terrain = port::Terrain{terrain->integer<u8>(0, static_cast<u8>(port::Terrain::slide))};
     }
     read_shape(root, mesh);
-    for (const JsonNode& node : optional_items(root, "water_boxes")) {
-        const auto [id, x1, z1, x2, z2, y] = node.integers<i16, 6>();
-        mesh.water_boxes.push_back({id, x1, z1, x2, z2, y});
-    }
+    mesh.water_boxes = read_water_boxes(optional_items(root, "water_boxes"));
     for (const JsonNode& node : optional_items(root, "dynamic")) {
         mesh.triangles[read_index(node, mesh.triangles.size(), "triangles")].dynamic = true;
     }
@@ -165,9 +208,7 @@ Json write_world(const World& world) {
     }
     Json json{{"terrain", static_cast<int>(mesh.terrain)}};
     write_shape(mesh, json);
-    json["water_boxes"] = json_list(mesh.water_boxes, [](const port::WaterBox& box) {
-        return Json{box.id, box.x1, box.z1, box.x2, box.z2, box.y};
-    });
+    json["water_boxes"] = water_json(mesh.water_boxes);
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         if (mesh.triangles[i].dynamic) {
             json["dynamic"].push_back(i);
@@ -177,6 +218,53 @@ Json write_world(const World& world) {
         json["objects"] = json_list(mesh.objects, object_json);
     }
     return json;
+}
+
+std::vector<Scene> read_scenes(const JsonNode& node, const World& world) {
+    constexpr std::size_t most_megabytes = 1024;
+    const auto& terrain = world.as<port::World>();
+    node.allow_only({"objects", "list"});
+    std::vector<port::Object> known;
+    std::ranges::transform(optional_items(node, "objects"), std::back_inserter(known), read_object);
+    std::vector<Scene> scenes;
+    std::size_t bytes = 0;
+    for (const JsonNode& item : node["list"].items()) {
+        port::Scene scene = read_scene(item, known, terrain);
+        bytes += bytes_of(port::WorldView(terrain, scene), scene);
+        if (bytes >> 20U >= most_megabytes) {
+            item.fail(fmt::format("the scenes up to this one are past the limit of {} MB of memory", most_megabytes));
+        }
+        scenes.push_back(Scene::of(std::move(scene)));
+    }
+    return scenes;
+}
+
+Json write_scenes(std::span<const Scene> scenes, const World& world) {
+    const auto& terrain = world.as<port::World>();
+    std::vector<const port::Object*> distinct;
+    std::map<std::string_view, std::vector<std::size_t>> namesakes;
+    const auto index_of = [&](const port::Object& object) {
+        std::vector<std::size_t>& indices = namesakes[object.name];
+        // The latest is the likeliest.
+        const auto same = std::find_if(indices.rbegin(), indices.rend(),
+                                       [&](std::size_t index) { return *distinct[index] == object; });
+        if (same != indices.rend()) {
+            return *same;
+        }
+        distinct.push_back(&object);
+        return indices.emplace_back(distinct.size() - 1);
+    };
+    Json list = Json::array();
+    for (const Scene& one : scenes) {
+        const port::Scene& scene = scene_or_own(one, terrain);
+        Json json{{"objects", json_list(scene.objects(), index_of)}};
+        if (const port::WorldView view(terrain, scene); view.water_boxes() != terrain.water_boxes()) {
+            json["water_boxes"] = water_json(view.water_boxes());
+        }
+        list.push_back(std::move(json));
+    }
+    return {{"objects", json_list(distinct, [](const port::Object* object) { return object_json(*object); })},
+            {"list", std::move(list)}};
 }
 
 }  // namespace lockstep::games::sm64

@@ -42,6 +42,7 @@ std::string button_names(Console console, unsigned bits);
 struct Release {
     std::uint32_t checksum = 0;
     char country = 0;
+    std::uint8_t version = 0;
 
     bool operator==(const Release&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "memory_map.hpp"
 #include "model/error.hpp"
+#include "plain_fields.hpp"
 #include "program.hpp"
 #include "sm64/game.hpp"
 #include "terrain_layout.hpp"
@@ -11,41 +12,11 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-struct PlainField {
-    std::string_view name;
-    std::uint32_t offset;
-};
-
-constexpr auto in_mario = std::to_array<PlainField>({
-    {"action", mario_state::action},
-    {"prev_action", 0x10},
-    {"action_state", 0x18},
-    {"action_timer", 0x1A},
-    {"action_arg", 0x1C},
-    {"intended_mag", 0x20},
-    {"intended_yaw", 0x24},
-    {"wall_kick_timer", 0x2A},
-    {"double_jump_timer", 0x2B},
-    {"face_pitch", 0x2C},
-    {"face_yaw", 0x2E},
-    {"face_roll", 0x30},
-    {"yaw_vel", 0x34},
-    {"slide_yaw", 0x38},
-    {"twirl_yaw", 0x3A},
-    {"forward_vel", 0x54},
-    {"slide_vel_x", 0x58},
-    {"slide_vel_z", 0x5C},
-    {"ceil_height", 0x6C},
-    {"floor_height", 0x70},
-    {"floor_yaw", 0x74},
-    {"water_level", 0x76},
-    {"health", 0xAE},
-    {"hurt_counter", 0xB2},
-    {"squish_timer", 0xB4},
-    {"cap_timer", 0xB6},
-    {"peak_height", 0xBC},
-    {"quicksand_depth", 0xC0},
-});
+void place_members(Placement& placement, cpu::Address structure, std::span<const PlainField> members) {
+    for (const auto& [name, offset] : members) {
+        placement.locations.emplace(name, Location::memory(structure + offset));
+    }
+}
 
 void place_vector(Placement& placement, const std::string& prefix, cpu::Address at) {
     for (const char axis : {'x', 'y', 'z'}) {
@@ -88,12 +59,8 @@ Codec remembered_walls(cpu::Address query) {
 
 Placement place_fields(cpu::Address mario) {
     Placement placement;
-    for (const auto& [name, offset] : in_mario) {
-        placement.locations.emplace(name, Location::memory(mario + offset));
-    }
-    place_vector(placement, "", mario + mario_state::pos);
-    place_vector(placement, "vel_", mario + mario_state::vel);
-    place_vector(placement, "gfx_", workspace::object + object::drawn_pos);
+    place_members(placement, mario, fields_in_mario);
+    place_members(placement, workspace::object, fields_in_object);
     placement.locations.emplace("stick_tilted", Location::bit_of(mario + mario_state::input + 1, 0));
     placement.locations.emplace("a_held", Location::bit_of(mario + mario_state::input + 1, 7));
 
@@ -244,7 +211,7 @@ void lay_world(Console& console, const Symbols& symbols) {
         console.machine.architecture().find_register("gp").value().set(console.machine.registers(), *small_data);
     }
     if (console.world.data) {
-        constexpr cpu::Address terrain_type = workspace::area + 2;
+        constexpr cpu::Address terrain_type = workspace::area + area_state::terrain_type;
         memory.write(terrain_type, static_cast<u16>(console.world.as<port::World>().mesh().terrain));
         console.kept = TerrainLayout(console, symbols);
     }

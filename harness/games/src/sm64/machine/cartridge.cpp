@@ -82,6 +82,7 @@ constexpr auto globals = std::to_array<Named>({
     {"gMarioObject", 0x80361158},
     {"gCurrentObject", 0x80361160},
     {"gSurfacesAllocated", 0x80361170},
+    {"gEnvironmentRegions", 0x80361184},
     {"sSurfaceNodePool", 0x8038EE98},
     {"sSurfacePool", 0x8038EE9C},
 });

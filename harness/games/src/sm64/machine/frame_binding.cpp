@@ -28,11 +28,7 @@ std::vector<Silenced> silenced() {
     };
 }
 
-constexpr std::uint32_t controller_held = 0x10;
-constexpr std::uint32_t controller_pad = 0x18;
-constexpr std::uint32_t area_camera = 0x24;
-constexpr std::uint32_t camera_yaw = 0x02;
-constexpr cpu::Address loaded_animation = workspace::animation_list + 4;
+constexpr cpu::Address loaded_animation = workspace::animation_list + animation_list::loaded;
 
 Contents jump(cpu::Address from, cpu::Address to) {
     const std::uint32_t instruction = 0x08000000U | (to & 0x0FFFFFFFU) >> 2U;
@@ -111,11 +107,7 @@ Codec long_jump_slow(cpu::Address mario) {
 
 Placement place_frame_fields(const Program& program) {
     const Symbols& symbols = program.symbols;
-    return {{{"anim_id", Location::memory(workspace::object + object::animation_id)},
-             {"anim_frame", Location::memory(workspace::object + object::animation_frame)},
-             {"anim_frame_fixed", Location::memory(workspace::object + object::animation_frame_fixed)},
-             {"anim_accel", Location::memory(workspace::object + object::animation_rate)},
-             {"held", Location::memory(symbols.at("gControllers") + controller_held)},
+    return {{{"held", Location::memory(symbols.at("gControllers") + controller_state::held)},
              {"global_timer", Location::memory(symbols.at("gGlobalTimer"))},
              {"warp", Location::memory(symbols.at("sDelayedWarpOp"), Type::i16)}},
             {loaded_animation_id(program), long_jump_slow(symbols.at("gMarioStates"))}};
@@ -130,8 +122,8 @@ public:
     void begin(Console& console) const {
         cpu::Memory& memory = console.memory();
         memory.write(current_area_, workspace::area);
-        memory.write(workspace::area + area_camera, workspace::camera);
-        memory.write(controller_ + controller_pad, workspace::pad);
+        memory.write(workspace::area + area_state::camera, workspace::camera);
+        memory.write(controller_ + controller_state::pad, workspace::pad);
         memory.write(workspace::animation_list, workspace::animation_table.at);
         memory.write(workspace::animation_list + 8, workspace::animation);
         memory.write(workspace::object + object::animation, workspace::animation);
@@ -143,11 +135,26 @@ public:
         memory.write(mario_ + mario_state::animation_height, i16{189});
     }
 
+    /// The game moves water by changing its boxes in place.
+    void set_water(cpu::Memory& memory, const std::vector<port::WaterBox>& boxes) const {
+        cpu::Address at = workspace::water_boxes;
+        memory.write(symbols_.at("gEnvironmentRegions"), at);
+        memory.write(at, wrap<i16>(boxes.size()));
+        for (const port::WaterBox& box : boxes) {
+            for (const i16 word : {box.id, box.x1, box.z1, box.x2, box.z2, box.y}) {
+                at += 2;
+                memory.write(at, word);
+            }
+        }
+    }
+
     /// The surfaces that Mario remembers keep their numbers.
     void set_scene(Console& console, const Scene& scene) const {
         auto& layout = std::any_cast<TerrainLayout&>(console.kept);
         const TerrainLayout before = layout;
-        layout.set_scene(console, symbols_, scene_or_own(scene, console.world.as<port::World>()));
+        const auto& world = console.world.as<port::World>();
+        layout.set_scene(console, symbols_, scene_or_own(scene, world));
+        set_water(console.memory(), port::WorldView(world, scene_or_own(scene, world)).water_boxes());
         for (const std::uint32_t member : {mario_state::floor, mario_state::ceil, mario_state::wall}) {
             const Value triangle = before.triangle_at(console.memory().read<u32>(mario_ + member));
             console.memory().write(mario_ + member, layout.pointer_to(triangle));
@@ -160,7 +167,7 @@ public:
         memory.write(workspace::pad, pad.buttons.word);
         memory.write(workspace::pad + 2, pad.stick_x);
         memory.write(workspace::pad + 3, pad.stick_y);
-        memory.write(workspace::camera + camera_yaw, pad.camera_yaw.units);
+        memory.write(workspace::camera + camera_state::yaw, pad.camera_yaw.units);
         const u16 area_time = wrapping_add(memory.read<u16>(area_timer_), 1);
         memory.write(area_timer_, area_time);
 

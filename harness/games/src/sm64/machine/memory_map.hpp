@@ -17,14 +17,19 @@ inline constexpr std::uint32_t vel = 0x48;
 inline constexpr std::uint32_t wall = 0x60;
 inline constexpr std::uint32_t ceil = 0x64;
 inline constexpr std::uint32_t floor = 0x68;
+inline constexpr std::uint32_t held_object = 0x7C;
 inline constexpr std::uint32_t object = 0x88;
 inline constexpr std::uint32_t area = 0x90;
 inline constexpr std::uint32_t camera_status = 0x94;
 inline constexpr std::uint32_t body = 0x98;
 inline constexpr std::uint32_t controller = 0x9C;
 inline constexpr std::uint32_t animation_list = 0xA0;
+inline constexpr std::uint32_t stars = 0xAA;
 inline constexpr std::uint32_t lives = 0xAD;
+inline constexpr std::uint32_t health = 0xAE;
 inline constexpr std::uint32_t animation_height = 0xB0;
+inline constexpr std::uint32_t hurt_counter = 0xB2;
+inline constexpr std::uint32_t heal_counter = 0xB3;
 inline constexpr std::uint32_t blown_gravity = 0xC4;
 }  // namespace mario_state
 
@@ -54,8 +59,30 @@ inline constexpr std::uint32_t type = 0x00;
 inline constexpr std::uint32_t force = 0x02;
 inline constexpr std::uint32_t flags = 0x04;
 inline constexpr std::uint32_t vertices = 0x0A;
+inline constexpr std::uint32_t owner = 0x2C;
 inline constexpr std::uint8_t belongs_to_object = 0x01;
 }  // namespace surface
+
+namespace controller_state {
+inline constexpr std::uint32_t stick = 0x00;  ///< The pad's x and y, as words.
+inline constexpr std::uint32_t held = 0x10;
+inline constexpr std::uint32_t pad = 0x18;
+}  // namespace controller_state
+
+namespace area_state {
+inline constexpr std::uint32_t terrain_type = 0x02;
+inline constexpr std::uint32_t terrain_words = 0x08;
+inline constexpr std::uint32_t camera = 0x24;
+}  // namespace area_state
+
+namespace camera_state {
+inline constexpr std::uint32_t yaw = 0x02;
+}  // namespace camera_state
+
+namespace animation_list {
+inline constexpr std::uint32_t table = 0x00;
+inline constexpr std::uint32_t loaded = 0x04;  ///< Where the animation in the buffer came from.
+}  // namespace animation_list
 
 /// The argument of find_wall_collisions. It starts with a position.
 namespace wall_query {
@@ -81,6 +108,7 @@ inline constexpr cpu::Address body = 0x80802580;
 inline constexpr cpu::Address pad = 0x80802600;
 inline constexpr cpu::Address animation_list = 0x80802680;
 inline constexpr cpu::Address animation = 0x80802700;
+inline constexpr cpu::Address water_boxes = 0x80802800;    ///< A scene's.
 inline constexpr cpu::Address terrain_words = 0x80803000;  ///< The level's, then one object's at a time.
 inline constexpr cpu::Address solid_object = 0x80816C00;
 inline constexpr cpu::Address objects_loaded = 0x80816F00;  ///< A byte for each, which is 1 while it is in the lists.

@@ -47,8 +47,8 @@ void require_room(const Terrain& terrain, const port::Scene& scene) {
     for (const port::Object& solid : scene.objects()) {
         require_room(solid.vertices.size(), most_object_vertices, "vertices in the object " + solid.name);
     }
-    require_room(terrain.mesh().water_boxes.size(), most_water_boxes, "water boxes");
     const port::WorldView view(terrain, scene);
+    require_room(view.water_boxes().size(), most_water_boxes, "water boxes");
     require_room(
         view.partition(port::Owner::level).entries.size() + view.partition(port::Owner::objects).entries.size(),
         most_nodes, "entries in the lists of its grid");

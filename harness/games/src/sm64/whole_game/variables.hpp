@@ -1,0 +1,19 @@
+// The game's variables that lockstep reads, and those that people commonly watch.
+#pragma once
+
+#include "console.hpp"
+#include "sides/whole_game.hpp"
+
+namespace lockstep::games::sm64 {
+
+/// Any symbol of a build that has them. A cartridge has only those of the table in variables.cpp.
+std::optional<Variable> find_variable(const Build& build, std::string_view name);
+
+/// Throws Error if the build lacks it.
+cpu::Address variable_address(const Build& build, std::string_view name);
+
+/// The seed is private to its file, so an ELF file may not name it. It is then the first thing that random_u16 loads.
+/// Throws Error if neither tells.
+cpu::Address random_seed_address(const cpu::Memory& ram, const Build& build);
+
+}  // namespace lockstep::games::sm64
