@@ -6,6 +6,7 @@
 #include "machine_code.hpp"
 #include "program.hpp"
 #include "sm64/whole_game/levels.hpp"
+#include "sm64/whole_game/whole_game.hpp"
 #include "stubs/image.hpp"
 
 namespace lockstep::games::sm64 {
@@ -87,6 +88,7 @@ void add_whole_game(Rom& rom, Build whole) {
         return;
     }
     add_levels(rom, build);
+    rom.whole = whole_program(build);
 }
 
 }  // namespace

@@ -1,0 +1,53 @@
+// Watches a frame of the whole game for Mario's update, and for whatever befalls him that the reference lacks.
+#pragma once
+
+#include "ram.hpp"
+#include "sides/whole_game.hpp"
+#include "surroundings.hpp"
+
+namespace lockstep::games::sm64 {
+
+/// A cause is either an action that was seen to run, or a routine that was seen to change one of his fields.
+class UpdateWatcher {
+public:
+    /// The console must not play once this is gone.
+    explicit UpdateWatcher(GameConsole& console);
+    UpdateWatcher(const UpdateWatcher&) = delete;
+    UpdateWatcher& operator=(const UpdateWatcher&) = delete;
+
+    /// As GameConsole::play. Frames that are played in another way are not watched.
+    Outcome play(const movies::Pad& pad, std::optional<PlayerUpdate>& update);
+
+private:
+    enum class Phase { idle, before_update, in_update, after_update };
+
+    void watch(const Symbol& routine, std::function<void()> entered, std::function<void(std::uint32_t)> returned = {});
+    void watch_interactions();
+    void watch_movers();
+
+    void begin_update();
+    void begin_action();
+    void begin_health();
+    void end_update();
+    void finish_frame(const Outcome& outcome);
+
+    port::Action action() const;
+    /// Whether any field has changed since this was last asked, beside those that the game loop itself writes.
+    bool changed();
+    /// The first of a frame stands. An empty one is none.
+    void note(std::string_view cause);
+    void blame_objects();
+
+    GameConsole& console_;
+    GameRam ram_;
+    const Game& game_;
+    Surroundings surroundings_;
+    std::optional<Variable> meets_intangible_floors_;
+
+    Phase phase_ = Phase::idle;
+    PlayerUpdate update_;
+    Values last_seen_;
+    u16 last_animated_ = 0;
+};
+
+}  // namespace lockstep::games::sm64
