@@ -25,6 +25,7 @@ struct Image {
 const Image& sonic1();
 const Image& sm64();
 const Image& sm64_stand_ins();
+const Image& sm64_whole_game();
 const Image& manic_miner();
 
 }  // namespace lockstep::stubs

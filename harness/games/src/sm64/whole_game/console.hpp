@@ -32,6 +32,9 @@ struct Build {
     cpu::Address at(const Symbol& symbol) const { return symbols ? symbols->at(symbol.name) : find(symbol).value(); }
 };
 
+/// Our own tiny game, which roms_stub/sm64/whole_game.s describes.
+std::shared_ptr<const Build> stub_build();
+
 /// The first four arguments of a call.
 using Arguments = std::array<std::uint32_t, 4>;
 

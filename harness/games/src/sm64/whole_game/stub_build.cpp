@@ -1,0 +1,18 @@
+#include "console.hpp"
+#include "stubs/image.hpp"
+
+namespace lockstep::games::sm64 {
+
+std::shared_ptr<const Build> stub_build() {
+    const stubs::Image& image = stubs::sm64_whole_game();
+    Symbols symbols = us_globals();
+    for (const stubs::Symbol& label : image.labels) {
+        symbols.add(label.name, label.address);
+    }
+    symbols.add("_mainSegmentNoloadStart", image.address_of("zeroes_start"));
+    symbols.add("_mainSegmentNoloadEnd", image.address_of("zeroes_end"));
+    return std::make_shared<const Build>(
+        Build{"the stub of Super Mario 64", 'E', {image.bytes.begin(), image.bytes.end()}, std::move(symbols)});
+}
+
+}  // namespace lockstep::games::sm64
