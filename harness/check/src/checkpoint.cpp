@@ -33,12 +33,6 @@ std::string fingerprint_of(const Game& game, const Side& original, const Side& p
     return fmt::format("{:08x}", crc);
 }
 
-/// The reference, the stubs and the emulated CPUs are all in the program.
-const std::string& this_build() {
-    static const std::string crc = checksum_text(read_file("/proc/self/exe", 8 * largest_file));
-    return crc;
-}
-
 }  // namespace
 
 WalkCheckpoint::WalkCheckpoint(const std::filesystem::path& path, const Game& game, const Routine& routine,

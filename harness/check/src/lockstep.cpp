@@ -57,7 +57,7 @@ void Lockstep::play_batch() {
         const bool starts = row.frame == 0 || (row.input && (row.restarts || excused_));
         const Values& from = !row.from.empty() ? row.from : row.frame == 0 ? row.result.state : original_.state;
         runs = runs || starts;
-        entry.start = starts ? add_turn(std::nullopt, {}, from) : no_turn;
+        entry.start = starts ? add_turn(std::nullopt, row.scene, from) : no_turn;
         entry.frame = runs && row.input ? add_turn(row.input, row.scene, row.result.state) : no_turn;
     }
     try {

@@ -1,6 +1,7 @@
 #include "check/playback.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -16,6 +17,7 @@ Playback::Playback(const Scenario& scenario, Player& player)
 
 void Playback::restart(std::span<const Value> state) {
     now_ = {{}, {state.begin(), state.end()}};
+    has_scene_ = !scene_.data;
     player_.start(state);
     player_.read(now_.state);
 }
@@ -28,6 +30,11 @@ void Playback::skip_spent_runs() {
 
 void Playback::pass() {
     input_ = run_->input;
+    was_outside_ = !run_->outside.empty();
+    if (played_of_run_ == 0 && run_->scene.data) {
+        scene_ = run_->scene;
+        has_scene_ = false;
+    }
     ++frame_;
     ++played_of_run_;
     skip_spent_runs();
@@ -35,6 +42,9 @@ void Playback::pass() {
 
 void Playback::step(std::vector<std::string>* why) {
     pass();
+    if (!std::exchange(has_scene_, true)) {
+        player_.set_scene(scene_);
+    }
     now_.outcome = player_.step(input_, why);
     if (now_.outcome.completed()) {
         player_.read(now_.state);

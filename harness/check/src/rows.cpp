@@ -17,6 +17,7 @@ bool PlayedRows::next(Row& row) {
         }
         row.input = playback_.last_input();
     }
+    row.scene = playback_.scene();
     row.frame = playback_.frame();
     row.result = playback_.now();
     row.ended = ended_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "random_play.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep {
 namespace {
@@ -52,7 +53,7 @@ void TraceRows::fill_in(Row& row, const Outcome& modelled) {
     }
     from_ = state;
     if (departs) {
-        make_valid(game, scenario_.world, from_);
+        make_valid(game, in_scene(game, scenario_.world, row.scene), from_);
         reference_.restart(from_);
         from_ = reference_.now().state;
     }
@@ -72,7 +73,9 @@ void TraceRows::fill_in(Row& row, const Outcome& modelled) {
 
     read_ahead();
     const bool is_outside = game.outside_model && game.outside_model(StateView(game.fields, state));
-    if (each_frame_) {
+    if (row.input && reference_.was_outside()) {
+        row.outside = true;
+    } else if (each_frame_) {
         row.outside = modelled.exit == exits::out_of_scope && (is_outside || !game.outside_model);
     } else if (is_outside && !has_more_) {
         row.stops = {exits::out_of_scope};
@@ -83,10 +86,11 @@ bool TraceRows::next(Row& row) {
     if (!has_more_ && reference_.out_of_inputs()) {
         return false;
     }
-    row = {.frame = frame_++, .from = from_, .restarts = each_frame_ && !ended_};
+    row = {.frame = frame_++, .from = from_, .restarts = (each_frame_ || reference_.was_outside()) && !ended_};
     if (row.frame != 0 && !reference_.out_of_inputs()) {
         reference_.step();
         row.input = reference_.last_input();
+        row.scene = reference_.scene();
     }
     const Outcome modelled = reference_.now().outcome;
     row.result.state = reference_.now().state;

@@ -8,6 +8,7 @@
 #include "formats/number.hpp"
 #include "games/files.hpp"
 #include "games/games.hpp"
+#include "movie_commands.hpp"
 #include "report/progress_bar.hpp"
 #include "report/reports.hpp"
 
@@ -57,6 +58,17 @@ Value parse_offset(const std::string& text) {
         throw Error("--offset: expected a whole number of frames, as in 2 or -1; found " + in_quotes(text));
     }
     return *offset;
+}
+
+void require_cases(std::span<const std::string> names) {
+    if (names.empty()) {
+        throw Error("name the files or folders to test, or a game for the recordings that come with lockstep");
+    }
+    for (const std::string& name : names) {
+        if (name.starts_with(demo_prefix) || movies::format_named_by(name)) {
+            throw Error(name + ": a movie is tested against the whole game; give your copy with --original rom:FILE");
+        }
+    }
 }
 
 }  // namespace
@@ -134,26 +146,41 @@ Status test_command(const Context& context) {
     std::string side_name = "reference";
     std::string junit;
     TestOptions options{.is_recording = is_included_recording};
+    MovieArguments movie;
     context.parse(
-        {{"paths",
-          "PATH",
-          "Files, folders to search, or a game for the recordings that come with lockstep",
-          &names,
-          {.required = true}},
+        {{"paths", "PATH", "Files, folders to search, or a game for the recordings that come with lockstep; or movies",
+          &names},
          side_option("--on", side_name),
          {"--each-frame", "", "Restart the side from every recorded row, and group the faults", &options.each_frame},
-         {"--update", "", "Rewrite what fails, and write missing traces, from this side", &options.update},
+         {"--update",
+          "",
+          "Rewrite what fails, and write missing traces, from this side",
+          &options.update,
+          {.excludes = "--original"}},
+         movie.original_option(),
+         frames_option("Only these of a movie, from 0; either end may be left out", movie.frames,
+                       {.needs = "--original"}),
+         movie.lag_option({.needs = "--original"}),
+         movie.core_option(),
          {"--junit", "FILE", "Also write the results as JUnit XML", &junit}},
         {Shared::threads, Shared::limits, Shared::allow_skips, Shared::verdict, Shared::force, Shared::report,
          Shared::json});
 
-    const std::vector<std::filesystem::path> paths = with_included_recordings(names, options.update);
+    if (movie.original.empty()) {
+        require_cases(names);
+    }
+    const std::vector<std::filesystem::path> paths =
+        movie.original.empty() ? with_included_recordings(names, options.update)
+                               : std::vector<std::filesystem::path>(names.begin(), names.end());
     const auto side = context.side(side_name);
     std::ranges::for_each(paths, note_input);
     if (!junit.empty()) {
         context.outputs.reserve(junit, FileKind::junit);
     }
     context.reserve_report();
+    if (!movie.original.empty()) {
+        return test_on_movies(names, movie, *side, junit, context);
+    }
     options.threads = context.threads;
     options.leniency = context.leniency;
     TestRun run = replay_all(paths, all_games(), *side, options);
@@ -170,6 +197,11 @@ Status test_command(const Context& context) {
             return report::test_page(run, filmer, context.leniency);
         });
     }
+    return conclude_test(run, std::move(obstacles), junit, context);
+}
+
+Status conclude_test(const TestRun& run, std::vector<std::string> obstacles, const std::string& junit,
+                     const Context& context) {
     try {
         if (!junit.empty()) {
             context.outputs.write({{.path = junit, .kind = FileKind::junit, .contents = report::test_junit(run)}});

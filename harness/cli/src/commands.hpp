@@ -70,9 +70,9 @@ Option::Reader into(auto& target) {
     return [&target](const std::string& text) { target = text; };
 }
 
-Option frames_option(std::string about, auto& frames) {
+Option frames_option(std::string about, auto& frames, Option::Rules rules = {}) {
     return {"--frames", "A..B", std::move(about),
-            [&frames](const std::string& text) { frames = parse_frame_range("--frames", text); }};
+            [&frames](const std::string& text) { frames = parse_frame_range("--frames", text); }, std::move(rules)};
 }
 
 Option file_argument(std::string name, std::string& path, std::string about = "");

@@ -6,6 +6,7 @@
 #include "formats/number.hpp"
 #include "games/files.hpp"
 #include "games/games.hpp"
+#include "movie_commands.hpp"
 #include "report/plot.hpp"
 #include "report/reports.hpp"
 
@@ -61,6 +62,7 @@ Status inspect_command(const Context& context) {
 
 Status import_command(const Context& context) {
     ImportOptions options;
+    MovieArguments movie;
     context.parse(
         {file_argument("file", options.file),
          output_option("The world or scenario to write", options.output),
@@ -68,6 +70,8 @@ Status import_command(const Context& context) {
           &options.mesh.level},
          {"--scale", "N", "Multiply a mesh's coordinates first. Mario is 160 units tall",
           [&](const std::string& text) { options.mesh.scale = parse_scale(text); }},
+         movie.original_option(),
+         movie.core_option(),
          {"--world", "FILE", "The terrain of a movie or a trace", &options.world},
          frames_option("Only these of a movie or a trace, from 0; either end may be left out", options.frames),
          {"--start", "FIELD=VALUE,...|FILE", "The state before a movie's first frame: values, a CSV row, or both",
@@ -76,11 +80,18 @@ Status import_command(const Context& context) {
          camera_option(options.camera_yaw),
          row_option(options.row)},
         {Shared::force});
-    return deliver(import_file(options), context);
+    if (movie.original.empty()) {
+        return deliver(import_file(options), context);
+    }
+    allow_only(options, "a movie in the whole game", {"--frames", "--lag"});
+    movie.frames = options.frames;
+    movie.lag = options.lag;
+    return deliver(import_from_movie(options.file, movie, options.output, context), context);
 }
 
 Status export_command(const Context& context) {
     movies::ExportOptions options;
+    MovieArguments movie;
     context.parse(
         {file_argument("scenario", options.scenario),
          output_option("The .bk2 or .m64 to write", options.output),
@@ -90,10 +101,15 @@ Status export_command(const Context& context) {
           &options.into,
           {.needs = "--at"}},
          number_option("--at", 0, most_frames, "The first of those frames, from 0", options.at, {.needs = "--into"}),
+         movie.original_option({.needs = "--into", .excludes = "--camera-yaw"}),
+         movie.lag_option({.needs = "--original"}),
+         movie.core_option(),
          camera_option(options.camera_yaw),
          row_option(options.row)},
         {Shared::force});
-    return deliver(movies::export_movie(options, all_games()), context);
+    return deliver(movie.original.empty() ? movies::export_movie(options, all_games())
+                                          : export_into_movie(options, movie, context),
+                   context);
 }
 
 Status plot_command(const Context& context) {

@@ -10,6 +10,7 @@
 #include "formats/frame_range.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"
+#include "movie_commands.hpp"
 #include "report/reports.hpp"
 #include "sides/serve.hpp"
 
@@ -128,8 +129,18 @@ Status run_command(const Context& context) {
     std::string path;
     std::string side = "reference";
     std::optional<std::string> explain;
-    context.parse({file_argument("scenario", path),
+    MovieArguments movie;
+    std::vector<std::string> watches;
+    context.parse({file_argument("file", path, "A scenario; or a movie or demo:NAME, for a whole game"),
                    side_option("--on", side),
+                   frames_option("Only these rows of a movie; either end may be left out", movie.frames),
+                   {"--watch",
+                    "NAME=ADDRESS:TYPE",
+                    "Add a value in the whole game's RAM; a symbol will do",
+                    &watches,
+                    {.list = true}},
+                   movie.lag_option(),
+                   movie.core_option(""),
                    {"--explain",
                     "FRAMES",
                     "Say why things happened, in place of the trace: 12, 10..14,30 or all",
@@ -137,6 +148,17 @@ Status run_command(const Context& context) {
                     {.implied = "all"}}},
                   {Shared::limits});
 
+    if (names_a_movie(path)) {
+        if (explain) {
+            throw Error(path + ": --explain needs a scenario, which `lockstep import` makes of a movie's frames");
+        }
+        movie.original = side;
+        return run_movie(path, movie, watches, context);
+    }
+    if (movie.frames || !watches.empty() || !movie.lag.empty() || !movie.core.empty()) {
+        throw Error(path +
+                    ": --frames, --watch, --lag and --core apply to a movie, and this is no file that holds one");
+    }
     try {
         return play(path, side, explain, context);
     } catch (const Skipped& skipped) {

@@ -94,11 +94,12 @@ std::string gunzip_if_packed(std::string contents, std::string_view name) {
     return unpacked;
 }
 
-std::string gzip(std::string_view contents) {
+std::string gzip(std::string_view contents, Packing packing) {
+    const int level = packing == Packing::fast ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
     z_stream stream{.next_in = const_cast<Bytef*>(bytes_of(contents).data()),
                     .avail_in = static_cast<uInt>(contents.size())};
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK) {
+    if (deflateInit2(&stream, level, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
         throw std::bad_alloc();
     }
     const std::unique_ptr<z_stream, decltype(&deflateEnd)> ender(&stream, &deflateEnd);

@@ -13,14 +13,24 @@ namespace {
 
 constexpr std::size_t longest_path = 4096;
 
-std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game) {
+std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game, std::span<const Scene> scenes) {
     std::vector<std::string_view> keys = names_of(game.axes);
-    keys.insert(keys.begin(), {"frames", "buttons"});
+    keys.insert(keys.begin(), {"frames", "buttons", "scene", "outside"});
     std::vector<InputRun> runs;
     std::size_t total = 0;
     for (const JsonNode& run : list.items()) {
         run.allow_only(keys);
         runs.push_back({run["frames"].integer<std::size_t>(0, most_frames), read_input(run, game)});
+        if (const auto scene = run.find("scene")) {
+            if (scenes.empty() || runs.back().frames == 0) {
+                scene->fail(scenes.empty() ? "the scenario has no scenes"
+                                           : "a run of no frames cannot change the scene");
+            }
+            runs.back().scene = scenes[scene->integer<std::size_t>(0, scenes.size() - 1)];
+        }
+        if (const auto outside = run.find("outside")) {
+            runs.back().outside = outside->text();
+        }
         if (total += runs.back().frames; total > most_frames) {
             run.fail(fmt::format("this goes past the limit of {} frames a scenario", most_frames));
         }
@@ -75,7 +85,7 @@ World CaseReader::world(const Game& game, const std::filesystem::path& beside, c
 
 Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode& root) {
     Scenario scenario{.game = &game_of(root, games_)};
-    root.allow_only({"format", "game", "about", "world", "start", "inputs"});
+    root.allow_only({"format", "game", "about", "world", "start", "scenes", "inputs"});
     if (const auto about = root.find("about")) {
         scenario.about = about->text();
     }
@@ -83,8 +93,15 @@ Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode&
         scenario.world = world(*scenario.game, path, root["world"]);
     }
     scenario.start = read_start(*scenario.game, scenario.world, root, "start");
+    std::vector<Scene> scenes;
+    if (const auto stored = root.find("scenes")) {
+        if (!scenario.game->read_scenes) {
+            stored->fail(scenario.game->name + " has no scenes");
+        }
+        scenes = scenario.game->read_scenes(*stored, scenario.world);
+    }
     if (const auto inputs = root.find("inputs")) {
-        scenario.inputs = read_inputs(*inputs, *scenario.game);
+        scenario.inputs = read_inputs(*inputs, *scenario.game, scenes);
     }
     return scenario;
 }
@@ -168,10 +185,27 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
     });
     Json head = file_header({{"game", game.name}, {"about", scenario.about}, {"world", world}});
     head["start"] = json_of(given, scenario.start);
+    std::vector<Scene> scenes;
+    std::map<const void*, std::size_t> scene_numbers;
+    for (const InputRun& run : scenario.inputs) {
+        if (run.scene.data && scene_numbers.try_emplace(run.scene.data.get(), scenes.size()).second) {
+            scenes.push_back(run.scene);
+        }
+    }
+    if (!scenes.empty()) {
+        head["scenes"] = game.write_scenes(scenes, scenario.world);
+    }
     return json_file(head, "inputs", scenario.inputs.size(), [&](std::size_t index) {
-        Json run{{"frames", scenario.inputs[index].frames}};
-        run.update(json_of(game, scenario.inputs[index].input));
-        return run;
+        const InputRun& run = scenario.inputs[index];
+        Json json{{"frames", run.frames}};
+        json.update(json_of(game, run.input));
+        if (run.scene.data) {
+            json["scene"] = scene_numbers.at(run.scene.data.get());
+        }
+        if (!run.outside.empty()) {
+            json["outside"] = run.outside;
+        }
+        return json;
     });
 }
 

@@ -44,6 +44,12 @@ ProgressBar::~ProgressBar() {
     wipe();
 }
 
+void ProgressBar::make_way_for_output() {
+    if (static const bool shares_terminal = isatty(STDOUT_FILENO) != 0; shares_terminal) {
+        wipe();
+    }
+}
+
 void ProgressBar::wipe() {
     const std::scoped_lock lock(mutex_);
     if (drawn_) {

@@ -52,23 +52,6 @@ std::string hints_text(const std::vector<FaultGroup>& groups) {
     return text.empty() ? text : text + '\n';
 }
 
-/// The table comes after the examples, where a terminal still shows it.
-std::string groups_text(const TestRun& run) {
-    std::vector<Row> rows{{"group", "rows", "cases", "fields that differ"}};
-    std::string examples;
-    std::size_t differing = 0;
-    for (const FaultGroup& group : run.groups) {
-        differing += group.rows;
-        examples += fmt::format("group {}, for example {}", rows.size(), failure_text(group.example, run.side));
-        rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases),
-                        fmt::format("{:.200}", joined(group.fields))});
-    }
-    return run.groups.empty()
-               ? ""
-               : fmt::format("{}{} in {}:\n{}\n{}", examples, counted(differing, "differing row"),
-                             counted(run.groups.size(), "group"), table(rows, ">>><"), hints_text(run.groups));
-}
-
 /// `where` follows the number of cases.
 std::string summary_of(const TestRun& run, std::string_view where = "") {
     const auto part = [](std::size_t count, std::string_view words) {
@@ -99,6 +82,31 @@ std::string failure(std::string_view message, std::string_view details) {
 
 }  // namespace
 
+/// The table comes after the examples, where a terminal still shows it.
+std::string groups_text(const TestRun& run) {
+    std::vector<Row> rows{{"group", "rows", "cases", "fields that differ"}};
+    std::string examples;
+    std::size_t differing = 0;
+    for (const FaultGroup& group : run.groups) {
+        differing += group.rows;
+        examples += fmt::format("group {}, for example {}", rows.size(), failure_text(group.example, run.side));
+        rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases),
+                        fmt::format("{:.200}", joined(group.fields))});
+    }
+    return run.groups.empty()
+               ? ""
+               : fmt::format("{}{} in {}:\n{}\n{}", examples, counted(differing, "differing row"),
+                             counted(run.groups.size(), "group"), table(rows, ">>><"), hints_text(run.groups));
+}
+
+std::string remarks_text(const TestRun& run) {
+    std::string text = skipped_text(run.skipped);
+    for (const std::string& note : run.notes) {
+        text += one_line(run.side + ": " + note) + '\n';
+    }
+    return text + allowances_text(run.allowances, run.deviations);
+}
+
 std::string test_text(const TestRun& run) {
     constexpr std::size_t most_failures_detailed = 10;
     std::string text = groups_text(run);
@@ -118,11 +126,7 @@ std::string test_text(const TestRun& run) {
                                      update.change)) +
                 '\n';
     }
-    text += skipped_text(run.skipped);
-    for (const std::string& note : run.notes) {
-        text += one_line(run.side + ": " + note) + '\n';
-    }
-    text += allowances_text(run.allowances, run.deviations);
+    text += remarks_text(run);
     const auto on_a_frame = [](const FailedCase& failed) { return failed.difference.frame.has_value(); };
     if (!run.groups.empty()) {
         text += "To see all that a frame changes, with what does not differ: lockstep run CASE --explain FRAME\n";
@@ -132,7 +136,7 @@ std::string test_text(const TestRun& run) {
     return printable(text + one_line(summary_of(run, " on " + run.side)) + '\n');
 }
 
-std::string test_json(const TestRun& run) {
+Json test_members(const TestRun& run) {
     const auto failure_json = [](const FailedCase& failed) -> Json {
         return {{"case", failed.path.string()}, {"difference", difference_json(failed.difference)}};
     };
@@ -147,23 +151,27 @@ std::string test_json(const TestRun& run) {
     const auto update_json = [](const Update& update) -> Json {
         return {{"file", update.output.path.string()}, {"change", update.change}};
     };
-    return json_report({{"side", run.side},
-                        {"passed", run.passed()},
-                        {"failed", run.failures.size()},
-                        {"stopped", run.stopped},
-                        {"frames", run.frames},
-                        {"failures", json_list(run.failures, failure_json)},
-                        {"skipped", json_list(run.skipped, skipped_json)},
-                        {"close", run.close},
-                        {"outside", run.outside},
-                        {"updated", run.updated.size()},
-                        {"updates", json_list(run.updated, update_json)},
-                        {"errors", run.obstacles()},
-                        {"groups", json_list(run.groups, group_json)},
-                        {"not_compared", run.allowances.not_compared},
-                        {"within_tolerance", run.allowances.close},
-                        {"deviations", deviations_json(run.allowances, run.deviations)},
-                        {"notes", run.notes}});
+    return {{"side", run.side},
+            {"passed", run.passed()},
+            {"failed", run.failures.size()},
+            {"stopped", run.stopped},
+            {"frames", run.frames},
+            {"failures", json_list(run.failures, failure_json)},
+            {"skipped", json_list(run.skipped, skipped_json)},
+            {"close", run.close},
+            {"outside", run.outside},
+            {"updated", run.updated.size()},
+            {"updates", json_list(run.updated, update_json)},
+            {"errors", run.obstacles()},
+            {"groups", json_list(run.groups, group_json)},
+            {"not_compared", run.allowances.not_compared},
+            {"within_tolerance", run.allowances.close},
+            {"deviations", deviations_json(run.allowances, run.deviations)},
+            {"notes", run.notes}};
+}
+
+std::string test_json(const TestRun& run) {
+    return json_report(test_members(run));
 }
 
 std::string test_junit(const TestRun& run) {

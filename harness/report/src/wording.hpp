@@ -32,6 +32,15 @@ Rows path_rows(const Difference& difference);
 
 std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations);
 
+std::string groups_text(const TestRun& run);
+/// What was skipped or let pass, and what the side says of itself.
+std::string remarks_text(const TestRun& run);
+Json test_members(const TestRun& run);
+
+Rows level_rows(const MovieTest& test);
+Rows cause_rows(const MovieTest& test);
+std::string movie_summary(const MovieTest& test);
+
 std::string number_text(const Number& number, const Field* field);
 
 }  // namespace lockstep::report

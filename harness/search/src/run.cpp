@@ -202,7 +202,7 @@ void place_route(Run& run, fs::path& spare) {
 void search_and_write(Run& run, fs::path& spare) {
     const Request& request = run.request;
     const Scenario& scenario = request.scenario;
-    const auto space = scenario.game->search_space(*scenario.game, scenario.world);
+    const auto space = space_after(scenario, request.options.from.value_or(scenario.frames()));
     std::unique_ptr<Search> search = open_search(scenario, *space, request.options, request.threads);
     const StopRequest stop_request;
     run.report = search->run([&](const Progress& progress) {

@@ -8,6 +8,7 @@
 #include "formats/file.hpp"
 #include "headroom.hpp"
 #include "model/words.hpp"
+#include "sides/sides.hpp"
 #include "strategy.hpp"
 
 namespace lockstep::search {
@@ -312,13 +313,21 @@ std::string Found::text() const {
 }
 
 Found judge(const Scenario& scenario, std::size_t from, const Options& options) {
-    const auto space = scenario.game->search_space(*scenario.game, scenario.world);
+    const auto space = space_after(scenario, from);
     Options asked = options;
     asked.from = from;
     asked.frames = scenario.frames() - from;
     Problem problem(scenario, *space, asked);
     const Route route = problem.route_of(scenario);
     return replay(problem, best_on(problem, route).route);
+}
+
+std::unique_ptr<Space> space_after(const Scenario& scenario, std::size_t frames) {
+    Scene last;
+    for (const InputRun& run : cut_to(scenario, frames).inputs) {
+        last = run.scene.data ? run.scene : last;
+    }
+    return scenario.game->search_space(*scenario.game, in_scene(*scenario.game, scenario.world, last));
 }
 
 Scenario cut_to(Scenario scenario, std::size_t frames) {

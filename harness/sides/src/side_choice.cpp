@@ -74,6 +74,10 @@ std::unique_ptr<Side> reference_side(const Game& game) {
     return std::make_unique<ReferenceSide>(game);
 }
 
+World in_scene(const Game& game, const World& world, const Scene& scene) {
+    return scene.data ? World{{game.with_scene(world, scene).data}, world.about} : world;
+}
+
 std::optional<RecognisedRom> recognise_rom(const std::filesystem::path& path, std::string_view contents,
                                            std::span<const Game> games) {
     if (!is_packed(contents)) {
@@ -101,7 +105,7 @@ std::vector<std::filesystem::path> files_named_by(std::string_view side_name) {
 
 SideChoice::SideChoice(std::string name, std::span<const Game> games, std::uint64_t budget,
                        std::chrono::seconds deadline)
-    : name_(std::move(name)), budget_(budget) {
+    : name_(std::move(name)), games_(games), budget_(budget) {
     if (name_.starts_with(rom_prefix) && name_ != rom_prefix) {
         rom_ = require_rom(name_.substr(rom_prefix.size()), games);
     } else if (!words_of_port(name_).empty()) {
@@ -124,8 +128,8 @@ SideChoice::Opened SideChoice::make(const Game& game) const try {
         return {.lack = fmt::format("{} is {}", name_, rom_->rom.title)};
     }
     if (rom_ && !rom_->rom.binding) {
-        return {.lack = fmt::format("{} is {}, which lockstep can only play whole, under a movie", name_,
-                                    rom_->rom.title)};
+        return {.lack =
+                    fmt::format("{} is {}, which lockstep can only play whole, under a movie", name_, rom_->rom.title)};
     }
     if (rom_) {
         const std::vector<std::string> notes = notes_on(rom_->rom);
@@ -141,6 +145,26 @@ SideChoice::Opened SideChoice::make(const Game& game) const try {
                      : Opened{.lack = "the game has no machine code"};
 } catch (const Skipped& declined) {
     return {.lack = declined.what()};
+}
+
+std::vector<WholeChoice> SideChoice::whole_programs() const {
+    if (rom_ && !rom_->rom.whole) {
+        throw Error(fmt::format("{} holds routines of {}, but not the whole game as lockstep can play it", name_,
+                                rom_->rom.title));
+    }
+    if (rom_) {
+        return {{rom_->game, rom_->rom.whole, rom_->rom.title}};
+    }
+    std::vector<WholeChoice> stubs;
+    for (const Game& game : games_) {
+        if (name_ == "stub" && game.whole_stub) {
+            stubs.push_back({&game, game.whole_stub(), "the stub of " + game.title});
+        }
+    }
+    if (stubs.empty()) {
+        throw Error(fmt::format("a movie needs the whole game, which {} is not; give your copy as rom:FILE", name_));
+    }
+    return stubs;
 }
 
 const SideChoice::Opened& SideChoice::opened(const Game& game) {

@@ -27,6 +27,10 @@ public:
 
     std::size_t frame() const { return frame_; }
     const Input& last_input() const { return input_; }
+    /// Of the last frame. Empty for the world's own.
+    const Scene& scene() const { return scene_; }
+    /// Whether the scenario says that the real game left the model on the last frame.
+    bool was_outside() const { return was_outside_; }
     /// After a frame that did not complete, the state is still that of the row before.
     const Result& now() const { return now_; }
 
@@ -39,6 +43,9 @@ private:
     std::size_t played_of_run_ = 0;
     std::size_t frame_ = 0;
     Input input_;
+    Scene scene_;
+    bool has_scene_ = true;  ///< The player has been given it.
+    bool was_outside_ = false;
     Result now_;
 };
 

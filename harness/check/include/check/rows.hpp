@@ -12,7 +12,7 @@ namespace lockstep {
 struct Row {
     std::size_t frame = 0;       ///< 0 is a start. A source may have many.
     std::optional<Input> input;  ///< Of the frame that led here, unless a trace has gone on past its inputs.
-    Scene scene;                 ///< Of that frame. Empty for the world's own.
+    Scene scene;                 ///< Of that frame, or of the one after a start. Empty for the world's own.
     Result result;
 
     /// The state that a side starts from to come here. Unless the row `restarts`, it may be left empty for the row

@@ -64,7 +64,8 @@ private:
             case Verdict::agree: tally_.frames += row.frame == 0 ? 0 : 1; break;
             case Verdict::differ: group_difference(); break;
             case Verdict::apart:
-                stopped_ = true;
+                // After a frame that the scenario marks as outside, the test goes on.
+                stopped_ = stopped_ || each_frame_ || !row.outside;
                 tally_.outside += row.outside ? 1 : 0;
                 break;
             case Verdict::declined:
@@ -113,7 +114,7 @@ private:
         }
         const Row& row = loop_.row();
         if (row.input && difference.original.exit != ended && difference.port.exit != ended) {
-            examples_.push_back({tally_.groups.size(), row.from, *row.input});
+            examples_.push_back({tally_.groups.size(), row.from, *row.input, row.scene});
         }
         tally_.groups.push_back({std::move(fields), 1, 1, {path_, std::move(difference)}});
     }
@@ -137,10 +138,15 @@ private:
     void fail() {
         judge_.set_in_step(true);
         const auto reference = entered(game_.reference_player(), scenario_.world);
-        for (const auto& [group, start, input] : examples_) {
+        for (const auto& [group, start, input, scene] : examples_) {
+            const World world = in_scene(game_, scenario_.world, scene);
+            if (scene.data) {
+                reference->enter(world);
+                player_.enter(world);
+            }
             Difference& difference = tally_.groups[group].example.difference;
             difference.set_path(side_.name(), player_.path(start, {&input, 1}));
-            probe_frame({&game_, "", scenario_.world, start, {{1, input}}}, {*reference, player_, judge_}, difference);
+            probe_frame({&game_, "", world, start, {{1, input}}}, {*reference, player_, judge_}, difference);
         }
         tally_.failures.push_back(tally_.groups.front().example);
         if (!each_frame_) {
@@ -159,6 +165,7 @@ private:
         std::size_t group;
         Values start;
         Input input;
+        Scene scene;
     };
 
     const Scenario& scenario_;

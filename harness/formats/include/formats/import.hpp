@@ -44,6 +44,9 @@ struct ImportOptions {
     std::optional<std::size_t> row;
 };
 
+/// Throws Error for any other option. One that would change nothing is a mistake, and the user should hear of it.
+void allow_only(const ImportOptions& options, std::string_view kind, const std::vector<std::string_view>& allowed);
+
 /// What an import or an export has made, and what to tell the user once that is written.
 struct Conversion {
     std::vector<Output> outputs;

@@ -33,6 +33,8 @@ std::string describe_archive(const std::string& name, std::string_view contents)
 /// unpack to more than `largest_file`.
 std::string gunzip_if_packed(std::string contents, std::string_view name);
 
-std::string gzip(std::string_view contents);
+enum class Packing { small, fast };
+
+std::string gzip(std::string_view contents, Packing packing = Packing::small);
 
 }  // namespace lockstep

@@ -12,7 +12,8 @@ namespace {
 
 /// The scenario as frames of a movie.
 struct Route {
-    std::size_t step;  ///< How many of them each of the game's frames takes.
+    std::size_t step;  ///< How many of them each of the game's frames takes, if it does not lag.
+    std::size_t inputs;
     std::vector<Pad> pads;
     std::vector<std::pair<std::size_t, AimedStick>> misses;  ///< Each with its frame of the movie.
 };
@@ -40,30 +41,53 @@ Movie read_target(const std::string& name, std::string_view contents, Format for
     return std::move(*movie);
 }
 
-Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptions& options) {
+/// Gives an input as many frames as the game takes to read it.
+void lay_on_real_game(const Pad& pad, std::uint16_t mask, const Movie& movie, std::size_t at, RealGame& real,
+                      Route& route) {
+    constexpr std::size_t longest_wait = 3600;
+    for (std::size_t waited = 0; waited < longest_wait; ++waited) {
+        const std::size_t frame = at + route.pads.size();
+        const unsigned kept = frame < movie.pads.size() ? movie.pads[frame].buttons & ~unsigned{mask} : 0;
+        route.pads.push_back(pad);
+        if (real.play({static_cast<std::uint16_t>(pad.buttons | kept), pad.x, pad.y}) || !movie.has_lag()) {
+            return;
+        }
+    }
+    throw Error(fmt::format("the player is not updated on any of the {} from frame {}", counted(longest_wait, "frame"),
+                            at + route.pads.size() - longest_wait));
+}
+
+Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptions& options, RealGame* real) {
     const Controller& controller = *scenario.game->controller;
-    Route route{movie.frames_a_step(*scenario.game)};
-    std::vector<std::size_t> frames(scenario.frames());
+    Route route{movie.frames_a_step(*scenario.game), scenario.frames()};
+    std::vector<std::size_t> frames(route.inputs);
     for (std::size_t i = 0; i < frames.size(); ++i) {
         frames[i] = options.at + i * route.step;
     }
     const std::vector<std::int16_t> yaws = options.camera_yaw.empty()
                                                ? std::vector<std::int16_t>()
                                                : camera_yaws(options.camera_yaw, {options.at, options.row}, frames);
+    const auto camera_on = [&](std::size_t played) -> std::optional<std::int16_t> {
+        if (real != nullptr) {
+            return real->camera_yaw();
+        }
+        return yaws.empty() ? std::nullopt : std::optional(yaws[played]);
+    };
     const InputMap map(*scenario.game);
     std::size_t played = 0;
     for (const InputRun& run : scenario.inputs) {
-        Pad pad{map.pad_buttons(run.input)};
         for (std::size_t i = 0; i < run.frames; ++i, ++played) {
-            if (controller.aim != nullptr) {
-                const AimedStick stick =
-                    controller.aim(run.input, yaws.empty() ? std::nullopt : std::optional(yaws[played]));
-                pad = {pad.buttons, stick.x, stick.y};
-                if (!stick.exact()) {
-                    route.misses.emplace_back(frames[played], stick);
-                }
+            const AimedStick stick =
+                controller.aim != nullptr ? controller.aim(run.input, camera_on(played)) : AimedStick();
+            if (!stick.exact()) {
+                route.misses.emplace_back(options.at + route.pads.size(), stick);
             }
-            route.pads.insert(route.pads.end(), route.step, pad);
+            const Pad pad{map.pad_buttons(run.input), stick.x, stick.y};
+            if (real != nullptr) {
+                lay_on_real_game(pad, map.mask(), movie, options.at, *real, route);
+            } else {
+                route.pads.insert(route.pads.end(), route.step, pad);
+            }
         }
     }
     return route;
@@ -133,11 +157,11 @@ Claim claim_of(const ExportOptions& options, Format format, const std::string& b
     return Claim::named;
 }
 
-void describe_camera(const Route& route, const ExportOptions& options, Conversion& made) {
-    if (options.camera_yaw.empty()) {
+void describe_camera(const Route& route, bool is_known, Conversion& made) {
+    if (!is_known) {
         made.warn(
             "the sticks are for the scenario's camera, and the real one moves, so the movie will not "
-            "stay in step; --camera-yaw gives the real one's yaw on each frame");
+            "stay in step; --original rom:FILE plays the real one, and --camera-yaw gives its yaw on each frame");
         return;
     }
     made.table = "frame,stick_x,stick_y,yaw_error,magnitude_error\n";
@@ -150,8 +174,7 @@ void describe_camera(const Route& route, const ExportOptions& options, Conversio
         made.warn(
             fmt::format("no stick is exact on {} of {}, first on frame {}; they have the nearest, and "
                         "the movie may not stay in step",
-                        grouped(route.misses.size()), counted(route.pads.size() / route.step, "frame"),
-                        route.misses.front().first));
+                        grouped(route.misses.size()), counted(route.inputs, "frame"), route.misses.front().first));
     }
 }
 
@@ -179,7 +202,7 @@ void describe_splice(const Movie& movie, const Splice& splice, const ExportOptio
 
 }  // namespace
 
-Conversion export_movie(const ExportOptions& options, std::span<const Game> games) {
+Conversion export_movie(const ExportOptions& options, std::span<const Game> games, RealGame* real) {
     const Scenario scenario = CaseReader(games).scenario(options.scenario);
     const Game& game = *scenario.game;
     const Controller& controller = controller_of(game, games, options.camera_yaw);
@@ -198,21 +221,21 @@ Conversion export_movie(const ExportOptions& options, std::span<const Game> game
     const std::string contents = alone ? blank_movie(format, game) : read_file(name);
     const Movie movie = read_target(name, contents, format, options);
     Conversion made;
-    if (!alone) {
+    if (!alone && real == nullptr) {
         made.warn(movie.warnings_for(game, name));
     }
-    const Route route = make_route(scenario, movie, options);
+    const Route route = make_route(scenario, movie, options, real);
     const Splice splice{options.at, route.pads, InputMap(game).mask()};
     made.outputs = {
         {options.output, FileKind::movie, claim_of(options, format, contents, game), spliced(name, contents, splice)}};
 
     check_first_press(scenario, movie, route, options.at, made);
-    if (movie.has_lag()) {
+    if (movie.has_lag() && real == nullptr) {
         made.warn(fmt::format("each input takes {}, so the movie stays in step only until the game lags",
                               counted(route.step, "video frame")));
     }
     if (controller.aim != nullptr) {
-        describe_camera(route, options, made);
+        describe_camera(route, real != nullptr || !options.camera_yaw.empty(), made);
     }
     if (alone) {
         made.notes.push_back(fmt::format(

@@ -24,6 +24,8 @@ public:
     void update(double fraction, std::uint64_t done, std::string_view best);
     /// Makes way for other output. The next update draws the line again.
     void wipe();
+    /// The same, if standard output goes to the terminal too.
+    void make_way_for_output();
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -7,6 +7,7 @@
 #include "check/compare.hpp"
 #include "check/cpu_test.hpp"
 #include "check/filming.hpp"
+#include "check/movie_test.hpp"
 #include "check/playback.hpp"
 #include "check/replay.hpp"
 #include "check/verification.hpp"
@@ -36,6 +37,9 @@ std::string test_text(const TestRun& run);
 std::string test_json(const TestRun& run);
 std::string test_junit(const TestRun& run);
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency);
+
+std::string movie_text(const MovieTest& test);
+std::string movie_json(const MovieTest& test);
 
 /// All the games if the target has none.
 std::string list_text(std::span<const Game> games, const Target& target);

@@ -143,4 +143,7 @@ std::unique_ptr<Search> open_search(const Scenario& scenario, const Space& space
 /// The scenario's first frames.
 Scenario cut_to(Scenario scenario, std::size_t frames);
 
+/// For routes that follow so many of the scenario's frames. They stay in the scene that the last of those has.
+std::unique_ptr<Space> space_after(const Scenario& scenario, std::size_t frames);
+
 }  // namespace lockstep::search

@@ -19,6 +19,9 @@ class ProcessPool;
 
 std::unique_ptr<Side> reference_side(const Game& game);
 
+/// The level, where play begins in that scene. Unless the scene is empty, no file and no retail level holds it.
+World in_scene(const Game& game, const World& world, const Scene& scene);
+
 struct MachineCode {
     std::string name;
     std::shared_ptr<const Binding> binding;
@@ -47,6 +50,12 @@ inline constexpr std::chrono::seconds default_deadline{10};
 /// The files that exist among the words of a side's name: a ROM, a library, a command's program or script.
 std::vector<std::filesystem::path> files_named_by(std::string_view side_name);
 
+struct WholeChoice {
+    const Game* game;
+    std::shared_ptr<const WholeProgram> program;
+    std::string title;
+};
+
 /// A side as the user names it, which may serve several games. It may be shared between threads.
 class SideChoice {
 public:
@@ -63,6 +72,8 @@ public:
     std::string lack(const Game& game, const Routine& routine);
     /// Throws Error with that reason.
     const Side& require(const Game& game, const Routine& routine);
+    /// That of a ROM, or each game's stub. Throws Error if it has none.
+    std::vector<WholeChoice> whole_programs() const;
 
 private:
     struct Opened {
@@ -74,6 +85,7 @@ private:
     const Opened& opened(const Game& game);
 
     std::string name_;
+    std::span<const Game> games_;
     std::uint64_t budget_;
     std::optional<RecognisedRom> rom_;
     std::shared_ptr<ProcessPool> port_;

@@ -10,6 +10,7 @@
 
 #include "port/connection.hpp"
 #include "sides/port_failure.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep {
 
@@ -121,17 +122,27 @@ private:
 class PortPlayer final : public Player {
 public:
     PortPlayer(ProcessPool& pool, const Game& game, ReplyShape& shape, std::atomic<bool>& one_at_a_time)
-        : session_(pool, game, shape), one_at_a_time_(one_at_a_time) {}
+        : game_(game), session_(pool, game, shape), one_at_a_time_(one_at_a_time) {}
 
     std::size_t batch_size() const override { return 256; }
-    void enter(const World& world) override { session_.enter(world); }
     void read(std::span<Value> state) override { std::ranges::copy(now_, state.begin()); }
 
+    void enter(const World& world) override {
+        world_ = world;
+        scene_ = {};
+        session_.enter(world);
+    }
+
     void start(std::span<const Value> state) override {
-        Turn turn{.result = {.state = {state.begin(), state.end()}}};
-        send({&turn, 1});
-        if (!turn.played) {
-            throw Skipped(turn.declined.value());
+        enter_scene({});
+        send_start(state);
+    }
+
+    /// The protocol has scenes only as part of a world, so the port starts again in a new one.
+    void set_scene(const Scene& scene) override {
+        if (scene.data != scene_.data) {
+            enter_scene(scene);
+            send_start(Values(now_));
         }
     }
 
@@ -143,13 +154,15 @@ public:
 
     void play_all(std::span<Turn> turns) override {
         for (auto next = turns.begin(); next != turns.end();) {
-            const auto scene =
-                std::find_if(next, turns.end(), [](Turn& turn) { return turn.input && turn.scene.data; });
             try {
-                if (scene == next) {
-                    set_scene(next->scene);
+                if (next->input) {
+                    set_scene(scene_of(*next));
+                } else {
+                    enter_scene(next->scene);
                 }
-                next += static_cast<std::ptrdiff_t>(send({next, one_at_a_time_ ? next + 1 : scene}));
+                const auto is_elsewhere = [&](const Turn& turn) { return scene_of(turn).data != scene_.data; };
+                const auto end = one_at_a_time_ ? next + 1 : std::find_if(next, turns.end(), is_elsewhere);
+                next += static_cast<std::ptrdiff_t>(send({next, end}));
             } catch (const Skipped& skipped) {
                 next++->declined = skipped.what();
             }
@@ -160,6 +173,28 @@ public:
     }
 
 private:
+    const Scene& scene_of(const Turn& turn) const { return turn.input && !turn.scene.data ? scene_ : turn.scene; }
+
+    void enter_scene(const Scene& scene) {
+        if (scene.data == scene_.data) {
+            return;
+        }
+        if (!game_.with_scene) {
+            Player::set_scene(scene);
+        }
+        scene_ = Scene::of(0);  // Should the port decline the world, it is in no scene.
+        session_.enter(in_scene(game_, world_, scene));
+        scene_ = scene;
+    }
+
+    void send_start(std::span<const Value> state) {
+        Turn turn{.result = {.state = {state.begin(), state.end()}}};
+        send({&turn, 1});
+        if (!turn.played) {
+            throw Skipped(turn.declined.value());
+        }
+    }
+
     std::size_t send(std::span<Turn> turns) {
         if (turns.front().input && !session_.running()) {
             throw PortFailure(session_.port_name() + ": it has failed, and needs a new start", false);
@@ -171,8 +206,11 @@ private:
         return done;
     }
 
+    const Game& game_;
     Session session_;
     std::atomic<bool>& one_at_a_time_;
+    World world_;
+    Scene scene_;  ///< That of the world which the port has.
     Values now_;
 };
 

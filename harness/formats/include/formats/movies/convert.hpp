@@ -18,7 +18,19 @@ struct ExportOptions {
     std::optional<std::size_t> row;
 };
 
-/// The table has the frames on which no stick is exact.
-Conversion export_movie(const ExportOptions& options, std::span<const Game> games);
+/// The whole game, which has played the movie up to the splice.
+class RealGame {
+public:
+    virtual ~RealGame() = default;
+
+    /// The one that the next frame uses, for a game that has a camera.
+    virtual std::int16_t camera_yaw() = 0;
+    /// Returns whether the frame updated the player.
+    virtual bool play(const Pad& pad) = 0;
+};
+
+/// The table has the frames on which no stick is exact. With the `real` game, sticks are picked under its camera, and
+/// an input is repeated while it lags.
+Conversion export_movie(const ExportOptions& options, std::span<const Game> games, RealGame* real = nullptr);
 
 }  // namespace lockstep::movies
