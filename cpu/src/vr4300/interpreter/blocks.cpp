@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "vr4300/interpreter/branches.hpp"
+
 namespace lockstep::cpu::vr4300::threaded {
 namespace {
 
@@ -12,39 +14,8 @@ constexpr std::uint8_t longest_block = 200;  // Instructions.
 constexpr std::size_t most_ops_in_block = std::size_t{8} * longest_block;
 constexpr auto op_size = static_cast<std::int32_t>(sizeof(Op));
 
-[[gnu::always_inline]] inline const Op* enter(Core& core, const Op* block, std::uint8_t* ram, std::int64_t fuel) {
-    if (fuel <= 0) [[unlikely]] {
-        core.fuel = fuel;
-        return block;
-    }
-    return block->run(core, block, ram, fuel);
-}
-
-const Op* target_of(const Op* op) {
-    return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + op->value);
-}
-
 template <auto Taken>
-const Op* branch_if(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
-    if (Taken(static_cast<std::int64_t>(core.r[op->s]), static_cast<std::int64_t>(core.r[op->t]))) {
-        return enter(core, target_of(op), ram, fuel - op->cost);
-    }
-    return run_next(core, op, ram, fuel);
-}
-
-const Op* branch_always(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
-    return enter(core, target_of(op), ram, fuel - op->cost);
-}
-
-const Op* jump_to_register(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
-    const Address target = low(core.r[op->s]);
-    const std::uint32_t offset = target - Interpreter::ram.at;
-    const std::uint32_t block = is_in_ram(offset, 4) ? core.entries[offset / 4] : 0;
-    if (block == 0) [[unlikely]] {
-        return core.leave(Event::jump, op, fuel - op->cost, target);
-    }
-    return enter(core, core.ops + block, ram, fuel - op->cost);
-}
+constexpr Handler branch_if = run_steps<BranchIf<Taken>>;
 
 /// Each is beside its opposite.
 enum Test : std::uint8_t { equal, unequal, at_most, above, below, at_least, always, computed };
@@ -55,8 +26,8 @@ constexpr std::array<Handler, 8> branch_handlers{branch_if<std::equal_to<>{}>,
                                                  branch_if<std::greater<>{}>,
                                                  branch_if<std::less<>{}>,
                                                  branch_if<std::greater_equal<>{}>,
-                                                 branch_always,
-                                                 jump_to_register};
+                                                 take_branch,
+                                                 run_steps<JumpToRegister>};
 
 struct Branch {
     Test test;
@@ -112,6 +83,7 @@ public:
     Translator(Blocks& blocks, Address start, bool isolated) : blocks_(blocks), pc_(start), isolated_(isolated) {}
 
     void translate() {
+        const std::size_t first = blocks_.ops_.size();
         if (!isolated_ && blocks_.stops_at(pc_)) {
             emit(make_op(halt<Event::breakpoint>, discarded, 0, 0, pc_), pc_);
         }
@@ -122,6 +94,7 @@ public:
                 break;
             }
         }
+        fuse(std::span(blocks_.ops_).subspan(first));
         for (const auto& [branch, target] : exits_) {
             const auto distance = static_cast<std::int32_t>(blocks_.ops_.size() - branch);
             blocks_.ops_[branch].value = distance * op_size;
@@ -198,13 +171,14 @@ private:
         if (slot_word.bits != 0) {
             emit(slot, last_ | in_slot);
         }
-        if (branch.test == always) {  // The block follows it.
+        // To follow calls and loops too would make many copies of the same code, which is slower.
+        if (branch.test == always && branch.link == 0 && branch.target > origin) {
             pc_ = branch.target;
             last_ = origin;
             return true;
         }
         leave_by(branch.test, branch.s, branch.t, branch.target, origin);
-        return branch.test != computed;
+        return branch.test < always;
     }
 
     Blocks& blocks_;

@@ -100,12 +100,32 @@ constexpr bool is_in_ram(std::uint32_t offset, std::uint32_t alignment) {
     return op[1].run(core, op + 1, ram, fuel);
 }
 
-/// An operation that only changes registers.
-template <auto Action>
-const Op* perform(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
-    Action(core, *op);
-    return run_next(core, op, ram, fuel);
+/// A step's `run` does the usual case of an operation. If it cannot, it changes nothing, and `otherwise` takes over.
+/// This handler does one for each of several operations in a row.
+template <class Step, class... Later>
+[[gnu::always_inline]] inline const Op* run_steps(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
+    if (!Step::run(core, *op, ram)) {
+        return Step::otherwise(core, op, ram, fuel);
+    }
+    if constexpr (sizeof...(Later) == 0) {
+        return run_next(core, op, ram, fuel);
+    } else {
+        return run_steps<Later...>(core, op + 1, ram, fuel);
+    }
 }
+
+/// A step that only changes registers.
+template <auto Action>
+struct Perform {
+    static bool run(Core& core, const Op& op, std::uint8_t* /*ram*/) {
+        Action(core, op);
+        return true;
+    }
+    static constexpr Handler otherwise = run_next;
+};
+
+template <auto Action>
+constexpr Handler perform = run_steps<Perform<Action>>;
 
 /// An operation that ends the run.
 template <Event Why>
@@ -127,6 +147,9 @@ constexpr Op make_op(Handler run, std::uint32_t d, std::uint32_t s, std::uint32_
 std::optional<Op> integer_op(Word instruction);
 std::optional<Op> transfer_op(Word instruction);
 std::optional<Op> fpu_op(Word instruction);
+
+/// Gives runs of common operations one handler. Each keeps its place, so any of them can still be jumped to.
+void fuse(std::span<Op> block);
 
 Op constant_op(std::uint32_t to, std::uint32_t value);
 Op copy_op(std::uint32_t to, std::uint32_t from);

@@ -1,121 +1,12 @@
-// The FPU. Ordinary numbers under the usual FCSR take the host's arithmetic as it is, and all else goes through
-// `examine`. Past an exception, results are those of Mupen64's recompiler, which are the x87's.
-#include <cfenv>
-#include <cmath>
-#include <cstring>
-#include <functional>
-#include <limits>
+#include "vr4300/interpreter/floats.hpp"
 
-#include "vr4300/fpu.hpp"
-#include "vr4300/interpreter/core.hpp"
+#include <functional>
 
 namespace lockstep::cpu::vr4300::threaded {
 namespace {
 
-template <class Number>
-using BitsOf = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
-
-template <class Number>
-Number get_fpr(const Core& core, std::uint32_t number) {
-    Number value{};
-    std::memcpy(&value, &core.f[number], sizeof(value));
-    return value;
-}
-
-/// A 32-bit result clears the odd half.
-template <class Number>
-void set_fpr(Core& core, std::uint32_t number, Number value) {
-    const std::uint64_t pair = std::bit_cast<BitsOf<Number>>(value);
-    std::memcpy(&core.f[number], &pair, sizeof(pair));
-}
-
-/// Zero, or above the smallest normal number. A NaN passes.
-template <class Number>
-bool is_clear_of_underflow(Number value) {
-    if constexpr (std::is_integral_v<Number>) {
-        return true;
-    } else {
-        using Bits = BitsOf<Number>;
-        constexpr Bits smallest = std::bit_cast<Bits>(std::numeric_limits<Number>::min());
-        return (std::bit_cast<Bits>(value) << 1U) - 1 >= smallest << 1U;
-    }
-}
-
-template <class Float>
-constexpr BitsOf<Float> top_fraction_bit = BitsOf<Float>{1} << (std::numeric_limits<Float>::digits - 2);
-
-/// Hosts differ in the NaN that they make.
-template <class To, class From>
-To nan_from(From a, From b) {
-    if (!std::isnan(a) && !std::isnan(b)) {
-        return std::bit_cast<To>(std::bit_cast<BitsOf<To>>(-std::numeric_limits<To>::infinity()) |
-                                 top_fraction_bit<To>);
-    }
-    const auto operand = static_cast<To>(std::isnan(a) ? a : b);
-    return std::bit_cast<To>(std::bit_cast<BitsOf<To>>(operand) | top_fraction_bit<To>);
-}
-
-std::uint32_t raised_on_host() {
-    const auto bit = [](int host, FpuException own) { return std::fetestexcept(host) != 0 ? std::uint32_t{own} : 0U; };
-    return bit(FE_INEXACT, inexact) | bit(FE_OVERFLOW, overflow) | bit(FE_DIVBYZERO, division_by_zero);
-}
-
-void pass_if_enabled(Core& core, const Op& op, std::uint32_t exceptions) {
-    const std::uint32_t taken = (enabled(exceptions) & core.status) / enabled(1);
-    if (taken != 0) {
-        core.pass_trap(&op, floating_point, describe_causes(caused(taken)));
-    }
-}
-
-/// An operation keeps its instruction in `value`.
-FpuVerdict examine_op(Core& core, const Op& op) {
-    const Word instruction{static_cast<std::uint32_t>(op.value)};
-    if (instruction.format() >= word) {
-        return {};
-    }
-    const FpuVerdict verdict =
-        examine(instruction, {get_fpr<std::uint64_t>(core, op.s), get_fpr<std::uint64_t>(core, op.t), core.status});
-    if (verdict.stop == Stop::trap) {
-        core.pass_trap(&op, floating_point, verdict.cause);
-    }
-    return verdict;
-}
-
 template <class From, class To, auto Function>
-[[gnu::cold, gnu::noinline]] const Op* calculate_carefully(Core& core, const Op* op, std::uint8_t* ram,
-                                                           std::int64_t fuel) {
-    constexpr std::array host_rounding{FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
-    const FpuVerdict verdict = examine_op(core, *op);
-    // Being volatile keeps the arithmetic between the changes of rounding.
-    const volatile auto a = get_fpr<From>(core, op->s);
-    const volatile auto b = get_fpr<From>(core, op->t);
-    std::feclearexcept(FE_ALL_EXCEPT);
-    std::fesetround(host_rounding.at(core.status & rounding_bits));
-    const volatile auto rounded = static_cast<To>(Function(From{a}, From{b}));
-    std::fesetround(FE_TONEAREST);
-    const To result = rounded;
-    pass_if_enabled(core, *op, std::isnan(result) ? std::uint32_t{invalid} : raised_on_host());
-    if (verdict.correction && verdict.correction->result && !std::isnan(result)) {
-        set_fpr(core, op->d, *verdict.correction->result);
-    } else {
-        set_fpr(core, op->d, std::isnan(result) ? nan_from<To, From>(a, b) : result);
-    }
-    return run_next(core, op, ram, fuel);
-}
-
-/// With one operand, `t` is the same as `s`.
-template <class From, class To, auto Function>
-const Op* calculate(Core& core, const Op* op, std::uint8_t* ram, std::int64_t fuel) {
-    const auto a = get_fpr<From>(core, op->s);
-    const auto b = get_fpr<From>(core, op->t);
-    const auto result = static_cast<To>(Function(a, b));
-    if (core.usual_status && is_clear_of_underflow(a) && is_clear_of_underflow(b) && is_clear_of_underflow(result) &&
-        !std::isnan(result)) [[likely]] {
-        set_fpr(core, op->d, result);
-        return run_next(core, op, ram, fuel);
-    }
-    return calculate_carefully<From, To, Function>(core, op, ram, fuel);
-}
+constexpr Handler calculate = run_steps<Calculate<From, To, Function>>;
 
 double round_by(Rounding rounding, double value) {
     switch (rounding) {
@@ -255,9 +146,6 @@ void pair_from_fpu(Core& core, const Op& op) {
 void status_from_fpu(Core& core, const Op& op) {
     core.r[op.d] = core.whole_status();
 }
-void word_to_fpu(Core& core, const Op& op) {
-    core.f[op.s] = low(core.r[op.t]);
-}
 void pair_to_fpu(Core& core, const Op& op) {
     set_fpr(core, op.s, core.r[op.t]);
 }
@@ -271,6 +159,31 @@ void status_to_fpu(Core& core, const Op& op) {
 }
 
 }  // namespace
+
+std::uint32_t raised_on_host() {
+    const auto bit = [](int host, FpuException own) { return std::fetestexcept(host) != 0 ? std::uint32_t{own} : 0U; };
+    return bit(FE_INEXACT, inexact) | bit(FE_OVERFLOW, overflow) | bit(FE_DIVBYZERO, division_by_zero);
+}
+
+void pass_if_enabled(Core& core, const Op& op, std::uint32_t exceptions) {
+    const std::uint32_t taken = (enabled(exceptions) & core.status) / enabled(1);
+    if (taken != 0) {
+        core.pass_trap(&op, floating_point, describe_causes(caused(taken)));
+    }
+}
+
+FpuVerdict examine_op(Core& core, const Op& op) {
+    const Word instruction{static_cast<std::uint32_t>(op.value)};
+    if (instruction.format() >= word) {
+        return {};
+    }
+    const FpuVerdict verdict =
+        examine(instruction, {get_fpr<std::uint64_t>(core, op.s), get_fpr<std::uint64_t>(core, op.t), core.status});
+    if (verdict.stop == Stop::trap) {
+        core.pass_trap(&op, floating_point, verdict.cause);
+    }
+    return verdict;
+}
 
 std::optional<Op> fpu_op(Word instruction) {
     if (instruction.opcode() != cop1) {

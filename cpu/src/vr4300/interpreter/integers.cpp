@@ -1,50 +1,14 @@
-// Arithmetic, logic and shifts.
+#include "vr4300/interpreter/integers.hpp"
+
 #include <functional>
 #include <limits>
 #include <utility>
 
-#include "vr4300/interpreter/core.hpp"
-
 namespace lockstep::cpu::vr4300::threaded {
 namespace {
 
-using u64 = std::uint64_t;
-using s64 = std::int64_t;
-using s32 = std::int32_t;
 __extension__ using u128 = unsigned __int128;
 __extension__ using s128 = __int128;
-
-constexpr auto add_word = [](u64 a, u64 b) { return widen(low(a + b)); };
-constexpr auto subtract_word = [](u64 a, u64 b) { return widen(low(a - b)); };
-constexpr auto nor = [](u64 a, u64 b) { return ~(a | b); };
-constexpr auto is_less = [](u64 a, u64 b) { return static_cast<s64>(a) < static_cast<s64>(b); };
-constexpr auto left_word = [](u64 a, u64 by) { return widen(low(a) << (by & 31U)); };
-constexpr auto right_word = [](u64 a, u64 by) { return widen(low(a) >> (by & 31U)); };
-// The console shifts the whole register, so its high half shows.
-constexpr auto right_signed_word = [](u64 a, u64 by) {
-    return widen(static_cast<std::uint32_t>(static_cast<s64>(a) >> (by & 31U)));
-};
-constexpr auto left_long = [](u64 a, u64 by) { return a << (by & 63U); };
-constexpr auto right_long = [](u64 a, u64 by) { return a >> (by & 63U); };
-constexpr auto right_signed_long = [](u64 a, u64 by) { return static_cast<u64>(static_cast<s64>(a) >> (by & 63U)); };
-
-template <auto Function>
-void on_registers(Core& core, const Op& op) {
-    core.r[op.d] = static_cast<u64>(Function(core.r[op.s], core.r[op.t]));
-}
-
-template <auto Function>
-void on_constant(Core& core, const Op& op) {
-    core.r[op.d] = static_cast<u64>(Function(core.r[op.s], static_cast<u64>(op.value)));
-}
-
-void set_constant(Core& core, const Op& op) {
-    core.r[op.d] = static_cast<u64>(op.value);
-}
-
-void copy_register(Core& core, const Op& op) {
-    core.r[op.d] = core.r[op.s];
-}
 
 /// Its second operand is a register or a constant, and the other of the two is zero.
 template <class Signed, bool Subtracts>
@@ -148,11 +112,11 @@ std::optional<Op> special_op(Word word) {
         case 30: return to_hi_lo(perform<divide<s64>>);
         case 31: return to_hi_lo(perform<divide<u64>>);
         case 32: return three(perform<checked_sum<s32, false>>);
-        case 33: return three(with_registers<add_word>);
+        case 33: return three(perform<add_words>);
         case 34: return three(perform<checked_sum<s32, true>>);
         case 35: return three(with_registers<subtract_word>);
         case 36: return three(with_registers<std::bit_and<>{}>);
-        case 37: return word.rt() == 0 ? copy_op(d, word.rs()) : three(with_registers<std::bit_or<>{}>);
+        case 37: return three(with_registers<std::bit_or<>{}>);
         case 38: return three(with_registers<std::bit_xor<>{}>);
         case 39: return three(with_registers<nor>);
         case 42: return three(with_registers<is_less>);
@@ -175,11 +139,11 @@ std::optional<Op> special_op(Word word) {
 }  // namespace
 
 Op constant_op(std::uint32_t to, std::uint32_t value) {
-    return make_op(perform<set_constant>, to, 0, 0, value);
+    return make_op(perform<add_words>, to, 0, 0, value);
 }
 
 Op copy_op(std::uint32_t to, std::uint32_t from) {
-    return make_op(perform<copy_register>, to, from, 0);
+    return make_op(with_registers<std::bit_or<>{}>, to, from, 0);
 }
 
 std::optional<Op> integer_op(Word instruction) {
@@ -194,7 +158,7 @@ std::optional<Op> integer_op(Word instruction) {
         case regimm:
             return instruction.rt() / 8 == 1 ? conditional_trap(instruction.rt(), s, 0, constant) : std::nullopt;
         case addi: return make_op(perform<checked_sum<s32, false>>, d, s, 0, constant);
-        case addiu: return make_op(with_constant<add_word>, d, s, 0, constant);
+        case addiu: return make_op(perform<add_words>, d, s, 0, constant);
         case slti: return make_op(with_constant<is_less>, d, s, 0, constant);
         case sltiu: return make_op(with_constant<std::less<>{}>, d, s, 0, constant);
         case andi: return make_op(with_constant<std::bit_and<>{}>, d, s, 0, bits);
