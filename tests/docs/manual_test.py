@@ -24,6 +24,9 @@ BROUGHT = {
     'manic.tap': os.environ.get('LOCKSTEP_MANIC_MINER_ROM'),
     'levels/ccm/areas/1/collision.inc.c': os.environ.get('LOCKSTEP_SM64_COLLISION'),
     'credits_07_ghz1b': SHARED / 'user-files/openggf/credits_07_ghz1b',
+    '120-star.m64': SHARED / 'user-files/sm64-120star-us.m64',
+    'ghz1.bk2': SHARED / 'user-files/sonic1-ghz1.bk2',
+    'ghz1.lag.csv.gz': SHARED / 'whole-runs/sonic1-ghz1.lag.csv.gz',
     'z80.jsonl.gz': SHARED / 'cpu-vectors/z80/z80.jsonl.gz',
 }
 

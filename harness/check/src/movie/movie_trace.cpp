@@ -1,6 +1,7 @@
 #include "check/movie_trace.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/ranges.h>
 
@@ -50,6 +51,16 @@ cpu::Address only_reading(std::span<const cpu::Address> readings, std::string_vi
     return readings[0];
 }
 
+std::string extents_of_ram(const cpu::Memory& memory) {
+    std::vector<std::string> extents;
+    for (const cpu::Region& region : memory.regions()) {
+        if (region.writable) {
+            extents.push_back(fmt::format("0x{:X} to 0x{:X}", region.at, region.at + region.size - 1));
+        }
+    }
+    return fmt::to_string(fmt::join(extents, ", "));
+}
+
 Variable locate(const std::string& place, std::optional<Type> type, const WholeGame& game) {
     const std::size_t plus = std::min(place.find('+'), place.size());
     const std::string base = place.substr(0, plus);
@@ -65,20 +76,26 @@ Variable locate(const std::string& place, std::optional<Type> type, const WholeG
     if (!type) {
         throw Error(fmt::format("say what is there, as in {}:u16 or :f32", place));
     }
-    std::erase_if(bases, [&](cpu::Address at) { return !game.memory().contains(at + offset, size_of(*type)); });
+    const cpu::Memory& memory = game.memory();
+    const auto ram_at = [&](cpu::Address at) {
+        const cpu::Region* region = memory.region_of(at + offset, size_of(*type));
+        return region != nullptr && region->writable ? region : nullptr;
+    };
+    std::erase_if(bases, [&](cpu::Address at) { return ram_at(at) == nullptr; });
     if (bases.empty()) {
-        const auto extent = [](const cpu::Region& region) {
-            return fmt::format("0x{:X} to 0x{:X}", region.at, region.at + region.size - 1);
-        };
-        std::vector<std::string> extents;
-        std::ranges::transform(game.memory().regions(), std::back_inserter(extents), extent);
-        throw Error(fmt::format("it is outside the game's memory, which is {}", fmt::join(extents, ", ")));
+        throw Error("it is outside the game's RAM, which is " + extents_of_ram(memory));
+    }
+    // Of two readings, one that reaches RAM only through a mirror is not meant.
+    if (bases.size() > 1 && bases[0] - ram_at(bases[0])->at >= ram_at(bases[0])->size) {
+        bases.erase(bases.begin());
     }
     return {only_reading(bases, base) + offset, type};
 }
 
 bool is_plain_name(std::string_view name) {
-    const auto is_plain = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; };
+    const auto is_plain = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+    };
     return !name.empty() && std::ranges::all_of(name, is_plain);
 }
 
