@@ -47,39 +47,42 @@ using enum Operation;
 
 // The first that fits, with its width and addressing mode, is the instruction.
 constexpr std::array encodings{
-    Encoding{"0000 00.0 0011 1100", other, no_operand, 1, Extra::word},  // ori, andi to ccr
-    Encoding{"0000 1010 0011 1100", other, no_operand, 1, Extra::word},  // eori to ccr
+    Encoding{"0000 00.0 0011 1100", logic_to_ccr, no_operand, 1, Extra::word},  // ori, andi
+    Encoding{"0000 1010 0011 1100", logic_to_ccr, no_operand, 1, Extra::word},  // eori
     Encoding{"0000 00.0 0111 1100", logic_to_sr, no_operand, 2, Extra::word},
     Encoding{"0000 1010 0111 1100", logic_to_sr, no_operand, 2, Extra::word},
-    Encoding{"0000 0..0 .... ....", other, data_alterable, sized, Extra::immediate},  // ori, andi, subi, addi
-    Encoding{"0000 1010 .... ....", other, data_alterable, sized, Extra::immediate},  // eori
-    Encoding{"0000 1100 .... ....", other, data_alterable, sized, Extra::immediate},  // cmpi
+    Encoding{"0000 0..0 .... ....", with_immediate, data_alterable, sized, Extra::immediate},  // ori, andi, subi, addi
+    Encoding{"0000 1010 .... ....", with_immediate, data_alterable, sized, Extra::immediate},  // eori
+    Encoding{"0000 1100 .... ....", with_immediate, data_alterable, sized, Extra::immediate},  // cmpi
     Encoding{"0000 1000 00.. ....", bit_immediate, data_in_place, 1, Extra::word},
     Encoding{"0000 1000 .... ....", bit_immediate, data_alterable, 1, Extra::word},
-    Encoding{"0000 ...1 ..00 1...", other, no_operand, 2, Extra::word},  // movep
-    Encoding{"0000 ...1 00.. ....", other, data, 1},                     // btst
-    Encoding{"0000 ...1 .... ....", other, data_alterable, 1},           // bchg, bclr, bset
+    Encoding{"0000 ...1 ..00 1...", movep, no_operand, 2, Extra::word},
+    Encoding{"0000 ...1 00.. ....", bit_register, data, 1},            // btst
+    Encoding{"0000 ...1 .... ....", bit_register, data_alterable, 1},  // bchg, bclr, bset
     Encoding{"0001 .... .... ....", move, any, 1},
     Encoding{"0010 .... .... ....", move, any, 4},
     Encoding{"0011 .... .... ....", move, any, 2},
     Encoding{"0100 0000 11.. ....", move_from_sr, data_alterable},
-    Encoding{"0100 0100 11.. ....", other, data},  // move to ccr
+    Encoding{"0100 0100 11.. ....", move_to_ccr, data},
     Encoding{"0100 0110 11.. ....", move_to_sr, data},
-    Encoding{"0100 0..0 .... ....", other, data_alterable, sized},  // negx, clr, neg, not
+    Encoding{"0100 0000 .... ....", negx, data_alterable, sized},
+    Encoding{"0100 0010 .... ....", clr, data_alterable, sized},
+    Encoding{"0100 0100 .... ....", neg, data_alterable, sized},
+    Encoding{"0100 0110 .... ....", complement, data_alterable, sized},
     Encoding{"0100 1000 00.. ....", nbcd, data_alterable, 1},
-    Encoding{"0100 1000 0100 0...", other},           // swap
-    Encoding{"0100 1000 01.. ....", other, control},  // pea
-    Encoding{"0100 1000 1.00 0...", other},           // ext
-    Encoding{"0100 1000 1... ....", other, movem_destination, 2, Extra::word},
+    Encoding{"0100 1000 0100 0...", swap},
+    Encoding{"0100 1000 01.. ....", pea, control},
+    Encoding{"0100 1000 1.00 0...", ext},
+    Encoding{"0100 1000 1... ....", movem_to_memory, movem_destination, 2, Extra::word},
     Encoding{"0100 1100 1... ....", movem_to_registers, movem_source, 2, Extra::word},
-    Encoding{"0100 1010 11.. ....", other, data_alterable, 1},      // tas
-    Encoding{"0100 1010 .... ....", other, data_alterable, sized},  // tst
+    Encoding{"0100 1010 11.. ....", tas, data_alterable, 1},
+    Encoding{"0100 1010 .... ....", tst, data_alterable, sized},
     Encoding{"0100 1110 0100 ....", trap},
-    Encoding{"0100 1110 0101 0...", other, no_operand, 2, Extra::word},  // link
+    Encoding{"0100 1110 0101 0...", link, no_operand, 2, Extra::word},
     Encoding{"0100 1110 0101 1...", unlk},
     Encoding{"0100 1110 0110 ....", move_usp},
     Encoding{"0100 1110 0111 0000", reset},
-    Encoding{"0100 1110 0111 0001", other},  // nop
+    Encoding{"0100 1110 0111 0001", nop},
     Encoding{"0100 1110 0111 0010", stop, no_operand, 2, Extra::word},
     Encoding{"0100 1110 0111 0011", rte},
     Encoding{"0100 1110 0111 0101", rts},
@@ -88,32 +91,31 @@ constexpr std::array encodings{
     Encoding{"0100 1110 10.. ....", jsr, control},
     Encoding{"0100 1110 11.. ....", jmp, control},
     Encoding{"0100 ...1 10.. ....", chk, data},
-    Encoding{"0100 ...1 11.. ....", other, control},  // lea
+    Encoding{"0100 ...1 11.. ....", lea, control},
     Encoding{"0101 .... 1100 1...", dbcc, no_operand, 2, Extra::word},
-    Encoding{"0101 .... 11.. ....", other, data_alterable, 1},  // scc
+    Encoding{"0101 .... 11.. ....", scc, data_alterable, 1},
     Encoding{"0101 .... .... ....", quick, alterable, sized},
     Encoding{"0110 .... 0000 0000", branch, no_operand, 2, Extra::word},
     Encoding{"0110 .... .... ....", branch},
     Encoding{"0111 ...0 .... ....", moveq},
-    Encoding{"1000 ...0 11.. ....", divu, data},
-    Encoding{"1000 ...1 11.. ....", divs, data},
+    Encoding{"1000 .... 11.. ....", divide, data},
     Encoding{"1000 ...1 0000 ....", sbcd, no_operand, 1},
     Encoding{"1100 ...1 0000 ....", abcd, no_operand, 1},
-    Encoding{"1100 .... 11.. ....", other, data},                     // mulu, muls
-    Encoding{"1100 ...1 0100 ....", other},                           // exg
-    Encoding{"1100 ...1 1000 1...", other},                           // exg
-    Encoding{"1.00 ...0 .... ....", other, data, sized},              // or, and
-    Encoding{"1.0. ...1 .... ....", other, memory_alterable, sized},  // or, sub, and, add to memory
-    Encoding{"1..1 ...0 11.. ....", other, any, 2},                   // suba, cmpa, adda
-    Encoding{"1..1 ...1 11.. ....", other, any, 4},
-    Encoding{"1..1 ...0 .... ....", other, any, sized},  // sub, cmp, add
-    Encoding{"1001 ...1 0000 1...", subx_memory, no_operand, 1},
-    Encoding{"1101 ...1 0000 1...", addx_memory, no_operand, 1},
-    Encoding{"1..1 ...1 ..00 ....", other, no_operand, sized},      // subx, eor, cmpm, addx
-    Encoding{"1011 ...1 .... ....", other, data_alterable, sized},  // eor
+    Encoding{"1100 .... 11.. ....", multiply, data},
+    Encoding{"1100 ...1 0100 ....", exg},
+    Encoding{"1100 ...1 1000 1...", exg},
+    Encoding{"1.00 ...0 .... ....", to_register, data, sized},                // or, and
+    Encoding{"1.0. ...1 .... ....", from_register, memory_alterable, sized},  // or, sub, and, add
+    Encoding{"1..1 ...0 11.. ....", to_address, any, 2},                      // suba, cmpa, adda
+    Encoding{"1..1 ...1 11.. ....", to_address, any, 4},
+    Encoding{"1..1 ...0 .... ....", to_register, any, sized},  // sub, cmp, add
+    Encoding{"1001 ...1 ..00 ....", subx, no_operand, sized},
+    Encoding{"1101 ...1 ..00 ....", addx, no_operand, sized},
+    Encoding{"1011 ...1 ..00 1...", cmpm, no_operand, sized},
+    Encoding{"1011 ...1 .... ....", from_register, data_alterable, sized},  // eor
     Encoding{"1110 00.. 11.. ....", shift_memory, memory_alterable},
-    Encoding{"1110 01.. 11.. ....", other, memory_alterable},   // rotates in memory
-    Encoding{"1110 .... .... ....", other, no_operand, sized},  // shifts and rotates of a register
+    Encoding{"1110 01.. 11.. ....", rotate_memory, memory_alterable},
+    Encoding{"1110 .... .... ....", shift_register, no_operand, sized},  // and rotates
 };
 
 Mode mode_of(std::uint32_t mode, std::uint32_t reg) {
@@ -143,6 +145,11 @@ bool fits(const Encoding& encoding, std::uint32_t opcode) {
     const unsigned width = width_of(encoding, opcode);
     return width <= 4 && (encoding.modes == no_operand || allows(encoding.modes, low_mode(opcode), width)) &&
            (encoding.operation != move || allows(alterable, move_destination(opcode), width));
+}
+
+const Encoding* encoding_of(std::uint32_t opcode) {
+    const auto* found = std::ranges::find_if(encodings, [&](const Encoding& each) { return fits(each, opcode); });
+    return found == encodings.end() ? nullptr : found;
 }
 
 unsigned extension_size(Mode mode, unsigned width) {
@@ -195,11 +202,16 @@ void find_flow(const Memory& memory, Address address, Decoded& decoded) {
 
 }  // namespace
 
+Form form_of(std::uint32_t opcode) {
+    const Encoding* encoding = encoding_of(opcode);
+    return encoding == nullptr ? Form{illegal, 0} : Form{encoding->operation, width_of(*encoding, opcode)};
+}
+
 Decoded decode(const Memory& memory, Address address) {
     Decoded decoded{.opcode = peek(memory, address, 2)};
     const std::uint32_t opcode = decoded.opcode;
-    const auto* encoding = std::ranges::find_if(encodings, [&](const Encoding& each) { return fits(each, opcode); });
-    if (encoding == encodings.end()) {
+    const Encoding* encoding = encoding_of(opcode);
+    if (encoding == nullptr) {
         decoded.flow = {.size = 2, .valid = false, .continues = false};
         return decoded;
     }

@@ -1,4 +1,4 @@
-// The 68000's instruction set: which words are instructions, how long they are, and which Unicorn gets wrong.
+// The 68000's instruction set: which words are instructions, and how long they are.
 #pragma once
 
 #include <array>
@@ -9,40 +9,65 @@
 
 namespace lockstep::cpu::m68000 {
 
-/// Only instructions that something here treats specially have a name.
+/// Instructions that differ only in their arithmetic share a name.
 enum class Operation : std::uint8_t {
-    other,
     illegal,
     abcd,
-    sbcd,
-    nbcd,
-    addx_memory,
-    subx_memory,
-    quick,
+    addx,
     bit_immediate,
+    bit_register,
     branch,
     chk,
+    clr,
+    cmpm,
+    complement,
     dbcc,
-    divs,
-    divu,
+    divide,
+    exg,
+    ext,
+    from_register,
     jmp,
     jsr,
+    lea,
+    link,
+    logic_to_ccr,
     logic_to_sr,
     move,
     move_from_sr,
+    move_to_ccr,
     move_to_sr,
     move_usp,
+    movem_to_memory,
     movem_to_registers,
+    movep,
     moveq,
+    multiply,
+    nbcd,
+    neg,
+    negx,
+    nop,
+    pea,
+    quick,
     reset,
+    rotate_memory,
     rte,
     rtr,
     rts,
+    sbcd,
+    scc,
     shift_memory,
+    shift_register,
     stop,
+    subx,
+    swap,
+    tas,
+    to_address,
+    to_register,
     trap,
     trapv,
+    tst,
     unlk,
+    with_immediate,
 };
 
 /// Addressing modes, numbered as in an opcode; those of mode 7 follow on by their register field.
@@ -77,6 +102,13 @@ struct Decoded {
     Flow flow;
 };
 
+/// What an opcode says by itself.
+struct Form {
+    Operation operation;
+    unsigned width;
+};
+
+Form form_of(std::uint32_t opcode);
 Decoded decode(const Memory& memory, Address address);
 
 }  // namespace lockstep::cpu::m68000

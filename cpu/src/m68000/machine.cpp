@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bitset>
 
-#include "m68000/registers.hpp"
+#include "m68000/execution.hpp"
 #include "m68000/repairs.hpp"
 #include "machines.hpp"
 #include "unicorn/unicorn_machine.hpp"
@@ -126,9 +126,20 @@ private:
         if (!memory().contains(at, decoded.flow.size) && !exists(at, decoded.flow.size)) {
             return bad_access(at, Use::fetch, at + decoded.flow.size - 1);
         }
-        std::optional<Result> end = run_repaired(decoded, pc, registers(), memory(), *this);
-        if (end || single) {
-            return end;
+        if (!needs_repair(memory(), at, decoded)) {
+            return refusal(at, "code that was changed as data after it first ran");
+        }
+        interpreter_.registers() = registers();
+        interpreter_.pc() = at;
+        std::uint64_t one = 1;
+        const Result result = interpreter_.run(one);
+        registers() = interpreter_.registers();
+        pc = interpreter_.pc();
+        if (result.stop == Stop::trap) {
+            return result;
+        }
+        if (single) {
+            return std::nullopt;
         }
         if ((registers()[sr] & trace_bit) != 0) {
             return cpu::trap(at, 9, "trace exception");
@@ -141,6 +152,11 @@ private:
 
     std::optional<Result> pass_return_address(Address address, Address entry) override {
         return store(entry, registers()[sp] -= 4, 4, address);
+    }
+
+    std::optional<Result> fetch(Address /*at*/, Address address, std::uint32_t& word) override {
+        word = peek(memory(), address, 2);
+        return std::nullopt;
     }
 
     std::optional<Result> read(Address at, Address address, unsigned width, std::uint32_t& value) override {
@@ -163,6 +179,7 @@ private:
         return refusal(at, "Unicorn raised exception " + std::to_string(number) + ", which a 68000 would not");
     }
 
+    Interpreter interpreter_{*this};
     std::array<int, 17> ids_{};
     std::array<void*, 17> values_{};
     std::uint32_t engine_sr_ = 0;
