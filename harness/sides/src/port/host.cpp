@@ -2,20 +2,15 @@
 // fail, keeps a wild write or a changed rounding mode from the side that it is compared with, and gives each thread its
 // own globals.
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <malloc.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
-#include "port/process.hpp"
+#include "port/host_wire.hpp"
 #include "port/request.hpp"
 
 namespace lockstep::library {
@@ -23,27 +18,13 @@ namespace {
 
 class Host {
 public:
-    /// Takes the wire away from the library, which has no input and prints to standard error.
-    Host()
-        : requests_(fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, shared_descriptor), "r")),
-          replies_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, shared_descriptor)),
-          capacity_(static_cast<std::size_t>(lseek(shared_descriptor, 0, SEEK_END))),
-          shared_(mmap(nullptr, capacity_, PROT_READ | PROT_WRITE, MAP_SHARED, shared_descriptor, 0)),
-          request_([this](const std::string& cause) { refuse(cause); }) {
-        if (shared_ == MAP_FAILED || std::freopen("/dev/null", "r", stdin) == nullptr) {
-            std::exit(EXIT_FAILURE);
-        }
-        close(shared_descriptor);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        // The last words before a crash matter most.
-        std::setvbuf(stdout, nullptr, _IONBF, 0);
-    }
+    Host() : request_([this](const std::string& cause) { refuse(cause); }) {}
 
     void run() try {
         std::string bytes;
-        for (std::size_t size = 0; std::fread(&size, sizeof size, 1, requests_) == 1; end_reply()) {
+        for (std::size_t size = 0; std::fread(&size, sizeof size, 1, wire_.requests) == 1; wire_.reply()) {
             bytes.resize(size);
-            MessageReader message({bytes.data(), std::fread(bytes.data(), 1, size, requests_)});
+            MessageReader message({bytes.data(), std::fread(bytes.data(), 1, size, wire_.requests)});
             answered_ = sizeof(AnswersSize);
             for (goes_on_ = true; !message.spent(); publish()) {
                 answer(message.take<Op>(), message);
@@ -60,15 +41,10 @@ public:
 private:
     void publish() {
         const std::string_view bytes = answer_.bytes();
-        answered_ += bytes.copy(static_cast<char*>(shared_) + answered_, capacity_ - answered_);
-        static_cast<AnswersSize*>(shared_)->store(answered_ - sizeof(AnswersSize), std::memory_order_release);
+        answered_ += bytes.copy(wire_.shared.data() + answered_, wire_.shared.size() - answered_);
+        reinterpret_cast<AnswersSize*>(wire_.shared.data())
+            ->store(answered_ - sizeof(AnswersSize), std::memory_order_release);
         answer_.clear();
-    }
-
-    void end_reply() const {
-        if (write(replies_, "\n", 1) != 1) {
-            pause();  // The library has closed the pipe, and lockstep will say so.
-        }
     }
 
     [[noreturn]] void refuse(std::string_view cause) {
@@ -76,7 +52,7 @@ private:
         answer_.put(Answer::failed);
         answer_.put_list(cause.substr(0, longest_text));
         publish();
-        end_reply();
+        wire_.reply();
         std::exit(EXIT_FAILURE);
     }
 
@@ -148,10 +124,7 @@ private:
         }
     }
 
-    std::FILE* requests_;
-    int replies_;
-    std::size_t capacity_;
-    void* shared_;
+    HostWire wire_{host_name};
     std::size_t answered_ = 0;
     MessageWriter answer_;
     Request request_;
@@ -163,30 +136,13 @@ private:
     lockstep_handler call_ = nullptr;
 };
 
-/// A library that hangs would never see its input close. The signal comes whenever a thread that is our parent ends.
-void end_with_lockstep() {
-    static const pid_t parent = getppid();
-    std::signal(SIGRTMAX, [](int /*number*/) {
-        if (getppid() != parent) {
-            _exit(EXIT_FAILURE);
-        }
-    });
-    prctl(PR_SET_PDEATHSIG, SIGRTMAX);
-}
-
 }  // namespace
 
 void be_host() {
-    prctl(PR_SET_NAME, host_name);
-    // A sanitizer's handlers would turn the library's crash into an exit.
-    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
-        std::signal(number, SIG_DFL);
-    }
     // A library builds and frees one world after another. Memory that went back to the system would be paged in again.
     constexpr int kept_bytes = 32 << 20;
     mallopt(M_TRIM_THRESHOLD, 2 * kept_bytes);
     mallopt(M_MMAP_THRESHOLD, kept_bytes);
-    end_with_lockstep();
     Host host;
     host.run();
     std::exit(EXIT_SUCCESS);

@@ -1,17 +1,15 @@
 // lockstep's end of the wire to a library's host.
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <system_error>
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "formats/file.hpp"
 #include "formats/json_output.hpp"
 #include "formats/state_json.hpp"
 #include "port/connection.hpp"
+#include "port/host_wire.hpp"
 #include "port/message.hpp"
 #include "sides/port_failure.hpp"
 
@@ -30,38 +28,24 @@ std::size_t longest_answer(const Routine& routine) {
     return routine.fields.slots() * (1 + sizeof(Value)) + longest_text + marks_and_lengths;
 }
 
+std::size_t room_for_answers(const Game& game) {
+    std::size_t room = 2 * mebibyte;
+    for (const Routine& routine : game.routines) {
+        room = std::max(room, longest_answer(routine));
+    }
+    return room;
+}
+
 /// Where the host puts its answers.
-class SharedMemory {
+class SharedAnswers : public SharedMemory {
 public:
-    explicit SharedMemory(const Game& game) {
-        for (const Routine& routine : game.routines) {
-            capacity_ = std::max(capacity_, longest_answer(routine));
-        }
-        file_.reset(memfd_create(host_name, MFD_CLOEXEC));
-        if (ftruncate(file_.get(), static_cast<off_t>(length())) == 0) {
-            address_ = mmap(nullptr, length(), PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
-        }
-        if (address_ == MAP_FAILED) {
-            throw std::system_error(errno, std::generic_category());
-        }
-    }
-    SharedMemory(const SharedMemory&) = delete;
-    SharedMemory& operator=(const SharedMemory&) = delete;
-    ~SharedMemory() { munmap(address_, length()); }
+    explicit SharedAnswers(const Game& game) : SharedMemory(sizeof(AnswersSize) + room_for_answers(game)) {}
 
-    int file() const { return file_.get(); }
-    std::size_t capacity() const { return capacity_; }
-    AnswersSize& size() const { return *static_cast<AnswersSize*>(address_); }
+    std::size_t capacity() const { return bytes().size() - sizeof(AnswersSize); }
+    AnswersSize& size() const { return *reinterpret_cast<AnswersSize*>(bytes().data()); }
     std::string_view answers() const {
-        return {static_cast<const char*>(address_) + sizeof(AnswersSize), std::min(size().load(), capacity_)};
+        return {bytes().data() + sizeof(AnswersSize), std::min(size().load(), capacity())};
     }
-
-private:
-    std::size_t length() const { return sizeof(AnswersSize) + capacity_; }
-
-    std::size_t capacity_ = 2 * mebibyte;
-    Descriptor file_;
-    void* address_ = MAP_FAILED;
 };
 
 class LibraryConnection final : public Connection {
@@ -292,17 +276,8 @@ private:
     }
 
     std::string describe(const NoReply& silence) const {
-        switch (silence.cause) {
-            case NoReply::Cause::exited: return fmt::format("it called exit({})", silence.number);
-            case NoReply::Cause::closed_output: return "it closed a file descriptor that is not its own";
-            case NoReply::Cause::timed_out:
-                return fmt::format("it did not return within {} s; --timeout allows more", deadline_.count());
-            default: break;
-        }
-        const char* name = sigabbrev_np(silence.number);
-        return fmt::format(
-            "it crashed with SIG{} ({})", name != nullptr ? name : std::to_string(silence.number),
-            silence.number == SIGSEGV ? "a bad pointer, or a stack overflow" : strsignal(silence.number));
+        const bool timed_out = silence.cause == NoReply::Cause::timed_out;
+        return describe_host(silence, deadline_) + (timed_out ? "; --timeout allows more" : "");
     }
 
     std::string describe(const Turn& turn, const Values& now) const {
@@ -335,7 +310,7 @@ private:
     std::string name_;
     const Game& game_;
     std::chrono::seconds deadline_;
-    SharedMemory shared_;
+    SharedAnswers shared_;
     Process process_;
     bool takes_worlds_ = false;
 
