@@ -3,6 +3,11 @@
 
     .include "memory.s"
 
+| The cartridge's tables of 256 shapes.
+    .equ shape_angles,  0x62900
+    .equ shape_heights, 0x62A00
+    .equ shape_widths,  0x63A00
+
     .text
     .include "trigonometry.s"
     .include "motion.s"

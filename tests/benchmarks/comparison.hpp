@@ -20,10 +20,14 @@ struct Contender {
 /// baseline's.
 void compare(const std::string& work, const Contender& subject, const Contender& baseline);
 
+/// A port or a core runs in a child process, which Google Benchmark's clock leaves out. It counts once it has ended.
+double cpu_seconds_with_children();
+
 void add_collision_benchmarks();
 void add_verify_benchmarks();
 void add_frame_benchmarks();
 void add_scan_benchmarks();
+void add_whole_sonic_benchmarks();
 void add_port_benchmarks();
 void add_search_benchmarks();
 

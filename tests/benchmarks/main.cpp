@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include "comparison.hpp"
 
@@ -64,6 +65,18 @@ std::string add(const std::string& work, const Contender& contender) {
 
 }  // namespace
 
+double cpu_seconds_with_children() {
+    double seconds = 0;
+    for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+        rusage usage{};
+        getrusage(who, &usage);
+        for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+            seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+        }
+    }
+    return seconds;
+}
+
 void compare(const std::string& work, const Contender& subject, const Contender& baseline) {
     pairs.push_back({add(work, subject), add(work, baseline)});
 }
@@ -79,6 +92,7 @@ int main(int argc, char** argv) {
     lockstep::benchmarks::add_verify_benchmarks();
     lockstep::benchmarks::add_frame_benchmarks();
     lockstep::benchmarks::add_scan_benchmarks();
+    lockstep::benchmarks::add_whole_sonic_benchmarks();
     lockstep::benchmarks::add_port_benchmarks();
     lockstep::benchmarks::add_search_benchmarks();
     lockstep::benchmarks::RatioReporter reporter;

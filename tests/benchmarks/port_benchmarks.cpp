@@ -3,8 +3,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#include <sys/resource.h>
-
 #include "check/verify.hpp"
 #include "cli/command_line.hpp"
 #include "comparison.hpp"
@@ -13,19 +11,6 @@
 
 namespace lockstep::benchmarks {
 namespace {
-
-/// A port runs in a child process, which Google Benchmark's clock leaves out.
-double cpu_seconds_with_children() {
-    double seconds = 0;
-    for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-        rusage usage{};
-        getrusage(who, &usage);
-        for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-            seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-        }
-    }
-    return seconds;
-}
 
 /// Against the reference, the cheapest original, so that the port's share of the time is greatest. Its start counts.
 Measure verifying(const std::string& game_name, const std::string& routine_name, const std::string& side) {

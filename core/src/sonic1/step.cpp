@@ -11,7 +11,7 @@ namespace lockstep::sonic1 {
 namespace {
 
 /// Sonic_MdNormal and Sonic_MdRoll.
-Outcome move_on_ground(State& sonic, const World& world) {
+Outcome move_on_ground(State& sonic, const World& world, const Bounds& bounds) {
     // The game copied the sensors' bytes at the end of the last frame, so the headroom check does not disturb this.
     const Footing footing{sonic.sensor1_angle == nothing_underfoot, sonic.sensor2_angle == nothing_underfoot};
 
@@ -24,8 +24,8 @@ Outcome move_on_ground(State& sonic, const World& world) {
     } else {
         run(sonic, world, footing);
     }
-    stop_at_side_bounds(sonic, world.bounds);
-    if (is_below(sonic, world.bounds)) {
+    stop_at_side_bounds(sonic, bounds);
+    if (is_below(sonic, bounds)) {
         return Outcome::fell_out;
     }
     speed_to_pos(sonic);
@@ -35,13 +35,13 @@ Outcome move_on_ground(State& sonic, const World& world) {
 }
 
 /// Sonic_MdJump and Sonic_MdJump2, which are the same. Nothing here looks for a jump: there is no coyote time.
-Outcome move_in_air(State& sonic, const World& world) {
+Outcome move_in_air(State& sonic, const World& world, const Bounds& bounds) {
     constexpr i16 buoyancy = 0x28;
 
     jump_height(sonic);
     jump_direction(sonic);
-    stop_at_side_bounds(sonic, world.bounds);
-    if (is_below(sonic, world.bounds)) {
+    stop_at_side_bounds(sonic, bounds);
+    if (is_below(sonic, bounds)) {
         return Outcome::fell_out;
     }
     object_fall(sonic);
@@ -56,16 +56,21 @@ Outcome move_in_air(State& sonic, const World& world) {
 }  // namespace
 
 Outcome step(State& sonic, const World& world, Buttons held) {
+    return step(sonic, world, {world.bounds, world.water_level}, held);
+}
+
+Outcome step(State& sonic, const World& world, const Scene& scene, Buttons held) {
     sonic.pressed = wrap<Buttons>(held & ~sonic.held);
     sonic.held = held;
 
-    const Outcome outcome = sonic.in_air ? move_in_air(sonic, world) : move_on_ground(sonic, world);
+    const Outcome outcome =
+        sonic.in_air ? move_in_air(sonic, world, scene.bounds) : move_on_ground(sonic, world, scene.bounds);
     if (outcome != Outcome::played) {
         return outcome;
     }
     wear_out_shoes(sonic);
-    if (world.water_level) {
-        cross_water_surface(sonic, *world.water_level);
+    if (scene.water_level) {
+        cross_water_surface(sonic, *scene.water_level);
     }
     if (world.special_chunks) {
         obey_special_chunks(sonic, world, *world.special_chunks);

@@ -23,6 +23,7 @@ struct Image {
 };
 
 const Image& sonic1();
+const Image& sonic1_whole();
 const Image& sm64();
 const Image& sm64_stand_ins();
 const Image& sm64_whole_game();

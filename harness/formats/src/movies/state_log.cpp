@@ -8,8 +8,10 @@
 #include "formats/cell.hpp"
 #include "formats/json_output.hpp"
 #include "formats/logged_value.hpp"
+#include "formats/movies/lag_log.hpp"
 #include "formats/number.hpp"
 #include "formats/state_json.hpp"
+#include "model/scenario.hpp"
 
 namespace lockstep::movies {
 namespace {
@@ -47,6 +49,8 @@ public:
         }
         return column;
     }
+
+    bool next() { return table_.next(cells_); }
 
     /// Of the latest row.
     Value value(std::size_t column, const Field& field, Range range) const {
@@ -284,6 +288,41 @@ Polls without_lag(const std::string& given, const Alignment& alignment, std::spa
         polls.before.reset();
     }
     return polls;
+}
+
+std::vector<LoggedFrame> read_lag_log(const std::string& given) {
+    if (!exists(log_of_column(given))) {
+        throw Error("--lag: expected a CSV file that exists, found " + in_quotes(given));
+    }
+    const Field lag{.name = "lag"};
+    const Field whole{.type = Type::u32};
+    Log log(log_of_column(given));
+    const std::size_t lag_column = find_column(log, given, lag);
+    const auto count_column = log.find("vblank_count");
+    if (!count_column) {
+        throw Error(fmt::format("{}: it has no column \"vblank_count\", which the whole game needs; its columns are {}",
+                                log.table().name(), fmt::join(log.table().header(), ", ")));
+    }
+    const auto numbered = log.find(frame_column);
+    std::vector<LoggedFrame> frames;
+    for (Value expected = 0; log.next(); ++expected) {
+        const Value row = numbered ? log.value(*numbered, whole, range_of(Type::u32)) : expected;
+        if (expected == 0 && row == 1) {  // Row 0 follows no frame, so it may be left out.
+            expected = 1;
+        }
+        if (row != expected) {
+            log.table().fail(fmt::format("expected frame {}, found {}; the log needs every frame from power-on, once",
+                                         expected, row));
+        }
+        if (frames.size() == most_frames) {
+            log.table().fail(fmt::format("this goes past the limit of {} frames", most_frames));
+        }
+        if (row != 0) {
+            frames.push_back({log.value(lag_column, lag, {0, 1}) != 0,
+                              static_cast<std::uint32_t>(log.value(*count_column, whole, either_sign(Type::u32)))});
+        }
+    }
+    return frames;
 }
 
 }  // namespace lockstep::movies

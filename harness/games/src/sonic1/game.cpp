@@ -7,8 +7,13 @@
 namespace lockstep::games::sonic1 {
 namespace {
 
-Outcome play(port::State& sonic, const Terrain& terrain, const Input& input) {
-    return outcome_of(port::step(sonic, terrain, wrap<port::Buttons>(input.buttons)));
+Outcome play(port::State& sonic, const Terrain& terrain, const Input& input, const Scene& scene, Why* /*why*/) {
+    const auto held = wrap<port::Buttons>(input.buttons);
+    if (!scene.data) {
+        return outcome_of(port::step(sonic, terrain, held));
+    }
+    const auto& around = scene.as<Surroundings>();
+    return outcome_of(port::step(sonic, *around.terrain, around.limits, held));
 }
 
 }  // namespace
@@ -22,8 +27,12 @@ Game describe() {
         .read_world = read_world,
         .write_world = write_world,
         .generate_world = generate_world,
+        .read_scenes = read_scenes,
+        .write_scenes = write_scenes,
+        .with_scene = with_scene,
         .place = place_on_floor,
         .stub = stub_binding,
+        .whole_stub = whole_stub,
         .recognise = recognise,
         .world_arrays = world_arrays,
         .search_space = search_space,

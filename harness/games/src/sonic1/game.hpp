@@ -13,6 +13,9 @@ void add_routines(Description& core);
 
 World read_world(const JsonNode& root);
 Json write_world(const World& world);
+std::vector<Scene> read_scenes(const JsonNode& list, const World& world);
+Json write_scenes(std::span<const Scene> scenes, const World& world);
+World with_scene(const World& world, const Scene& scene);
 std::vector<WorldArray> world_arrays(const World& world);
 /// A patchwork of curves that he can run round, boxes that he can be trapped in, and noise that means nothing.
 /// It fills the whole layout, and fits in the console.
@@ -22,6 +25,7 @@ std::unique_ptr<search::Space> search_space(const Game& game, const World& world
 std::shared_ptr<const Artist> artist();
 
 std::shared_ptr<const Binding> stub_binding();
+std::shared_ptr<const WholeProgram> whole_stub();
 /// Any Mega Drive ROM is either taken or refused by name.
 std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);
 

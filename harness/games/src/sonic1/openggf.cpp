@@ -112,6 +112,10 @@ private:
         if (counter_) {
             const Value before = std::exchange(count_, at(*counter_));
             row.lag = !first && count_ == before;
+            row.level_frames = static_cast<std::uint16_t>(count_);
+        }
+        if (vblanks_) {
+            row.vblank_count = static_cast<std::uint16_t>(at(*vblanks_));
         }
         return row;
     }
@@ -123,6 +127,7 @@ private:
     std::size_t status_ = place_of("status_byte");
     std::size_t routine_ = place_of("routine");
     std::optional<std::size_t> counter_ = table_.find("gameplay_frame_counter");
+    std::optional<std::size_t> vblanks_ = table_.find("vblank_counter");
     std::vector<std::pair<std::size_t, const Field*>> state_;
     std::vector<std::string> cells_;
     Value frame_number_ = 0;

@@ -25,6 +25,9 @@ struct Row {
     std::uint32_t input;
     bool outside_model;       ///< He stands on an object, or is hurt or dying.
     std::optional<bool> lag;  ///< Nothing if the trace has no counter to tell by.
+    /// The game's counts of its vertical interrupts and of the act's frames, if the trace has them.
+    std::optional<std::uint16_t> vblank_count;
+    std::optional<std::uint16_t> level_frames;
 };
 
 struct Recording {

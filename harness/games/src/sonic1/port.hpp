@@ -11,6 +11,24 @@ namespace port = lockstep::sonic1;
 using Terrain = port::World;
 using Description = CoreGame<port::State, Terrain>;
 
+/// What the harness's Scene holds. It stands by itself, so any world of the same level can take it.
+struct Surroundings {
+    /// For its layout and chunks, which a level may rewrite. Scenes share it for as long as they stay the same.
+    std::shared_ptr<const Terrain> terrain;
+    port::Scene limits;
+
+    bool operator==(const Surroundings&) const = default;
+};
+
+/// An empty scene is the world's own.
+inline Surroundings surroundings_of(const World& world, const Scene& scene = {}) {
+    if (scene.data) {
+        return scene.as<Surroundings>();
+    }
+    const auto terrain = std::static_pointer_cast<const Terrain>(world.data);
+    return {terrain, {terrain->bounds, terrain->water_level}};
+}
+
 inline constexpr std::string_view jumped_exit = "jumped";
 
 /// What the console's RAM has room for. A world on the reference alone may use up to 127.

@@ -130,6 +130,10 @@ Json numbers(const auto& items) {
     return json_list(items, [](int number) { return number; });
 }
 
+Json chunk_json(const port::Chunk& chunk) {
+    return json_list(chunk, [](const auto& row) { return numbers(row); });
+}
+
 Json chunks_json(const Terrain& terrain) {
     ChunkSet named;
     for (const auto& row : terrain.layout) {
@@ -140,11 +144,17 @@ Json chunks_json(const Terrain& terrain) {
     Json chunks = Json::object();
     for (std::size_t number = 1; number < named.size(); ++number) {
         if (named[number] || terrain.chunks[number] != port::Chunk{}) {
-            chunks[std::to_string(number)] =
-                json_list(terrain.chunks[number], [](const auto& row) { return numbers(row); });
+            chunks[std::to_string(number)] = chunk_json(terrain.chunks[number]);
         }
     }
     return chunks;
+}
+
+Json bounds_json(const port::Bounds& bounds) {
+    return {{"left", bounds.left},
+            {"right", bounds.right},
+            {"bottom", bounds.bottom},
+            {"screen_locked", bounds.screen_locked}};
 }
 
 std::size_t blocks_named(const Terrain& terrain) {
@@ -157,6 +167,42 @@ std::size_t blocks_named(const Terrain& terrain) {
         }
     }
     return highest + 1;
+}
+
+/// Each costs as much memory as a world.
+constexpr std::size_t most_rewritten_terrains = 1024;
+
+/// The terrain with a scene's `layout` and `chunks` in it.
+Terrain rewritten(Terrain terrain, const JsonNode& scene) {
+    if (const auto chunks = scene.find("chunks")) {
+        read_chunks(*chunks, terrain.block_shapes.size(), terrain);
+    }
+    if (const auto layout = scene.find("layout")) {
+        for (const JsonNode& change : layout->items()) {
+            const std::vector<JsonNode> parts = change.items(3);
+            terrain.layout[parts[0].integer<u8>(0, 7)][parts[1].integer<u8>(0, 127)] =
+                read_layout_byte(parts[2], ChunkSet().set().reset(0));
+        }
+    }
+    return terrain;
+}
+
+/// The `layout` and `chunks` that turn one terrain into the other.
+Json rewrites_json(const Terrain& from, const Terrain& to) {
+    Json json = Json::object();
+    for (std::size_t row = 0; row < to.layout.size(); ++row) {
+        for (std::size_t column = 0; column < to.layout[row].size(); ++column) {
+            if (to.layout[row][column] != from.layout[row][column]) {
+                json["layout"].push_back({row, column, to.layout[row][column]});
+            }
+        }
+    }
+    for (std::size_t number = 1; number < to.chunks.size(); ++number) {
+        if (to.chunks[number] != from.chunks[number]) {
+            json["chunks"][std::to_string(number)] = chunk_json(to.chunks[number]);
+        }
+    }
+    return json;
 }
 
 }  // namespace
@@ -184,8 +230,7 @@ World read_world(const JsonNode& root) {
 
 Json write_world(const World& world) {
     const auto& terrain = world.as<Terrain>();
-    const auto& [left, right, bottom, locked] = terrain.bounds;
-    Json json{{"bounds", {{"left", left}, {"right", right}, {"bottom", bottom}, {"screen_locked", locked}}},
+    Json json{{"bounds", bounds_json(terrain.bounds)},
               {"water_level", terrain.water_level ? Json(*terrain.water_level) : Json()},
               {"special_chunks", nullptr}};
     if (const auto& special = terrain.special_chunks) {
@@ -201,6 +246,64 @@ Json write_world(const World& world) {
         return Json{{"angle", shape.angle}, {"heights", numbers(shape.heights)}, {"widths", numbers(shape.widths)}};
     });
     return json;
+}
+
+std::vector<Scene> read_scenes(const JsonNode& list, const World& world) {
+    const Surroundings own = surroundings_of(world);
+    std::vector<std::shared_ptr<const Terrain>> terrains;
+    std::vector<Scene> scenes;
+    for (const JsonNode& node : list.items()) {
+        node.allow_only({"bounds", "water_level", "layout", "chunks"});
+        Surroundings around = own;
+        if (const auto bounds = node.find("bounds")) {
+            around.limits.bounds = read_bounds(*bounds);
+        }
+        if (const auto level = node.find("water_level")) {
+            if (!own.limits.water_level) {
+                level->fail("the world has no water for a scene to move");
+            }
+            around.limits.water_level = level->integer<i16>();
+        }
+        if (node.find("layout") || node.find("chunks")) {
+            const Terrain terrain = rewritten(*own.terrain, node);
+            if (terrains.empty() || *terrains.back() != terrain) {
+                terrains.push_back(std::make_shared<const Terrain>(terrain));
+            }
+            if (terrains.size() > most_rewritten_terrains) {
+                node.fail(fmt::format("this goes past the limit of {} changes of terrain", most_rewritten_terrains));
+            }
+            around.terrain = terrains.back();
+        }
+        scenes.push_back(Scene::of(std::move(around)));
+    }
+    return scenes;
+}
+
+Json write_scenes(std::span<const Scene> scenes, const World& world) {
+    const Surroundings own = surroundings_of(world);
+    Json list = Json::array();
+    for (const Scene& scene : scenes) {
+        const auto [terrain, limits] = surroundings_of(world, scene);
+        Json json = rewrites_json(*own.terrain, *terrain);
+        if (limits.bounds != own.limits.bounds) {
+            json["bounds"] = bounds_json(limits.bounds);
+        }
+        if (limits.water_level && limits.water_level != own.limits.water_level) {
+            json["water_level"] = *limits.water_level;
+        }
+        list.push_back(std::move(json));
+    }
+    return list;
+}
+
+World with_scene(const World& world, const Scene& scene) {
+    const Surroundings around = surroundings_of(world, scene);
+    Terrain terrain = *around.terrain;
+    terrain.bounds = around.limits.bounds;
+    terrain.water_level = around.limits.water_level;
+    World changed = world;
+    changed.data = World::of(terrain).data;
+    return changed;
 }
 
 }  // namespace lockstep::games::sonic1

@@ -10,7 +10,6 @@
 #include "sonic1/machine/memory_map.hpp"
 
 namespace lockstep::games::sonic1 {
-namespace {
 
 Placement player_fields() {
     const auto at = [](cpu::Address address) { return Location::memory(address); };
@@ -46,6 +45,8 @@ Placement player_fields() {
             }};
 }
 
+namespace {
+
 void check_chunks_fit(const Terrain& terrain) {
     for (std::size_t row = 0; row < terrain.layout.size(); ++row) {
         for (std::size_t column = 0; column < terrain.layout[row].size(); ++column) {
@@ -57,8 +58,16 @@ void check_chunks_fit(const Terrain& terrain) {
     }
 }
 
-void lay_terrain(cpu::Memory& memory, const Terrain& terrain, const ShapeTables& tables) {
+void lay_bytes(cpu::Memory& memory, const auto& bytes, cpu::Address to) {
+    std::ranges::copy(bytes, memory.bytes(to, bytes.size()).begin());
+}
+
+/// The console keeps which terrain it has, so that a scene with the same one costs nothing.
+void lay_chunks(Console& console, const std::shared_ptr<const Terrain>& laid) {
+    cpu::Memory& memory = console.memory();
+    const Terrain& terrain = *laid;
     check_chunks_fit(terrain);
+    console.kept = laid;
     u8* cell_bytes = memory.bytes(ram::chunks, most_chunks_in_ram * sizeof(port::Chunk)).data();
     for (const port::Chunk& chunk : std::span(terrain.chunks).subspan(1, most_chunks_in_ram)) {
         for (const auto& row : chunk) {
@@ -68,42 +77,47 @@ void lay_terrain(cpu::Memory& memory, const Terrain& terrain, const ShapeTables&
             }
         }
     }
-    const auto copy = [&memory](const auto& bytes, cpu::Address to) {
-        std::ranges::copy(bytes, memory.bytes(to, bytes.size()).begin());
-    };
     for (cpu::Address row = 0; row < terrain.layout.size(); ++row) {
-        copy(terrain.layout[row], ram::layout + 128 * row);
+        lay_bytes(memory, terrain.layout[row], ram::layout + 128 * row);
     }
-    copy(terrain.block_shapes, ram::block_shapes);
+}
+
+void lay_shapes(cpu::Memory& memory, const Terrain& terrain, const ShapeTables& tables) {
+    lay_bytes(memory, terrain.block_shapes, ram::block_shapes);
     for (cpu::Address shape = 0; shape < terrain.shapes.size(); ++shape) {
         memory.write(tables.angles + shape, terrain.shapes[shape].angle);
-        copy(terrain.shapes[shape].heights, tables.heights + 16 * shape);
-        copy(terrain.shapes[shape].widths, tables.widths + 16 * shape);
+        lay_bytes(memory, terrain.shapes[shape].heights, tables.heights + 16 * shape);
+        lay_bytes(memory, terrain.shapes[shape].widths, tables.widths + 16 * shape);
     }
     memory.write(ram::block_shapes_pointer, ram::pointer_to(ram::block_shapes));
     memory.write(ram::empty_cell, port::Cell{0});
 }
 
 /// The game ties water and loops to zones, so a world gets the zone that has what it needs.
-void lay_settings(cpu::Memory& memory, const Terrain& terrain) {
-    constexpr u8 green_hill = 0;
-    constexpr u8 labyrinth = 1;
-    constexpr u8 marble = 2;
-
-    memory.write(ram::left_bound, terrain.bounds.left);
-    memory.write(ram::right_bound, terrain.bounds.right);
-    memory.write(ram::bottom_bound, terrain.bounds.bottom);
-    memory.write<u8>(ram::screen_locked, terrain.bounds.screen_locked ? 1 : 0);
-    memory.write(ram::zone, marble);
-    if (terrain.water_level) {
-        memory.write(ram::zone, labyrinth);
-        memory.write(ram::water_level, *terrain.water_level);
+void lay_settings(cpu::Memory& memory, const Surroundings& around) {
+    const auto& [bounds, water_level] = around.limits;
+    memory.write(ram::left_bound, bounds.left);
+    memory.write(ram::right_bound, bounds.right);
+    memory.write(ram::bottom_bound, bounds.bottom);
+    memory.write<u8>(ram::screen_locked, bounds.screen_locked ? 1 : 0);
+    memory.write<u8>(ram::zone, marble);
+    if (water_level) {
+        memory.write<u8>(ram::zone, labyrinth);
+        memory.write(ram::water_level, *water_level);
     }
-    if (const auto& special = terrain.special_chunks) {
-        memory.write(ram::zone, green_hill);
+    if (const auto& special = around.terrain->special_chunks) {
+        memory.write<u8>(ram::zone, green_hill);
         std::ranges::copy(std::array{special->loop, special->loop_air_reset, special->tunnels[0], special->tunnels[1]},
                           memory.bytes(ram::special_chunks, 4).begin());
     }
+}
+
+void lay_scene(Console& console, const Scene& scene) {
+    const Surroundings around = surroundings_of(console.world, scene);
+    if (std::any_cast<const std::shared_ptr<const Terrain>&>(console.kept) != around.terrain) {
+        lay_chunks(console, around.terrain);
+    }
+    lay_settings(console.memory(), around);
 }
 
 std::size_t register_index(std::string_view name) {
@@ -173,8 +187,10 @@ Binding bind_routines(std::uint32_t size, const ShapeTables& tables,
     }
     binding.lay_world = [tables](Console& console) {
         if (console.world.data) {
-            lay_terrain(console.memory(), console.world.as<Terrain>(), tables);
-            lay_settings(console.memory(), console.world.as<Terrain>());
+            const Surroundings own = surroundings_of(console.world);
+            lay_chunks(console, own.terrain);
+            lay_shapes(console.memory(), *own.terrain, tables);
+            lay_settings(console.memory(), own);
         }
     };
     return binding;
@@ -193,7 +209,7 @@ FrameBinding bind_frame(cpu::Address player, cpu::Address kill) {
         return result.stop == cpu::Stop::exit ? outcome_of(port::Outcome::fell_out)
                                               : outcome_of(result, console.machine.architecture());
     };
-    return {.play = play, .begin = begin_play};
+    return {.play = play, .begin = begin_play, .set_scene = lay_scene};
 }
 
 std::shared_ptr<const Binding> stub_binding() {

@@ -8,16 +8,6 @@
 namespace lockstep::games::sonic1 {
 namespace {
 
-enum Zone : std::size_t { green_hill, labyrinth, marble, star_light, spring_yard, scrap_brain };
-
-struct Act {
-    std::string_view name;
-    Zone zone;
-    std::size_t number;  ///< From 0.
-
-    std::size_t slot() const { return 4 * zone + number; }
-};
-
 /// Scrap Brain's third act is stored as Labyrinth's fourth, and Final Zone in its place.
 constexpr auto acts = std::to_array<Act>({
     {"ghz1", green_hill, 0},  {"ghz2", green_hill, 1}, {"ghz3", green_hill, 2},  {"mz1", marble, 0},
@@ -57,18 +47,6 @@ int read_plane(const Cartridge& cartridge, const Revision& revision, const Act& 
     return static_cast<int>(height);
 }
 
-/// Returns the highest block that they name.
-std::size_t unpack_chunks(const Cartridge& cartridge, u32 packed, Terrain& terrain) {
-    const std::vector<u8> bytes = unpack_kosinski(cartridge, packed, most_chunks_in_ram * sizeof(port::Chunk));
-    std::size_t highest = 0;
-    for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
-        const auto cell = wrap<port::Cell>(bytes[2 * i] << 8U | bytes[2 * i + 1]);
-        terrain.chunks[1 + i / 256][i / 16 % 16][i % 16] = cell;
-        highest = std::max<std::size_t>(highest, cell & port::cell::block);
-    }
-    return highest;
-}
-
 World import_act(const Cartridge& cartridge, const Revision& revision, const ShapeTables& tables, const Act& act) {
     Terrain terrain;
     const int rows = read_plane(cartridge, revision, act, 0, terrain);
@@ -79,27 +57,19 @@ World import_act(const Cartridge& cartridge, const Revision& revision, const Sha
                       .bottom = std::max(as_signed(cartridge.word_at(bounds + 8)), wrap<i16>(256 * rows - 224))};
     read_plane(cartridge, revision, act, 1, terrain);
 
-    const u32 packed = cartridge.long_at(data::level_headers.in(revision) + 16 * act.zone + 8);
-    const std::size_t highest_block = unpack_chunks(cartridge, packed, terrain);
-    // Green Hill names more blocks than its table has. The game reads on into the next zone's, and so does this.
-    const u32 block_shapes = cartridge.long_at(data::block_shape_pointers.in(revision) + 4 * act.zone);
-    std::ranges::copy(cartridge.at(block_shapes, highest_block + 1), terrain.block_shapes.begin());
-    for (std::size_t number = 0; number < terrain.shapes.size(); ++number) {
-        port::Shape& shape = terrain.shapes[number];
-        shape.angle = cartridge.byte_at(tables.angles + number);
-        std::ranges::copy(cartridge.at(tables.heights + 16 * number, 16), shape.heights.begin());
-        std::ranges::copy(cartridge.at(tables.widths + 16 * number, 16), shape.widths.begin());
-    }
+    const u32 packed = cartridge.long_at(data::level_headers.in(revision) + 16U * act.zone + 8);
+    read_chunks_and_shapes(unpack_kosinski(cartridge, packed, most_chunks_in_ram * sizeof(port::Chunk)), cartridge,
+                           cartridge.long_at(data::block_shape_pointers.in(revision) + 4U * act.zone), tables, terrain);
 
     if (act.zone == labyrinth) {
         // In act 3 the water starts below the level and is raised later, so that act gets the level of its credits
         // demo.
         terrain.water_level =
             as_signed(cartridge.word_at(act.name == "lz3" ? data::credits_lamppost.in(revision) + 32
-                                                          : data::water_levels.in(revision) + 2 * act.number));
+                                                          : data::water_levels.in(revision) + 2U * act.number));
     }
     if (act.zone == green_hill || act.zone == star_light) {
-        const auto bytes = cartridge.at(data::special_chunks.in(revision) + 4 * act.zone, 4);
+        const auto bytes = cartridge.at(data::special_chunks.in(revision) + 4U * act.zone, 4);
         terrain.special_chunks = port::SpecialChunks{bytes[0], bytes[1], {bytes[2], bytes[3]}};
     }
     World world = World::of(terrain);
@@ -112,6 +82,28 @@ World import_act(const Cartridge& cartridge, const Revision& revision, const Sha
 }
 
 }  // namespace
+
+std::span<const Act> all_acts() {
+    return acts;
+}
+
+void read_chunks_and_shapes(std::span<const u8> chunks, const Cartridge& cartridge, cpu::Address block_shapes,
+                            const ShapeTables& tables, Terrain& terrain) {
+    std::size_t highest_block = 0;
+    for (std::size_t i = 0; i < chunks.size() / 2; ++i) {
+        const auto cell = wrap<port::Cell>(chunks[2 * i] << 8U | chunks[2 * i + 1]);
+        terrain.chunks[1 + i / 256][i / 16 % 16][i % 16] = cell;
+        highest_block = std::max<std::size_t>(highest_block, cell & port::cell::block);
+    }
+    // Green Hill names more blocks than its table has. The game reads on into the next zone's, and so does this.
+    std::ranges::copy(cartridge.at(block_shapes, highest_block + 1), terrain.block_shapes.begin());
+    for (std::size_t number = 0; number < terrain.shapes.size(); ++number) {
+        port::Shape& shape = terrain.shapes[number];
+        shape.angle = cartridge.byte_at(tables.angles + number);
+        std::ranges::copy(cartridge.at(tables.heights + 16 * number, 16), shape.heights.begin());
+        std::ranges::copy(cartridge.at(tables.widths + 16 * number, 16), shape.widths.begin());
+    }
+}
 
 void offer_acts(Rom& rom, const std::shared_ptr<const Cartridge>& cartridge, const Revision& revision,
                 const ShapeTables& tables) {

@@ -13,11 +13,16 @@ struct Revision {
     std::string_view name;
     std::string_view serial;
     std::uint32_t crc;  ///< CRC-32 of the whole cartridge.
+    /// What movies know it by.
+    std::string_view md5;
+    std::string_view sha1;
 };
 
 inline constexpr std::array<Revision, 2> revisions{{
-    {0, "REV00", "GM 00001009-00", 0xF9394E97},
-    {1, "REV01", "GM 00004049-01", 0xAFE05EEE},
+    {0, "REV00", "GM 00001009-00", 0xF9394E97, "1bc674be034e43c96b86487ac69d9293",
+     "6ddb7de1e17e7f6cdb88927bd906352030daa194"},
+    {1, "REV01", "GM 00004049-01", 0xAFE05EEE, "09dadb5071eb35050067a32462e39c5f",
+     "69e102855d4389c3fd1a8f3dc7d193f8eee5fe5b"},
 }};
 
 struct Symbol {
@@ -107,6 +112,12 @@ inline constexpr auto landmarks = std::to_array<Symbol>({
     {"Sonic_DontRunOnWalls", {0x14F08, 0x15670}},
     {"Sonic_HitWall", {0x15042, 0x157AA}},
 });
+
+// Where the whole game's driver stops. whole_game/program.hpp says what each is.
+inline constexpr Symbol choose_mode{"MainGameLoop", {0x00388, 0x00388}};
+inline constexpr Symbol wait{"the loop of WaitForVBla", {0x029AC, 0x029A4}};
+inline constexpr Symbol run_object{"the call in ExecuteObjects", {0x0D354, 0x0D9E2}};
+inline constexpr Symbol touch{"the call of ReactToItem", {0x12CB0, 0x13384}};
 
 }  // namespace code
 

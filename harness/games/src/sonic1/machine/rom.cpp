@@ -7,7 +7,7 @@
 #include "formats/console_image.hpp"
 #include "machine_code.hpp"
 #include "model/error.hpp"
-#include "sonic1/machine/binding.hpp"
+#include "sonic1/whole_game/program.hpp"
 
 namespace lockstep::games::sonic1 {
 namespace {
@@ -178,6 +178,7 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
                   {"crc32", fmt::format("{:08X}", crc)}},
         .binding = std::make_shared<const Binding>(bind_cartridge(*cartridge, revision, tables)),
     };
+    rom.whole = whole_cartridge(rom, cartridge, revision, tables);
     offer_acts(rom, cartridge, revision, tables);
     if (!rom.unmodified) {
         self_test(rom);
