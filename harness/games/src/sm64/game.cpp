@@ -5,6 +5,7 @@
 
 #include "formats/json_output.hpp"
 #include "scan/scans.hpp"
+#include "whole_game/whole_game.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -48,6 +49,7 @@ Game describe() {
         .place = place_on_floor,
         .constrain = constrain_start,
         .stub = stub_binding,
+        .whole_stub = [] { return whole_program(stub_build()); },
         .recognise = recognise,
         .import_world = import_mesh,
         .world_warnings = world_warnings,

@@ -1,6 +1,8 @@
-// Mario among objects that change between frames.
-#include <gtest/gtest.h>
+// Mario among objects and water that change between frames.
+#include <gmock/gmock.h>
 
+#include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "games/games.hpp"
 #include "lockstep/sm64/world.hpp"
 #include "sides/sides.hpp"
@@ -125,6 +127,87 @@ TEST(Sm64Scene, PlaysOnTheRealCodeAsOnTheReference) {
     const Game& game = find_game("sm64");
     SideChoice rom("rom:" + testing::environment("LOCKSTEP_SM64_ROM"), all_games());
     expect_the_same_play(*game.reference_player(), *rom.require(game, game.frame()).player(), false);
+}
+
+World pond() {
+    return World::of(sm64::World({.vertices = {{-4000, 0, -4000}, {0, 0, 4000}, {4000, 0, -4000}},
+                                  .triangles = {{{0, 1, 2}}},
+                                  .water_boxes = {{0, -500, -500, 500, 500, 20}}}));
+}
+
+void expect_water_to_follow_the_scene(Player& player) {
+    const Game& game = find_game("sm64");
+    const World world = pond();
+    const sm64::Scene own(world.as<sm64::World>(), {});
+    Values state = game.default_start(world);
+    const auto level_in = [&](const std::optional<sm64::Scene>& scene) {
+        if (scene) {
+            player.set_scene(Scene::of(*scene));
+        }
+        EXPECT_EQ(player.step({}, nullptr).exit, exits::returned);
+        player.read(state);
+        return StateView(game.fields, state)["water_level"];
+    };
+    player.enter(world);
+    player.start(state);
+    EXPECT_EQ(level_in(own.with_water({{0, 600, 0, 700, 9, 1}, {1, -9, -9, 9, 9, 45}})), 45);
+    EXPECT_EQ(level_in(own), 20);
+    EXPECT_EQ(level_in(own.with_water({})), -11000);
+    player.start(state);
+    EXPECT_EQ(level_in(std::nullopt), 20);
+    player.enter(game.with_scene(world, Scene::of(own.with_water({{0, -9, -9, 9, 9, 33}}))));
+    player.start(state);
+    EXPECT_EQ(level_in(std::nullopt), 33);
+}
+
+TEST(Sm64Scene, HasItsOwnWaterOrTheWorlds) {
+    expect_water_to_follow_the_scene(*find_game("sm64").reference_player());
+}
+
+TEST(Sm64Scene, HasItsWaterOnTheRealCode) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
+    const Game& game = find_game("sm64");
+    SideChoice rom("rom:" + testing::environment("LOCKSTEP_SM64_ROM"), all_games());
+    expect_water_to_follow_the_scene(*rom.require(game, game.frame()).player());
+}
+
+std::vector<Scene> scenes_in(const std::string& text, const World& world) {
+    return find_game("sm64").read_scenes(JsonDocument(text, "scenes.json").root(), world);
+}
+
+TEST(Sm64Scene, IsStoredWithEachDistinctObjectOnce) {
+    const World world = pond();
+    const auto& level = world.as<sm64::World>();
+    const sm64::Object post{"post", {}, {{0, 0, 0}, {0, 0, 90}, {90, 5, 0}}, {{{0, 1, 2}}}};
+    sm64::Object lift = post;
+    lift.name = "lift";
+    sm64::Object raised = lift;
+    raised.pose.position.y = 0.1F;
+    const std::vector scenes{Scene::of(sm64::Scene(level, {post, lift})),
+                             Scene::of(sm64::Scene(level, {raised, post}).with_water({})),
+                             Scene::of(sm64::Scene(level, {lift}).with_water({{50, 1, 2, 3, 4, 5}}))};
+    const Json stored = find_game("sm64").write_scenes(scenes, world);
+    EXPECT_EQ(stored["objects"].size(), 3U);
+    const std::vector<Scene> read = scenes_in(json_line(stored), world);
+    ASSERT_EQ(read.size(), scenes.size());
+    for (std::size_t i = 0; i < read.size(); ++i) {
+        EXPECT_EQ(level.starting_in(read[i].as<sm64::Scene>()).mesh(),
+                  level.starting_in(scenes[i].as<sm64::Scene>()).mesh());
+    }
+}
+
+TEST(Sm64Scene, ABadOneIsRefusedWithItsPlace) {
+    const std::string objects = R"("objects": [{"name": "a", "vertices": [], "triangles": []},
+        {"name": "b", "position": [1e30, 0, 0], "vertices": [[0, 0, 0]], "triangles": []}], )";
+    for (const auto& [list, message] : std::vector<std::pair<std::string, std::string>>{
+             {R"({}, {"objects": [2]})", "list[1].objects[0]: expected an index into the 2 objects"},
+             {R"({"objects": [0, 0]})", "list[0].objects[1]: an earlier object of this scene is also named a"},
+             {R"({"objects": [1]})", "list[0]: objects[0]: the console would crash"},
+             {R"({"water_boxes": [[0, 1]]})", "list[0].water_boxes[0]"},
+             {R"({"water": []})", "water_boxes"}}) {
+        const std::string text = "{" + objects + R"("list": [)" + list + "]}";
+        EXPECT_THAT([&] { scenes_in(text, pond()); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr(message)));
+    }
 }
 
 }  // namespace

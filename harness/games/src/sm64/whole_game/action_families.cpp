@@ -47,7 +47,7 @@ std::string_view unmodelled_family(port::Action action) {
         return (number & metal_under_water) != 0 ? "metal_under_water" : "swimming";
     }
     if (action_group(action) == ActionGroup::cutscene) {
-        return "cutscene_began";
+        return "cutscene_ended";  // A frame that is spent in one is `cutscene`.
     }
     for (const auto& [name, ids] : action_families()) {
         if (std::ranges::count(ids, number & id_bits) != 0) {

@@ -21,10 +21,12 @@ std::string release_name(const movies::Release& release) {
     }
 }
 
+/// A checksum is worked out only after linking, so a build that has symbols stands for its release.
 movies::Release release_in_header(const Build& build) {
     constexpr std::size_t checksum = 0x10;
     constexpr std::size_t version = 0x3F;
-    return {word_at(build.rom, checksum), build.country, build.rom.at(version)};
+    const std::uint32_t released = build.country == 'J' ? 0x4EAA3D0E : 0x635A2BFF;
+    return {build.symbols ? released : word_at(build.rom, checksum), build.country, build.rom.at(version)};
 }
 
 std::string title_in_header(const Build& build) {
@@ -64,7 +66,7 @@ bool fact_has(const movies::Movie& movie, std::string_view name, std::string_vie
 std::string other_game_or_release(const movies::Movie& movie, const Build& build) {
     const movies::Release ours = release_in_header(build);
     const auto theirs = release_of_movie(movie);
-    const bool same_image = theirs && theirs->checksum != 0 && theirs->checksum == ours.checksum;
+    const bool same_image = !build.symbols && theirs && theirs->checksum != 0 && theirs->checksum == ours.checksum;
     if (!same_image && !movie.title.empty() && !movie.is_of(find_game("sm64")) &&
         movie.title != title_in_header(build)) {
         return fmt::format("the movie is of {}, and not of {}", in_quotes(movie.title), build.title);

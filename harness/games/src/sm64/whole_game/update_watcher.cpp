@@ -119,10 +119,8 @@ void UpdateWatcher::begin_update() {
     if (std::exchange(phase_, Phase::in_update) == Phase::after_update) {
         note("updated_twice");
     }
-    if (action_group(action()) == ActionGroup::cutscene) {
-        update_.unmodelled = "cutscene";
-        update_.comparable = false;
-    } else if (!port::is_modelled(action()) && update_.comparable) {
+    last_run_ = action();
+    if (!port::is_modelled(action()) && update_.comparable) {
         update_.unmodelled = unmodelled_family(action());
     }
     // Drawing sets this for one query of its own, and leaves it set if that is off the map.
@@ -139,6 +137,7 @@ void UpdateWatcher::begin_update() {
 }
 
 void UpdateWatcher::begin_action() {
+    last_run_ = action();
     note(unmodelled_family(action()));
     const auto senses = ram_.of_mario<u16>(mario_state::input);
     if (action_group(action()) != ActionGroup::airborne) {
@@ -158,6 +157,10 @@ void UpdateWatcher::begin_health() {
 }
 
 void UpdateWatcher::end_update() {
+    if (action_group(last_run_) == ActionGroup::cutscene) {
+        update_.unmodelled = "cutscene";
+        update_.comparable = false;
+    }
     // A dive that has caught something lands in another action, which first runs on the next frame.
     if (ram_.of_mario<u32>(mario_state::held_object) != 0 && unmodelled_family(action()) == "holding") {
         note("holding");

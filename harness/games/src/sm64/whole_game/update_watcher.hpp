@@ -47,6 +47,7 @@ private:
     Phase phase_ = Phase::idle;
     PlayerUpdate update_;
     Values last_seen_;
+    port::Action last_run_{};  ///< Of the actions in his update, this is the one that spends the frame.
     u16 last_animated_ = 0;
 };
 
