@@ -26,6 +26,7 @@ double cpu_seconds_with_children();
 void add_collision_benchmarks();
 void add_verify_benchmarks();
 void add_frame_benchmarks();
+void add_whole_mario_benchmarks();
 void add_scan_benchmarks();
 void add_whole_sonic_benchmarks();
 void add_port_benchmarks();

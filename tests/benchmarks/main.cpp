@@ -91,6 +91,7 @@ int main(int argc, char** argv) {
     lockstep::benchmarks::add_collision_benchmarks();
     lockstep::benchmarks::add_verify_benchmarks();
     lockstep::benchmarks::add_frame_benchmarks();
+    lockstep::benchmarks::add_whole_mario_benchmarks();
     lockstep::benchmarks::add_scan_benchmarks();
     lockstep::benchmarks::add_whole_sonic_benchmarks();
     lockstep::benchmarks::add_port_benchmarks();
