@@ -1,6 +1,7 @@
 #include "vr4300/interpreter/blocks.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -234,14 +235,18 @@ void Blocks::stop_at(Address address) {
 
 void Blocks::before_load(Address address, std::span<const std::uint8_t> bytes) {
     const std::span<const std::uint8_t> old = memory_.bytes(address, bytes.size());
-    for (auto differs = old.begin(); differs != old.end(); ++differs) {
-        differs = std::mismatch(differs, old.end(), bytes.begin() + (differs - old.begin())).first;
-        if (differs == old.end()) {
-            return;
+    // A snapshot is mostly what is there already, or data.
+    constexpr std::size_t stride = 256;
+    for (std::size_t start = 0; start < bytes.size(); start += stride) {
+        const std::size_t end = std::min(start + stride, bytes.size());
+        if (std::memcmp(&old[start], &bytes[start], end - start) == 0) {
+            continue;
         }
-        if (is_code_[address + static_cast<Address>(differs - old.begin())]) {
-            forget();
-            return;
+        for (std::size_t i = start; i < end; ++i) {
+            if (is_code_[address + static_cast<Address>(i)] && old[i] != bytes[i]) {
+                forget();
+                return;
+            }
         }
     }
 }

@@ -117,7 +117,7 @@ const Memory& Interpreter::memory() const {
 
 void Interpreter::load(Address address, std::span<const std::uint8_t> bytes) {
     parts_->blocks.before_load(address, bytes);
-    std::ranges::copy(bytes, memory().bytes(address, bytes.size()).begin());
+    std::copy_n(bytes.data(), bytes.size(), memory().bytes(address, bytes.size()).data());
 }
 
 std::span<std::uint64_t, 32> Interpreter::general() {

@@ -7,7 +7,9 @@
 #include "formats/file.hpp"
 #include "formats/movies/movie.hpp"
 #include "model/error.hpp"
+#include "sides/whole_game.hpp"
 #include "sm64/machine/memory_map.hpp"
+#include "support/mario_images.hpp"
 #include "support/outside_files.hpp"
 
 namespace lockstep::games::sm64 {
@@ -48,9 +50,13 @@ cpu::Address first_unequal_byte(const GameConsole& one, const GameConsole& other
     return 0;
 }
 
+std::span<const std::uint8_t> image_in(const std::string& contents) {
+    return {reinterpret_cast<const std::uint8_t*>(contents.data()), contents.size()};
+}
+
 std::shared_ptr<const Build> build_in(const std::string& file) {
     const std::string contents = read_file(file);
-    const std::span bytes(reinterpret_cast<const std::uint8_t*>(contents.data()), contents.size());
+    const auto bytes = image_in(contents);
     std::optional<Release> release = read_cartridge(bytes);
     release = release ? std::move(release) : read_decompilation(bytes);
     return std::make_shared<const Build>(Build{file, release.value().country, release->image, release->symbols});
@@ -94,6 +100,52 @@ TEST(Sm64Console, TheJapaneseGamePlaysAsOnUnicorn) {
     SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
     SKIP_WITHOUT_SHARED("user-files/sm64-1key-jp.m64");
     expect_same_as_unicorn(testing::environment("LOCKSTEP_SM64_JP_ROM"), "user-files/sm64-1key-jp.m64", 0, 300);
+}
+
+TEST(Sm64Console, ACompleteElfIsLaidOutAsItsCartridge) {
+    const auto stub = stub_build();
+    std::string cartridge(stub->rom.begin(), stub->rom.end());
+    cartridge[0x3E] = 'J';
+    testing::ElfWriter elf{{{".main", 0x1000, cartridge.substr(0x1000)}, {".boot", 0, cartridge.substr(0, 0x1000)}},
+                           {stub->symbols.value().begin(), stub->symbols.value().end()}};
+    elf.symbols["perform_air_step"] = elf.symbols.at("air_step");
+    const Rom rom = recognise(image_in(elf.file())).value();
+    EXPECT_EQ(rom.title, "Super Mario 64 (Japanese)");
+    EXPECT_EQ(rom.binding, nullptr);
+    ASSERT_NE(rom.whole, nullptr);
+    EXPECT_TRUE(std::ranges::equal(rom.whole->image(), image_in(cartridge)));
+
+    elf.symbols.erase("render_init");
+    EXPECT_THAT([&] { recognise(image_in(elf.file())); }, ::testing::ThrowsMessage<Error>(HasSubstr("render_init")));
+}
+
+TEST(Sm64Console, AJapaneseCartridgeWithOtherCodeIsRefused) {
+    std::string cartridge = testing::blank_cartridge({"SMJ\0", 4});
+    cartridge.replace(8, 4, testing::big_endian({0x80246000}));
+    EXPECT_THAT([&] { recognise(image_in(cartridge)); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("is not where the release has it")));
+}
+
+TEST(Sm64Console, TheJapaneseCartridgeOnlyPlaysWholeInEachByteOrder) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
+    const auto build = build_in(testing::environment("LOCKSTEP_SM64_JP_ROM"));
+    for (const std::size_t flip : {0U, 1U, 3U}) {
+        const Rom rom = recognise(image_in(testing::reordered({build->rom.begin(), build->rom.end()}, flip))).value();
+        EXPECT_EQ(rom.binding, nullptr);
+        ASSERT_NE(rom.whole, nullptr);
+        EXPECT_TRUE(std::ranges::equal(rom.whole->image(), build->rom));
+    }
+}
+
+TEST(Sm64Console, AUsCartridgeWhoseSoundDriverHasMovedOnlyRunsRoutines) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
+    std::vector<std::uint8_t> image = build_in(testing::environment("LOCKSTEP_SM64_ROM"))->rom;
+    const auto play_music = image.begin() + (0x803219AC - 0x80245000);
+    std::rotate(play_music - 16, play_music, play_music + 16);
+    const Rom rom = recognise(image).value();
+    EXPECT_NE(rom.binding, nullptr);
+    EXPECT_EQ(rom.whole, nullptr);
+    EXPECT_THAT(rom.warnings, ::testing::Contains(HasSubstr("play_music is not where")));
 }
 
 TEST(Sm64Console, ASnapshotIsAllOfTheMachine) {
