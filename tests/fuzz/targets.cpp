@@ -327,6 +327,7 @@ std::vector<Target> table() {
          commands({"compare log.csv spreadsheet.csv --deviations=known.json --json"})},
         {"lag_log", "lag.csv", samples("", {"lag.csv"}), commands({"run four-frames.gmv --on=stub --lag=lag.csv"})},
         {"sonic1_scenes", "play.json", [] { return Seeds{read_file("sonic-scenes.json")}; }, play_scenario},
+        {"sm64_scenes", "play.json", [] { return Seeds{read_file("mario-scenes.json")}; }, play_scenario},
         {"openggf_table", "physics.csv", samples("", {"physics.csv"}), openggf},
         {"openggf_metadata", "metadata.json", samples("", {"metadata.json"}), openggf},
         {"cpu_vectors", "cases", samples("", vectors), commands({"cpu-test cases"})},

@@ -129,7 +129,7 @@ port::Scene read_scene(const JsonNode& node, const std::vector<port::Object>& kn
 }
 
 /// Roughly, once it is loaded. A short file can name a large object many times.
-std::size_t bytes_of(const port::WorldView& view, const port::Scene& scene) {
+std::size_t loaded_size(const port::WorldView& view, const port::Scene& scene) {
     const auto& partition = view.partition(port::Owner::objects);
     std::size_t bytes = sizeof(partition) + std::span(partition.entries).size_bytes() + scene.surfaces().size_bytes() +
                         std::span(view.water_boxes()).size_bytes();
@@ -230,7 +230,7 @@ std::vector<Scene> read_scenes(const JsonNode& node, const World& world) {
     std::size_t bytes = 0;
     for (const JsonNode& item : node["list"].items()) {
         port::Scene scene = read_scene(item, known, terrain);
-        bytes += bytes_of(port::WorldView(terrain, scene), scene);
+        bytes += loaded_size(port::WorldView(terrain, scene), scene);
         if (bytes >> 20U >= most_megabytes) {
             item.fail(fmt::format("the scenes up to this one are past the limit of {} MB of memory", most_megabytes));
         }

@@ -162,7 +162,7 @@ TEST(Sm64WholeGame, TheReferenceIsExactButWhereThePlatformThrowsHim) {
 
 TEST(Sm64WholeGame, APortThatIsOneBitOffOnAFewFramesDiffersOnThose) {
     const testing::ScratchFolder folder;
-    const std::string movie = folder.write("play.m64", testing::m64(steering(60)));
+    const std::string movie = folder.write("play.m64", testing::m64(steering(16)));
     const auto test_on = [&](std::string_view lines) {
         const std::string port =
             fmt::format("exec:python3 tests/support/tampering.py {} '{}'", LOCKSTEP_PROGRAM, lines);

@@ -130,9 +130,9 @@ void UpdateWatcher::begin_update() {
 
     const StateView before(game_.fields, update_.before);
     update_.level = level_name(ram_.level_number(), ram_.area_number());
-    surroundings_.refresh(ram_, update_.level, std::array{before["floor"], before["ceil"], before["wall"]});
-    update_.world = surroundings_.world();
-    update_.scene = surroundings_.scene();
+    scenes_.refresh(ram_, update_.level, std::array{before["floor"], before["ceil"], before["wall"]});
+    update_.world = scenes_.world();
+    update_.scene = scenes_.scene();
     update_.input = movies::InputMap(game_).input_of(ram_.pad(), ram_.camera_yaw());
 }
 

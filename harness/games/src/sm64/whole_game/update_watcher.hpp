@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ram.hpp"
+#include "scene_reader.hpp"
 #include "sides/whole_game.hpp"
-#include "surroundings.hpp"
 
 namespace lockstep::games::sm64 {
 
@@ -41,7 +41,7 @@ private:
     GameConsole& console_;
     GameRam ram_;
     const Game& game_;
-    Surroundings surroundings_;
+    SceneReader scenes_;
     std::optional<Variable> meets_intangible_floors_;
 
     Phase phase_ = Phase::idle;

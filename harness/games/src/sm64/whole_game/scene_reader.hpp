@@ -5,7 +5,7 @@
 
 namespace lockstep::games::sm64 {
 
-class Surroundings {
+class SceneReader {
 public:
     /// Throws Error if the RAM makes no sense. `remembered` are the surfaces that Mario's state names.
     void refresh(const GameRam& ram, const std::string& level, std::span<const Value> remembered);

@@ -1,4 +1,4 @@
-#include "surroundings.hpp"
+#include "scene_reader.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -34,7 +34,7 @@ bool keep_copy(std::vector<std::uint8_t>& copy, std::span<const std::uint8_t> by
 
 }  // namespace
 
-void Surroundings::refresh_world(const GameRam& ram, const std::string& level) {
+void SceneReader::refresh_world(const GameRam& ram, const std::string& level) {
     if (!keep_copy(level_surfaces_, ram.level_surfaces()) && world_.data && world_.level == level &&
         world_.as<port::World>().terrain() == ram.terrain()) {
         return;
@@ -46,7 +46,7 @@ void Surroundings::refresh_world(const GameRam& ram, const std::string& level) {
     world_.level = level;
 }
 
-void Surroundings::refresh(const GameRam& ram, const std::string& level, std::span<const Value> remembered) try {
+void SceneReader::refresh(const GameRam& ram, const std::string& level, std::span<const Value> remembered) try {
     refresh_world(ram, level);
     const bool objects_changed = keep_copy(object_surfaces_, ram.object_surfaces());
     const std::size_t loaded = (level_surfaces_.size() + object_surfaces_.size()) / surface::size;
