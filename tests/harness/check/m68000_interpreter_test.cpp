@@ -35,39 +35,39 @@ protected:
         return std::nullopt;
     }
 
-    bool is_exact(const CpuVector& vector) {
+    bool is_exact(cpu::m68000::Interpreter& tried, const CpuVector& vector) {
+        for (const auto& [address, value] : vector.after.ram) {
+            memory[address] = 0;  // Unless the case says otherwise.
+        }
         for (const auto& [address, value] : vector.before.ram) {
             memory[address] = value;
         }
         written.clear();
-        interpreter.registers() = vector.before.registers;
-        interpreter.pc() = vector.before.pc;
+        tried.registers() = vector.before.registers;
+        tried.pc() = vector.before.pc;
         std::uint64_t one = 1;
-        const cpu::Result result = interpreter.run(one);
+        const cpu::Result result = tried.run(one);
         if (vector.exception != 0 || result.stop == cpu::Stop::trap) {
             return result.vector == vector.exception;
         }
-        return interpreter.registers() == vector.after.registers && interpreter.pc() == vector.after.pc &&
+        return tried.registers() == vector.after.registers && tried.pc() == vector.after.pc &&
                std::ranges::all_of(vector.after.ram, [&](auto byte) { return memory[byte.first] == byte.second; }) &&
                std::ranges::all_of(written, [&](cpu::Address address) { return vector.after.ram.contains(address); });
     }
 
     void expect_exact(const std::filesystem::path& file, std::size_t count) {
-        for (const bool mapped : {false, true}) {
-            if (mapped) {
-                interpreter.map(0, memory, true);
+        cpu::m68000::Interpreter mapped(*this);
+        mapped.map(0, memory, true);
+        std::size_t cases = 0;
+        std::vector<std::string> wrong;
+        read_cpu_vectors(file, [&](const CpuVector& vector) {
+            ++cases;
+            if (!is_exact(interpreter, vector) || !is_exact(mapped, vector)) {
+                wrong.push_back(vector.name);
             }
-            std::size_t cases = 0;
-            std::vector<std::string> wrong;
-            read_cpu_vectors(file, [&](const CpuVector& vector) {
-                ++cases;
-                if (!is_exact(vector)) {
-                    wrong.push_back(vector.name);
-                }
-            });
-            EXPECT_EQ(cases, count);
-            EXPECT_THAT(wrong, ::testing::IsEmpty()) << wrong.size() << (mapped ? " mapped" : " on the bus");
-        }
+        });
+        EXPECT_EQ(cases, count);
+        EXPECT_THAT(wrong, ::testing::IsEmpty());
     }
 
     std::vector<std::uint8_t> memory = std::vector<std::uint8_t>(lines + 1);

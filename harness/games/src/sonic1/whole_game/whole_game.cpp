@@ -138,6 +138,10 @@ private:
         }
         boots_ = timing_->is_from_power_on();
         warnings_ = timing_->warnings();
+        if (movie.title.empty() && program_->revision != nullptr) {
+            warnings_.push_back(
+                fmt::format("{} does not name its game, so it is taken to be of {}", name_, program_->title));
+        }
     }
 
     /// The game has the buttons, so the pad is at rest. The demo is over when the game leaves its mode.
