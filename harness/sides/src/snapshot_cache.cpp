@@ -1,7 +1,6 @@
 #include "sides/snapshot_cache.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <vector>
 
 #include <glib.h>
@@ -9,13 +8,6 @@
 #include "formats/packed_file.hpp"
 
 namespace lockstep {
-
-std::string digest_of(std::span<const std::uint8_t> bytes) {
-    const std::unique_ptr<GChecksum, decltype(&g_checksum_free)> sum(g_checksum_new(G_CHECKSUM_SHA256),
-                                                                     &g_checksum_free);
-    g_checksum_update(sum.get(), bytes.data(), static_cast<gssize>(bytes.size()));
-    return g_checksum_get_string(sum.get());
-}
 
 SnapshotCache::SnapshotCache()
     : SnapshotCache(std::filesystem::path(g_get_user_cache_dir()) / "lockstep" / "snapshots", 1024 * mebibyte) {}

@@ -7,6 +7,7 @@
 
 #include "formats/checksum.hpp"
 #include "model/words.hpp"
+#include "sides/digest.hpp"
 
 namespace lockstep {
 namespace {

@@ -10,6 +10,6 @@ namespace lockstep {
 enum class Digest { md5, sha1, sha256 };
 
 /// In lower-case hex.
-std::string digest_of(std::span<const std::uint8_t> bytes, Digest kind);
+std::string digest_of(std::span<const std::uint8_t> bytes, Digest kind = Digest::sha256);
 
 }  // namespace lockstep

@@ -10,9 +10,6 @@
 
 namespace lockstep {
 
-/// SHA-256, in hex.
-std::string digest_of(std::span<const std::uint8_t> bytes);
-
 /// A snapshot's name is a digest of all that led to it, so none can be stale. The cache never fails: what it cannot
 /// write or trust is played again. Several processes may share it.
 class SnapshotCache {
