@@ -35,6 +35,7 @@ read_controls:
         ld      e,a
         dec     d
         jr      nz,.Lnext_group
+controls_read:
         ret
 
 ; The half-rows to select, the keys in them, and what those keys mean.

@@ -189,5 +189,7 @@ move_to_line:
         .include "floor.s"
         .include "controls.s"
 
+        .ifndef death                   ; a whole program has its own
 death:
         halt
+        .endif

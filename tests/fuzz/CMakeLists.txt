@@ -3,7 +3,7 @@ set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON)
 target_include_directories(fuzz_targets PUBLIC .. PRIVATE ../../harness/games/src)
 target_compile_definitions(fuzz_targets PRIVATE LOCKSTEP_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(fuzz_targets PRIVATE -Og)
-target_link_libraries(fuzz_targets PUBLIC lockstep_cli lockstep_games GTest::gmock)
+target_link_libraries(fuzz_targets PUBLIC lockstep_cli lockstep_games lockstep_stubs GTest::gmock)
 
 add_executable(fuzz_tests seeds_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gtest_main)

@@ -9,7 +9,7 @@
 #include "support/mario_images.hpp"
 #include "support/outside_files.hpp"
 #include "support/sonic_images.hpp"
-#include "support/spectrum_images.hpp"
+#include "support/spectrum_recordings.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -115,6 +115,19 @@ Seeds elf_files() {
 
 Seeds kosinski_data() {
     return {text_of(packed_chunks())};
+}
+
+Seeds spectrum_recordings() {
+    using testing::rzx_input;
+    Seeds seeds;
+    for (const bool is_packed : {false, true}) {
+        testing::SpectrumRecorder recorder;
+        recorder.play(" ", 8);
+        const Bytes start = testing::rzx_snapshot(is_packed ? recorder.as_szx() : recorder.as_z80(), is_packed);
+        const Bytes first = rzx_input(recorder.play("p", 10), is_packed);
+        seeds.push_back(text_of(testing::rzx(testing::join({start, first, rzx_input(recorder.play("o ", 10))}))));
+    }
+    return seeds;
 }
 
 Seeds spectrum_files() {

@@ -25,6 +25,7 @@ Seeds real_manic_miner_files();
 Seeds elf_files();
 Seeds kosinski_data();
 Seeds spectrum_files();
+Seeds spectrum_recordings();
 /// With the code that they name.
 Seeds binding_files();
 

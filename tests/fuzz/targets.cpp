@@ -353,6 +353,8 @@ std::vector<Target> table() {
         {"elf", "game", elf_files, use_rom("sm64/find_floor")},
         {"kosinski", "game", kosinski_data, unpack_chunks},
         {"spectrum", "game", spectrum_files, load_spectrum_file},
+        {"spectrum_recording", "movie", spectrum_recordings,
+         commands({"inspect movie --json", "test movie --original=stub --frames=0..40 --json"})},
         {"real_manic_miner", "game", real_manic_miner_files, use_rom("manic-miner/frame", "4")},
         in_image({"mega_drive", "game", {}, use_rom("sonic1/frame", "ghz1")}, mega_drive_image),
         in_image({"n64", "game", {}, bind_n64_cartridge}, n64_image),

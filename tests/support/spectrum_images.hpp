@@ -78,9 +78,14 @@ inline Bytes rzx(const Bytes& blocks) {
     return join({{'R', 'Z', 'X', '!', 0, 13, 0, 0, 0, 0, 0x10}, long_word(29), Bytes(24), blocks});
 }
 
-inline Bytes rzx_snapshot(const Bytes& file) {
-    const Bytes data = deflated(file);
-    return join({{0x30}, long_word(17 + data.size()), long_word(2), {'z', '8', '0', 0}, long_word(file.size()), data});
+inline Bytes rzx_snapshot(const Bytes& file, bool is_packed = true) {
+    const Bytes data = is_packed ? deflated(file) : file;
+    return join({{0x30},
+                 long_word(17 + data.size()),
+                 long_word(is_packed ? 2 : 0),
+                 {'z', '8', '0', 0},
+                 long_word(file.size()),
+                 data});
 }
 
 struct Form {

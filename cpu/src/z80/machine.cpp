@@ -5,6 +5,7 @@
 #include <z80ex/z80ex.h>
 
 #include "basic_machine.hpp"
+#include "cpu/free_z80.hpp"
 #include "machines.hpp"
 #include "z80/decode.hpp"
 #include "z80/needs.hpp"
@@ -29,7 +30,7 @@ struct CpuDestroyer {
     void operator()(Z80EX_CONTEXT* cpu) const { z80ex_destroy(cpu); }
 };
 
-class Z80 final : public BasicMachine {
+class Z80 final : public BasicMachine, public FreeZ80 {
 public:
     explicit Z80(std::span<const Region> regions) : BasicMachine(Kind::z80, regions) {
         const auto no_interrupt = [](Z80EX_CONTEXT*, void*) -> Z80EX_BYTE { return 0xFF; };
@@ -60,6 +61,52 @@ public:
         return stepped;
     }
 
+    /// A whole program's writes are not listed.
+    void set_free(std::uint32_t rom_size) {
+        const auto write = [](Z80EX_CONTEXT*, Z80EX_WORD address, Z80EX_BYTE value, void* machine) {
+            if (address >= self(machine).rom_size_) {
+                self(machine).byte(address) = value;
+            }
+        };
+        rom_size_ = rom_size;
+        z80ex_set_memwrite_callback(cpu_.get(), write, this);
+    }
+
+    Machine& machine() override { return *this; }
+
+    void stop_at(Address address) override { notable_.at(address) = stops_.at(address) = true; }
+
+    Ran run_for(Position& position, std::uint32_t fetches) override {
+        Address& pc = position.pc &= 0xFFFFU;
+        put_registers(pc);
+        fault_.reset();
+        previous_.reset();
+        fetches_ = 0;
+        do {
+            // z80ex stays on a halt.
+            const Address next = run_instruction(pc, true);
+            pc = get(regPC);
+            position.halted = next != pc;
+            // No plain instruction has more than two fetches.
+            std::uint64_t sure_to_fit = (fetches - std::min(fetches_, fetches)) / 2;
+            run_plain_instructions(pc, sure_to_fit);
+        } while (fetches_ < fetches && !stops_[pc] && !fault_);
+        get_registers();
+        registers()[q] = latched_flags(registers()[af]) & 0xFFU;
+        return {fetches_, fault_.value_or(Result{.stop = stops_[pc] ? Stop::exit : Stop::budget, .at = pc})};
+    }
+
+    bool interrupt(Position& position) override {
+        if (registers()[iff1] == 0) {
+            return false;
+        }
+        put_registers((position.pc + (position.halted ? 1 : 0)) & 0xFFFFU);
+        z80ex_int(cpu_.get());
+        get_registers();
+        position = {.pc = get(regPC)};
+        return true;
+    }
+
 private:
     struct Opcode {
         std::uint8_t prefix = 0;
@@ -67,6 +114,12 @@ private:
     };
 
     static Z80& self(void* machine) { return *static_cast<Z80*>(machine); }
+
+    /// Runs a prefix, or the rest of an instruction.
+    void fetch(Z80EX_CONTEXT* cpu) {
+        t_states_ += z80ex_step(cpu);
+        ++fetches_;
+    }
 
     static Z80EX_BYTE on_read(Z80EX_CONTEXT* /*cpu*/, Z80EX_WORD address, int is_opcode, void* machine) {
         Z80& z80 = self(machine);
@@ -202,9 +255,9 @@ private:
             at_ = pc;
             last = opcode;
             if (opcode.prefix != 0) {  // z80ex stops after it.
-                t_states_ += z80ex_step(cpu);
+                fetch(cpu);
             }
-            t_states_ += z80ex_step(cpu);
+            fetch(cpu);
             pc = need >= Need::next_address ? z80ex_get_reg(cpu, regPC) : (pc + static_cast<Address>(need)) & 0xFFFFU;
             if (need == Need::outcome) {
                 note_outcome(opcode.code, at_, pc);
@@ -242,8 +295,7 @@ private:
         Address opcode_at = pc;
         const std::uint32_t af_before = get(regAF);
         // z80ex stops after each prefix.
-        for (t_states_ += z80ex_step(cpu_.get()); z80ex_last_op_type(cpu_.get()) != 0;
-             t_states_ += z80ex_step(cpu_.get())) {
+        for (fetch(cpu_.get()); z80ex_last_op_type(cpu_.get()) != 0; fetch(cpu_.get())) {
             opcode = {z80ex_last_op_type(cpu_.get()), byte(++opcode_at)};
             if (opcode_at - pc > longest_instruction && !fault_) {
                 fault_ = refusal(pc, "a run of more than four prefixes");
@@ -332,6 +384,8 @@ private:
     std::unique_ptr<Z80EX_CONTEXT, CpuDestroyer> cpu_;
     std::array<bool, 0x10000> present_{};
     std::array<bool, 0x10000> notable_{};  ///< Absent, a return address, or an exit of the current call.
+    std::array<bool, 0x10000> stops_{};    ///< This and the next are for a free run.
+    std::uint32_t rom_size_ = 0;
     const std::uint8_t* bytes_ = &byte(0);
     bool all_present_ = false;
     bool hooked_ = true;
@@ -340,6 +394,7 @@ private:
 
     Address at_ = 0;  ///< The latest instruction to start.
     std::int64_t t_states_ = 0;
+    std::uint32_t fetches_ = 0;
     std::uint16_t last_port_ = 0;
     std::optional<Opcode> previous_;
     std::optional<Result> fault_;
@@ -350,6 +405,12 @@ private:
 
 std::unique_ptr<Machine> open_z80(std::span<const Region> regions) {
     return std::make_unique<z80::Z80>(regions);
+}
+
+std::unique_ptr<FreeZ80> open_free_z80(std::uint32_t rom_size) {
+    auto cpu = std::make_unique<z80::Z80>(std::array{Region{0, 0x10000, true}});
+    cpu->set_free(rom_size);
+    return cpu;
 }
 
 }  // namespace lockstep::cpu

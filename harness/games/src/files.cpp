@@ -116,6 +116,14 @@ KnownFile recognise_file(const std::string& path, std::string_view contents, con
     };
     if (!fails([&] { file.movie = movies::read_movie(path, contents); }) && file.movie) {
         file.kind = FileKind::movie;
+        if (file.movie->recording) {  // Its snapshot is also a copy of the game, which `import` may want instead.
+            fails([&] { file.rom = recognise_rom(path, contents, all_games()); });
+            if (!mesh.level.empty() || file.movie->pads.empty()) {
+                file.movie.reset();
+            } else {
+                file.damage = nullptr;
+            }
+        }
     } else if (fails([&] { file.rom = recognise_rom(path, contents, all_games()); }) || file.rom ||
                mega_drive_cartridge(bytes_of(contents)) || n64_cartridge(bytes_of(contents))) {
         file.kind = FileKind::rom;  // Even a release that lockstep cannot run.
@@ -157,6 +165,19 @@ FileDescription describe_rom(RecognisedRom found) {
                       {"demos", rom.whole ? rom.whole->demos() : std::vector<std::string>()},
                       {"stubbed_out", rom.binding ? rom.binding->stubbed_out : std::vector<std::string>()}},
             .warnings = rom.warnings};
+}
+
+/// Its snapshot says which game it is of. Which keys are held is not known until it is played.
+FileDescription describe_recording(const movies::Movie& movie, std::optional<RecognisedRom> rom) {
+    FileDescription described = describe_movie(movie);
+    described.counts = {{"frames", movie.pads.size()}};
+    if (rom) {
+        described.game = rom->game->name;
+        described.unmodified = rom->rom.unmodified;
+        described.lists = {{"levels", rom->rom.levels}};
+        std::ranges::find(described.facts, "title", &Fact::name)->value = rom->rom.title;
+    }
+    return described;
 }
 
 FileDescription describe_json(const std::string& path, std::string_view text) {
@@ -289,6 +310,9 @@ FileDescription describe_file(const std::string& path) {
     const std::string contents = read_file(path);
     KnownFile file = recognise_file(path, contents);
     file.require_sound();
+    if (file.movie && file.movie->recording) {
+        return describe_recording(*file.movie, std::move(file.rom));
+    }
     if (file.movie) {
         return describe_movie(*file.movie);
     }

@@ -28,5 +28,6 @@ const Image& sm64();
 const Image& sm64_stand_ins();
 const Image& sm64_whole_game();
 const Image& manic_miner();
+const Image& manic_miner_whole();
 
 }  // namespace lockstep::stubs

@@ -25,6 +25,10 @@ inline constexpr std::string_view magic = "Gens Movie";
 Movie read(const std::string& name, std::string_view contents);
 }  // namespace gmv
 
+namespace rzx {
+Movie read(const std::string& name, std::string_view contents);
+}  // namespace rzx
+
 inline constexpr const char* ends_within_a_frame = "the movie ends in part of a frame, which is left out";
 
 /// Adds the fact, and a warning for a savestate.

@@ -125,6 +125,10 @@ void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& gam
 }  // namespace
 
 Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games) {
+    if (movie.recording) {
+        throw Error(options.file + ": a .rzx holds no keys, only what the game read, so it must be played: give " +
+                    "--original rom:FILE. For a cavern of its snapshot, give --level");
+    }
     if (options.world.empty()) {
         throw Error(options.file + ": a movie holds no terrain, so give it with --world; `lockstep import` makes a " +
                     "world from Sonic's ROM or a mesh of Mario's");

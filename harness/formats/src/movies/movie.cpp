@@ -9,6 +9,7 @@
 #include "each_format.hpp"
 #include "formats/csv.hpp"
 #include "formats/json.hpp"
+#include "formats/movies/rzx.hpp"
 #include "formats/packed_file.hpp"
 #include "model/scenario.hpp"
 #include "model/words.hpp"
@@ -34,11 +35,14 @@ std::optional<Format> format_of(const std::string& name, std::string_view conten
     if (contents.starts_with(gmv::magic)) {
         return Format::gmv;
     }
+    if (contents.starts_with(rzx::magic)) {
+        return Format::rzx;
+    }
     return bk2::is_movie(name, contents) ? std::optional(Format::bk2) : std::nullopt;
 }
 
 std::optional<Movie> read_unpacked(const std::string& name, std::string_view contents) {
-    constexpr std::array readers{m64::read, bk2::read, gmv::read};
+    constexpr std::array readers{m64::read, bk2::read, gmv::read, rzx::read};
     const std::optional<Format> format = format_of(name, contents);
     return format ? std::optional(readers.at(static_cast<std::size_t>(*format))(name, contents)) : std::nullopt;
 }
@@ -52,13 +56,13 @@ std::optional<PackedFile> movie_inside(const std::string& name, std::string_view
 }  // namespace
 
 std::string_view extension_of(Format format) {
-    constexpr std::array extensions{".m64", ".bk2", ".gmv"};
+    constexpr std::array extensions{".m64", ".bk2", ".gmv", ".rzx"};
     return extensions.at(static_cast<std::size_t>(format));
 }
 
 std::optional<Format> format_named_by(const std::filesystem::path& file) {
     const std::string extension = column_name(file.extension().string());
-    for (const Format format : {Format::m64, Format::bk2, Format::gmv}) {
+    for (const Format format : {Format::m64, Format::bk2, Format::gmv, Format::rzx}) {
         if (extension == extension_of(format)) {
             return format;
         }

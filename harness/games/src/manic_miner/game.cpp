@@ -24,6 +24,7 @@ Game describe() {
                       .place = place_willy,
                       .constrain = constrain_start,
                       .stub = stub_binding,
+                      .whole_stub = whole_stub,
                       .recognise = recognise,
                       .world_arrays = world_arrays,
                       .search_space = search_space,

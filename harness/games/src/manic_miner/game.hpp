@@ -21,6 +21,7 @@ std::unique_ptr<search::Space> search_space(const Game& game, const World& world
 std::shared_ptr<const Artist> artist();
 
 std::shared_ptr<const Binding> stub_binding();
+std::shared_ptr<const WholeProgram> whole_stub();
 std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);
 
 /// `h2_frame`, from 'h', 2 and "frame".

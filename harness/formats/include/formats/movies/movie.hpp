@@ -1,6 +1,7 @@
-// Emulators' movies: Mupen's .m64, BizHawk's .bk2 and Gens's .gmv. Frames count from 0.
+// Emulators' movies: Mupen's .m64, BizHawk's .bk2, Gens's .gmv and the Spectrum's .rzx. Frames count from 0.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,7 +11,11 @@
 
 namespace lockstep::movies {
 
-enum class Format { m64, bk2, gmv };
+namespace rzx {
+struct Recording;
+}
+
+enum class Format { m64, bk2, gmv, rzx };
 
 /// `.m64`
 std::string_view extension_of(Format format);
@@ -31,6 +36,7 @@ struct Movie {
     std::vector<std::size_t> resets;
     std::vector<Fact> facts;
     std::vector<std::string> warnings;
+    std::shared_ptr<const rzx::Recording> recording;  ///< What a .rzx has in place of pads.
 
     /// Its frames are the screen's, and not the times that the game read the controller.
     bool has_lag() const { return format != Format::m64; }

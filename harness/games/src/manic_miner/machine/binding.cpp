@@ -200,6 +200,10 @@ Placement frame_fields() {
 
 }  // namespace
 
+u8 port_reading(u16 port, port::Buttons held, bool on_joystick) {
+    return read_port(port, held, on_joystick ? key_choices.size() : 0);
+}
+
 Binding bind_move_willy(cpu::Address entry, cpu::Address death) {
     const Codec screen{{"attributes", "pixels"}, store_screen, load_screen};
     const Codec buttons{{"left", "right", "jump"}, [](Console& console, In held) {

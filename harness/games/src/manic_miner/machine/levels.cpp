@@ -238,6 +238,15 @@ Cavern load_cavern(ConstRam ram, u8 number) {
     return cavern;
 }
 
+World import_cavern(ConstRam ram, u8 number) {
+    // The world file's reader knows what a cavern may hold.
+    const std::string text = json_line(write_world(World::of(load_cavern(ram, number))));
+    World world = read_world(JsonDocument(text, fmt::format("cavern {}", number)).root());
+    const std::string slug = slug_of(cavern_name(ram, number));
+    world.level = slug.empty() ? std::to_string(number) : slug;
+    return world;
+}
+
 void offer_caverns(Rom& rom, std::vector<u8> memory) {
     for (u8 number = 0; number < port::cavern::count; ++number) {
         rom.levels.push_back(std::to_string(number));
@@ -246,10 +255,7 @@ void offer_caverns(Rom& rom, std::vector<u8> memory) {
         rom.levels.push_back(slug_of(cavern_name(ConstRam(memory), number)));
     }
     rom.import_level = [memory = std::move(memory)](std::size_t level) {
-        const auto number = wrap<u8>(level % port::cavern::count);
-        // The world file's reader knows what a cavern may hold.
-        const std::string text = json_line(write_world(World::of(load_cavern(ConstRam(memory), number))));
-        return read_world(JsonDocument(text, fmt::format("cavern {}", number)).root());
+        return import_cavern(ConstRam(memory), wrap<u8>(level % port::cavern::count));
     };
 }
 

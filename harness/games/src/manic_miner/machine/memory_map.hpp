@@ -42,12 +42,14 @@ inline constexpr cpu::Address guardian_sprites = 33024;
 inline constexpr cpu::Address willy_sprites = 33280;
 inline constexpr cpu::Address cavern_number = 33799;
 inline constexpr cpu::Address score = 33833;
+inline constexpr cpu::Address lives = 33879;
 inline constexpr cpu::Address has_joystick = 33881;
 inline constexpr cpu::Address demo = 33882;
 inline constexpr cpu::Address stack_top = 40190;
 inline constexpr cpu::Address picture = 40960;
 inline constexpr cpu::Address caverns = 45056;
 
+inline constexpr cpu::Address title_screen = 34252;
 inline constexpr cpu::Address enter_cavern = 34449;
 inline constexpr cpu::Address main_loop = 34574;
 inline constexpr cpu::Address after_death = 34722;
@@ -56,6 +58,7 @@ inline constexpr cpu::Address end_of_music = 34911;
 inline constexpr cpu::Address lose_life = 35071;
 inline constexpr cpu::Address move_willy = 35515;
 inline constexpr cpu::Address next_cavern = 36904;
+inline constexpr cpu::Address end_of_code = 37708;
 }  // namespace at
 
 inline constexpr std::uint32_t address_space = 0x10000;

@@ -6,11 +6,14 @@
 #include "formats/checksum.hpp"
 #include "manic_miner/machine/binding.hpp"
 #include "manic_miner/machine/spectrum_file.hpp"
+#include "manic_miner/whole_game/program.hpp"
 
 namespace lockstep::games::manic_miner {
 namespace {
 
 using Bytes = std::span<const u8>;
+
+constexpr std::string_view bug_byte = "Manic Miner (Bug-Byte)";
 
 /// Some of the Bug-Byte release's code, known by its CRC-32.
 struct Stretch {
@@ -64,11 +67,9 @@ constexpr std::array skipped{
     Stretch{37296, 37311, 0xFF796DD3, "the sound of the Kong Beast"},
 };
 
-/// A snapshot differs from the tape in its variables, one self-modified byte, and the unused space around the stack.
 bool is_as_released(std::vector<u8> memory) {
     constexpr u32 released = 0x130C0472;
-    for (const Extent changing :
-         {Extent{at::variables, 512}, {at::cavern_number, 1}, {33819, 20}, {33879, 7}, {35484, 1}, {37708, 2485}}) {
+    for (const Extent changing : changed_by_play) {
         std::fill_n(&memory[changing.at], changing.size, 0);
     }
     return crc_of(Bytes(memory).subspan(at::program)) == released;
@@ -98,14 +99,22 @@ std::optional<std::size_t> find(const Stretch& code, Bytes bytes) {
     return {};
 }
 
-/// For a file in which the routines are not in place. Returns only if nothing says that it is meant for us.
+/// For memory in which the routines are not in place. Empty if it has no Manic Miner at all.
+std::string name_other_release(Bytes memory) {
+    const auto address = find(crumble, memory);
+    if (!address) {
+        return {};
+    }
+    return *address == crumble.from
+               ? "Manic Miner, but with most of its routines changed or moved"
+               : fmt::format("Manic Miner, but with its code moved by {} bytes, as in the Software Projects release",
+                             static_cast<int>(*address) - static_cast<int>(crumble.from));
+}
+
+/// Returns only if nothing says that the file is meant for us.
 void explain_refusal(const SpectrumFile& file) {
-    if (const auto address = find(crumble, file.memory)) {
-        throw Error(*address == crumble.from
-                        ? "Manic Miner, but with most of its routines changed or moved"
-                        : fmt::format("Manic Miner, but with its code moved by {} bytes, as in the Software Projects "
-                                      "release; expected the Bug-Byte release",
-                                      static_cast<int>(*address) - static_cast<int>(crumble.from)));
+    if (const std::string release = name_other_release(file.memory); !release.empty()) {
+        throw Error(release + "; expected the Bug-Byte release");
     }
     if (file.is_certain()) {
         throw Error(fmt::format("a ZX Spectrum {} (.{}) without Manic Miner in {}", file.kind, file.form,
@@ -168,6 +177,16 @@ void self_test(const Binding& binding) {
 
 }  // namespace
 
+std::string name_program(ConstRam ram) {
+    if (!holds_the_game(ram)) {
+        const std::string release = name_other_release(ram);
+        return release.empty() ? "a program that is not Manic Miner" : release;
+    }
+    const std::vector<std::string_view> changed = changed_routines(ram);
+    return changed.empty() ? std::string(bug_byte)
+                           : fmt::format("{}, modified in {}", bug_byte, fmt::join(changed, ", "));
+}
+
 Binding with_nothing_skipped(Binding binding) {
     binding.contents.resize(1);
     binding.stubbed_out.clear();
@@ -193,7 +212,7 @@ std::optional<Rom> recognise(Bytes bytes) {
     }
 
     Rom rom{.kind = file->kind,
-            .title = "Manic Miner (Bug-Byte)",
+            .title = std::string(bug_byte),
             .unmodified = is_as_released(file->memory),
             .facts = {{"revision", "Bug-Byte"}, {"form", file->form}, {"byte_order", "little-endian"}},
             .warnings = std::move(file->warnings),
@@ -207,6 +226,7 @@ std::optional<Rom> recognise(Bytes bytes) {
                                                : fmt::format("modified, in {}", fmt::join(changed, ", ")));
     }
     self_test(*rom.binding);
+    rom.whole = whole_original(ram);
     offer_caverns(rom, std::move(file->memory));
     return rom;
 }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/file.hpp"
 #include "manic_miner/machine/spectrum_forms.hpp"
 
 namespace lockstep::games::manic_miner {
@@ -89,15 +90,51 @@ SpectrumFile snapshot_of(const std::string& form, int top_page, const auto& page
     return file;
 }
 
+/// A page that is in the 64K twice cannot be held in flat memory.
+Paging paging_of_128k(int top_page, bool has_ram_for_rom) {
+    return top_page == 2 || top_page == 5 || has_ram_for_rom ? Paging::other : Paging::as_128k;
+}
+
+std::vector<NamedValue> registers_of(libspectrum_snap* snapshot) {
+    return {{"af", 256 * libspectrum_snap_a(snapshot) + libspectrum_snap_f(snapshot)},
+            {"bc", libspectrum_snap_bc(snapshot)},
+            {"de", libspectrum_snap_de(snapshot)},
+            {"hl", libspectrum_snap_hl(snapshot)},
+            {"af'", 256 * libspectrum_snap_a_(snapshot) + libspectrum_snap_f_(snapshot)},
+            {"bc'", libspectrum_snap_bc_(snapshot)},
+            {"de'", libspectrum_snap_de_(snapshot)},
+            {"hl'", libspectrum_snap_hl_(snapshot)},
+            {"ix", libspectrum_snap_ix(snapshot)},
+            {"iy", libspectrum_snap_iy(snapshot)},
+            {"sp", libspectrum_snap_sp(snapshot)},
+            {"i", libspectrum_snap_i(snapshot)},
+            {"r", libspectrum_snap_r(snapshot)},
+            {"iff1", libspectrum_snap_iff1(snapshot)},
+            {"iff2", libspectrum_snap_iff2(snapshot)},
+            {"im", libspectrum_snap_im(snapshot)}};
+}
+
 SpectrumFile read_snapshot(Bytes bytes, libspectrum_id_t type, const std::string& form) {
     start_libspectrum();
     const std::unique_ptr<libspectrum_snap, decltype(&libspectrum_snap_free)> snapshot(libspectrum_snap_alloc(),
                                                                                        libspectrum_snap_free);
     check(libspectrum_snap_read(snapshot.get(), bytes.data(), bytes.size(), type, nullptr), form);
-    const bool paged = (libspectrum_machine_capabilities(libspectrum_snap_machine(snapshot.get())) &
-                        LIBSPECTRUM_MACHINE_CAPABILITY_128_MEMORY) != 0;
-    return snapshot_of(form, paged ? libspectrum_snap_out_128_memoryport(snapshot.get()) & 7 : 0,
-                       [&](int number) { return libspectrum_snap_pages(snapshot.get(), number); });
+    const int abilities = libspectrum_machine_capabilities(libspectrum_snap_machine(snapshot.get()));
+    const bool paged = (abilities & LIBSPECTRUM_MACHINE_CAPABILITY_128_MEMORY) != 0;
+    const int top_page = paged ? libspectrum_snap_out_128_memoryport(snapshot.get()) & 7 : 0;
+    SpectrumFile file =
+        snapshot_of(form, top_page, [&](int number) { return libspectrum_snap_pages(snapshot.get(), number); });
+    file.registers = registers_of(snapshot.get());
+    file.pc = libspectrum_snap_pc(snapshot.get());
+    if ((abilities & (LIBSPECTRUM_MACHINE_CAPABILITY_TIMEX_MEMORY | LIBSPECTRUM_MACHINE_CAPABILITY_SE_MEMORY |
+                      LIBSPECTRUM_MACHINE_CAPABILITY_SCORP_MEMORY)) != 0) {
+        file.paging = Paging::other;
+    } else if (paged) {
+        file.paging =
+            paging_of_128k(top_page, (abilities & LIBSPECTRUM_MACHINE_CAPABILITY_PLUS3_MEMORY) != 0 &&
+                                         bit_is_set(libspectrum_snap_out_plus3_memoryport(snapshot.get()), 0));
+    }
+    return file;
 }
 
 /// Empty unless the data, inflated if it is `packed`, has just that size.
@@ -135,14 +172,51 @@ std::optional<SpectrumFile> read_z80(Bytes bytes) {
     return is_z80(bytes) ? std::optional(read_snapshot(bytes, LIBSPECTRUM_ID_SNAPSHOT_Z80, "z80")) : std::nullopt;
 }
 
-// libspectrum's reader does not check that a page inflates to 16K, so the two blocks that matter are read here.
+/// libspectrum wrote A and F the wrong way round until its version 0.5.1.
+bool swaps_a_and_f(Bytes creator) {
+    return std::ranges::any_of(std::array{"0.1.", "0.2.", "0.3.", "0.4.", "0.5.0"}, [&](const char* version) {
+        return !std::ranges::search(creator, std::string("libspectrum: ") + version).empty();
+    });
+}
+
+void read_szx_registers(Bytes block, bool swapped, SpectrumFile& file) {
+    for (const char* name : {"af", "bc", "de", "hl", "af'", "bc'", "de'", "hl'", "ix", "iy", "sp"}) {
+        const bool swap = swapped && name[0] == 'a';
+        file.registers.push_back({name, swap ? 256 * block[0] + block[1] : wrap<u16>(word_in(block, 0))});
+        block = block.subspan(2);
+    }
+    file.pc = wrap<u16>(word_in(block, 0));
+    block = block.subspan(2);
+    for (const char* name : {"i", "r", "iff1", "iff2", "im"}) {
+        file.registers.push_back({name, block[0]});
+        block = block.subspan(1);
+    }
+}
+
+/// `ports` are the border's, the 128K's and the +3's.
+Paging paging_of_szx(u8 machine, Bytes ports) {
+    const auto is_among = [&](std::initializer_list<u8> machines) {
+        return std::ranges::count(machines, machine) != 0;
+    };
+    if (is_among({0, 1, 15})) {  // 16K, 48K and NTSC
+        return Paging::none;
+    }
+    const bool is_plus_3 = is_among({4, 5, 6});
+    return is_plus_3 || is_among({2, 3, 7, 13, 14, 16})  // 128K, +2, the Pentagons and the 128Ke
+               ? paging_of_128k(ports[1] & 7, is_plus_3 && bit_is_set(ports[2], 0))
+               : Paging::other;
+}
+
+// libspectrum's reader does not check that a page inflates to 16K, so the blocks that matter are read here.
 std::optional<SpectrumFile> read_szx(Bytes bytes) {
     constexpr std::size_t header = 8;  // Of the file, and of each block.
     if (!starts_with(bytes, "ZXST")) {
         return {};
     }
     std::array<std::size_t, 8> page_blocks{};
-    int top_page = 0;
+    std::array<u8, 3> ports{};
+    Bytes registers;
+    Bytes creator;
     std::size_t offset = header;
     do {
         if (offset + header > bytes.size() || long_in(bytes, offset + 4) > bytes.size() - offset - header) {
@@ -151,15 +225,20 @@ std::optional<SpectrumFile> read_szx(Bytes bytes) {
         const Bytes body = bytes.subspan(offset + header, long_in(bytes, offset + 4));
         if (starts_with(bytes.subspan(offset), "RAMP") && body.size() > 3 && body[2] < page_blocks.size()) {
             page_blocks[body[2]] = offset;
-        } else if (starts_with(bytes.subspan(offset), "SPCR") && body.size() > 1) {
-            constexpr std::array<u8, 6> unpaged_machines{0, 1, 8, 9, 12, 15};  // 16K, 48K, three of Timex's, and NTSC.
-            top_page = std::ranges::count(unpaged_machines, bytes[6]) == 0 ? body[1] & 7 : 0;
+        } else if (starts_with(bytes.subspan(offset), "SPCR") && body.size() >= ports.size()) {
+            std::copy_n(body.begin(), ports.size(), ports.begin());
+        } else if (starts_with(bytes.subspan(offset), "Z80R")) {
+            registers = body;
+        } else if (starts_with(bytes.subspan(offset), "CRTR")) {
+            creator = body;
         }
         offset += header + body.size();
     } while (offset < bytes.size());
 
+    constexpr std::array<u8, 6> unpaged_machines{0, 1, 8, 9, 12, 15};  // 16K, 48K, three of Timex's, and NTSC.
+    const int top_page = std::ranges::count(unpaged_machines, bytes[6]) == 0 ? ports[1] & 7 : 0;
     std::vector<u8> page;
-    return snapshot_of("szx", top_page, [&](int number) -> const u8* {
+    SpectrumFile file = snapshot_of("szx", top_page, [&](int number) -> const u8* {
         const std::size_t block = page_blocks.at(as_unsigned(number));
         if (block == 0) {
             return nullptr;
@@ -171,55 +250,35 @@ std::optional<SpectrumFile> read_szx(Bytes bytes) {
         }
         return page.data();
     });
-}
-
-/// Nothing if the block only names a file.
-std::optional<SpectrumFile> read_rzx_snapshot(Bytes block, std::size_t offset) {
-    constexpr std::size_t header = 17;
-    constexpr std::size_t largest = 4U << 20U;
-    if (block.size() < header) {
-        damaged_block("rzx", offset);
-    }
-    if (bit_is_set(block[5], 0)) {
-        return {};
-    }
-    const std::vector<u8> snapshot =
-        contents_of(block.subspan(header), bit_is_set(block[5], 1), std::min(long_in(block, 13), largest));
-    std::optional<SpectrumFile> file;
-    if (!(file = read_szx(snapshot)) && !(file = read_sna(snapshot)) && !(file = read_z80(snapshot))) {
-        damaged_block("rzx", offset);
+    file.paging = paging_of_szx(bytes[6], ports);
+    if (constexpr std::size_t up_to_mode = 29; registers.size() >= up_to_mode) {
+        read_szx_registers(registers, swaps_a_and_f(creator), file);
     }
     return file;
 }
 
-// libspectrum's reader would hand it a .z80 unchecked, and inflate every frame of the recording.
 std::optional<SpectrumFile> read_rzx(Bytes bytes, const IsWanted& is_wanted) {
-    constexpr std::size_t block_header = 5;
-    constexpr u8 snapshot_block = 0x30;
     constexpr std::size_t most_tried = 64;
-    if (!starts_with(bytes, "RZX!")) {
+    if (!starts_with(bytes, movies::rzx::magic)) {
         return {};
     }
     // A recording may begin before the game is loaded.
     std::optional<SpectrumFile> file;
     std::size_t tried = 0;
-    for (std::size_t offset = 10; offset < bytes.size() && tried < most_tried && !(file && is_wanted(file->memory));) {
-        const std::size_t size = offset + block_header <= bytes.size() ? long_in(bytes, offset + 1) : 0;
-        if (size < block_header || size > bytes.size() - offset) {
-            damaged_block("rzx", offset);
+    for (const auto& snapshot :
+         movies::rzx::snapshots_in({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) {
+        if (!snapshot.is_external()) {
+            file = read_recorded_snapshot(snapshot);
+            if (is_wanted(file->memory) || ++tried == most_tried) {
+                break;
+            }
         }
-        if (auto snapshot = bytes[offset] == snapshot_block ? read_rzx_snapshot(bytes.subspan(offset, size), offset)
-                                                            : std::nullopt) {
-            file = std::move(snapshot);
-            ++tried;
-        }
-        offset += size;
     }
     if (!file) {
         throw Error("a .rzx recording with no snapshot inside it; give the snapshot that it was made from");
     }
     file->form = "rzx";
-    file->warnings.emplace_back("only the snapshot in the recording is used; its keys are not read");
+    file->warnings.emplace_back("as a copy of the game, only the recording's snapshot is used; its keys are not read");
     return file;
 }
 
@@ -247,6 +306,16 @@ void check(libspectrum_error error, std::string_view form) {
     if (error != LIBSPECTRUM_ERROR_NONE) {
         throw Error(fmt::format("a .{} file that is damaged or cut short ({})", form, last_complaint.data()));
     }
+}
+
+SpectrumFile read_recorded_snapshot(const movies::rzx::Snapshot& snapshot) {
+    const std::string contents = snapshot.file();
+    const Bytes bytes = bytes_of(contents);
+    std::optional<SpectrumFile> file;
+    if (!(file = read_szx(bytes)) && !(file = read_sna(bytes)) && !(file = read_z80(bytes))) {
+        damaged_block("rzx", snapshot.offset);
+    }
+    return std::move(*file);
 }
 
 std::optional<SpectrumFile> read_spectrum_file(Bytes bytes, const IsWanted& is_wanted) {
