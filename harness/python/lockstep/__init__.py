@@ -2,12 +2,13 @@
 from . import _native
 from ._collision import Hits, PedroSpot, find_ceilings, find_floors, pedro_spots
 from ._errors import Error, Stopped
+from ._movie import Movie, SavedGame, Update
 from ._run import run
 from ._state import State, World
 from ._trace import Trace
 from ._verify import Check, verify
 
-__all__ = ['Check', 'Error', 'Hits', 'PedroSpot', 'State', 'Stopped', 'Trace', 'World',
+__all__ = ['Check', 'Error', 'Hits', 'Movie', 'PedroSpot', 'SavedGame', 'State', 'Stopped', 'Trace', 'Update', 'World',
            'find_ceilings', 'find_floors', 'pedro_spots', 'run', 'verify']
 __version__: str = _native.version
 

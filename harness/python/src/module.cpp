@@ -6,6 +6,7 @@
 
 #include <pybind11/stl.h>
 
+#include "check/movie_playback.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
@@ -27,6 +28,9 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
         std::rethrow_exception(std::move(thrown));
     } catch (const Stopped& stopped) {
         raised = error_object("Stopped", stopped, stopped.exit);
+    } catch (const GameStopped& stopped) {
+        const bool hangs = std::string_view(stopped.what()).find(": budget: ") != std::string_view::npos;
+        raised = error_object("Stopped", stopped, hangs ? exits::budget : exits::trap);
     } catch (const UnknownField& error) {
         raised = error_object("UnknownField", error);
     } catch (const Error& error) {
@@ -179,5 +183,6 @@ PYBIND11_MODULE(_native, module) {  // NOLINT: the macro's own names and arrays.
     define_collision(module);
     module.def("run_file", run_file);
     module.def("run_inputs", run_inputs);
+    define_movie(module);
     define_verify(module);
 }

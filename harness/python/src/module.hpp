@@ -6,6 +6,7 @@
 namespace lockstep::python {
 
 void define_collision(pybind11::module_& module);
+void define_movie(pybind11::module_& module);
 void define_verify(pybind11::module_& module);
 
 }  // namespace lockstep::python

@@ -13,6 +13,9 @@ struct Watch {
     Value in(const cpu::Memory& memory) const;
 };
 
+/// `PLACE:TYPE`, with no name. Throws Error, with the cause alone.
+Watch locate_watch(const std::string& text, const WholeGame& game);
+
 /// `NAME=PLACE:TYPE`. A place is an address, or a symbol with an optional `+OFFSET`. A symbol may stand for the name,
 /// and may know its type. Throws Error.
 Watch parse_watch(const std::string& text, const WholeGame& game);

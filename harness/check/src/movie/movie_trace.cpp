@@ -105,20 +105,27 @@ Value Watch::in(const cpu::Memory& memory) const {
     return wrap_to(type, memory.decode(memory.bytes(address, size_of(type))));
 }
 
-Watch parse_watch(const std::string& text, const WholeGame& game) try {
+Watch locate_watch(const std::string& text, const WholeGame& game) {
     std::string place = without_blanks(text);
     std::optional<Type> type;
     if (const std::size_t colon = place.rfind(':'); colon != std::string::npos) {
         type = watched_type(place.substr(colon + 1));
         place.erase(colon);
     }
-    const std::size_t sign = place.find('=');
-    const std::string name = place.substr(0, sign);
+    const Variable variable = locate(place, type, game);
+    return {"", variable.address, variable.type.value()};
+}
+
+Watch parse_watch(const std::string& text, const WholeGame& game) try {
+    const std::string bare = without_blanks(text);
+    const std::size_t sign = bare.find('=');
+    const std::string name = bare.substr(0, sign == std::string::npos ? bare.rfind(':') : sign);
     if (!is_plain_name(name)) {
         throw Error("expected a symbol, or NAME=ADDRESS:TYPE with a name of letters, digits and _");
     }
-    const Variable variable = locate(sign == std::string::npos ? place : place.substr(sign + 1), type, game);
-    return {name, variable.address, variable.type.value()};
+    Watch watch = locate_watch(sign == std::string::npos ? bare : bare.substr(sign + 1), game);
+    watch.name = name;
+    return watch;
 } catch (const Error& error) {
     throw Error(fmt::format("--watch {}: {}", in_quotes(text), error.what()));
 }
