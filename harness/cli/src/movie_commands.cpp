@@ -3,6 +3,7 @@
 #include "check/movie_conversion.hpp"
 #include "check/movie_trace.hpp"
 #include "games/games.hpp"
+#include "report/movie_page.hpp"
 #include "report/progress_bar.hpp"
 #include "report/reports.hpp"
 
@@ -74,6 +75,10 @@ Status test_on_movies(const std::vector<std::string>& paths, const MovieArgument
     }();
     context.warn(test.warnings);
     context.out << (context.json ? report::movie_json(test) : report::movie_text(test));
+    context.write_report([&] {
+        MovieFilmer filmer(*original, side, {.lag = arguments.lag, .core = arguments.core}, context.leniency);
+        return report::movie_page(test, filmer, context.leniency);
+    });
     return conclude_test(test.run, test.run.obstacles(), junit, context);
 }
 

@@ -1,5 +1,5 @@
 // Lays out the page from its data, which ../src/page writes.
-/* global html, card, table, grouped, CaseBrowser, SpotBrowser */
+/* global html, card, table, grouped, CaseBrowser, SpotBrowser, Timeline */
 'use strict';
 
 function masthead({command, tone, verdict, summary, facts}) {
@@ -20,7 +20,8 @@ function section({title, items, rows, alignment, leftOut}) {
 
 function main() {
     const data = JSON.parse(document.getElementById('data').textContent);
-    const browsers = [data.cases.length > 0 && new CaseBrowser(data.cases, data.casesLeftOut),
+    const browsers = [data.timeline && new Timeline(data.timeline),
+        data.cases.length > 0 && new CaseBrowser(data.cases, data.casesLeftOut),
         data.spots && new SpotBrowser(data.spots)].filter(Boolean);
     document.body.append(masthead(data), html('main', {}, browsers.map(({element}) => element),
         browsers.length > 0 && data.sections.length > 0 && html('h2', {class: 'rest'}, 'About this run'),

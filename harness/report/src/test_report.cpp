@@ -209,6 +209,24 @@ std::string test_junit(const TestRun& run) {
         run.failures.size() + needless, errors.size(), run.skipped.size(), cases, xml_lines(allowed));
 }
 
+Rows group_rows(const TestRun& run) {
+    Rows rows{{"group", "rows", "cases", "fields that differ"}};
+    for (const FaultGroup& group : run.groups) {
+        rows.push_back({fmt::to_string(rows.size()), grouped(group.rows), grouped(group.cases), joined(group.fields)});
+    }
+    return rows;
+}
+
+void add_remarks(Page& page, const TestRun& run) {
+    page.list("About the port", {run.notes.begin(), run.notes.end()});
+    page.allowances(run.allowances, run.deviations);
+    Rows skipped{{"case", "reason"}};
+    for (const SkippedCase& one : run.skipped) {
+        skipped.push_back({one.path.string(), one.reason});
+    }
+    page.table("Skipped", skipped, "<<");
+}
+
 std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& leniency) {
     const std::vector<std::string> obstacles = run.obstacles();
     const bool only_recorded = !run.updated.empty() && run.failures.empty() &&
@@ -231,28 +249,19 @@ std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& le
         }
         return one;
     };
-    Rows groups{{"group", "rows", "cases", "fields that differ"}};
-    for (const FaultGroup& group : run.groups) {
-        Case one = case_for(group.example);
-        one.mark_label = fmt::format("group {}", groups.size());
+    for (std::size_t index = 0; index < run.groups.size(); ++index) {
+        Case one = case_for(run.groups[index].example);
+        one.mark_label = fmt::format("group {}", index + 1);
         one.brief = fmt::format("{}, {}", one.mark_label, one.brief);
         one.heading = fmt::format("An example of {}, on frame {}", one.mark_label, one.mark.value_or(0));
         page.add(one, leniency);
-        groups.push_back(
-            {fmt::to_string(groups.size()), grouped(group.rows), grouped(group.cases), joined(group.fields)});
     }
     for (const FailedCase& failed : run.failures) {
         page.add(case_for(failed), leniency);
     }
 
-    page.table("Rows that differ, in groups", groups, ">>><");
-    page.list("About the port", {run.notes.begin(), run.notes.end()});
-    page.allowances(run.allowances, run.deviations);
-    Rows skipped{{"case", "reason"}};
-    for (const SkippedCase& one : run.skipped) {
-        skipped.push_back({one.path.string(), one.reason});
-    }
-    page.table("Skipped", skipped, "<<");
+    page.table("Rows that differ, in groups", group_rows(run), ">>><");
+    add_remarks(page, run);
     std::vector<std::string> updated;
     std::ranges::transform(run.updated, std::back_inserter(updated),
                            [](const Update& update) { return update.output.path; });

@@ -7,7 +7,7 @@ from selenium.webdriver.common.by import By
 
 import page_case
 from chromium import chromium, set_screen, settle
-from page_case import CART, COGS, HOSTILE_AS_SHOWN, JUMP, PIT, RECORDINGS, WALL_KICKS
+from page_case import CART, COGS, HOSTILE_AS_SHOWN, JUMP, PIT, RECORDINGS, TWO_CAVERNS, WALL_KICKS
 
 
 class InChromium(page_case.PageTest):
@@ -160,6 +160,19 @@ class InChromium(page_case.PageTest):
         self.one('.inputs button').click()
         self.assertEqual(self.texts('h1, output b'), ['\u2713Route found', 'Frame 1'])
 
+    def test_a_movie_s_timeline_names_the_frame_under_the_pointer(self):
+        self.open(1, 'test', *TWO_CAVERNS, '--frames', '0..100', '--on', self.wrong_at_clock(200))
+        [frame] = self.texts('output b')
+        ActionChains(self.browser).move_to_element(self.one('.whole path.differing')).perform()
+        self.assertEqual(self.texts('.timeline .readout'), [f'{frame} in the-ledge: 1 differing'])
+        self.one('.timeline button:has(.differing)').click()
+        self.assertEqual((len(self.texts('.faded')), len(self.texts('.exact.faded'))), (1, 1))
+
+    def test_a_movie_that_agrees_has_a_strip_for_each_level(self):
+        self.open(0, 'test', *TWO_CAVERNS)
+        self.assertEqual(self.texts('h1, .strip .name, path.differing'),
+                         ['\u2713Agrees', 'demo:two-caverns', 'the-ledge', 'the-spike'])
+
     def test_a_user_s_text_stays_text(self):
         self.open(1, 'test', self.hostile_case())
         self.assertEqual(self.texts('img, .about'), [HOSTILE_AS_SHOWN])
@@ -167,6 +180,7 @@ class InChromium(page_case.PageTest):
     def test_no_page_is_wider_than_a_telephone(self):
         for command in [(1, 'test', WALL_KICKS, self.hostile_case(), '--on', self.drifting('y', 5)),
                         (0, 'verify', 'sonic1', '--cases', 10), (0, 'scan', 'invisible-walls', COGS),
+                        (0, 'test', *TWO_CAVERNS),
                         (1, 'search', PIT, '--goal', 'x < 0', '--steps', 1000, '-o', self.folder / 'route.json')]:
             self.open(*command)
             set_screen(self.browser, 375, 700, 'dark')

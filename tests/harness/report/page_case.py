@@ -14,6 +14,7 @@ JUMP = RECORDINGS / 'sonic1/seed/jump-held.json'
 WALL_KICKS = RECORDINGS / 'sm64/glitches/wall-kicks-late.json'
 CART = RECORDINGS / 'manic-miner/guardians/over-the-cart.json'
 COGS = ROOT / 'docs/examples/scans/cogs.json'
+TWO_CAVERNS = ['demo:two-caverns', '--original', 'stub']
 PIT = ROOT / 'docs/examples/tutorials/pit.json'
 
 MARKUP = '</script><img src=x onerror=alert(1)><!-- ]]> "\' &amp; @data@ @title@'
@@ -72,6 +73,10 @@ class PageTest(unittest.TestCase):
 
     def drifting(self, field, after):
         return self.tampered(f"if frame > {after} and 'state' in reply: reply['state']['{field}'] += 1")
+
+    def wrong_at_clock(self, clock):
+        """A Willy who is a pixel too low on the passes that end with that clock."""
+        return self.tampered(f"if op == 'step' and reply['state']['clock'] == {clock}: reply['state']['y'] += 1")
 
     def traces(self, header, original, port):
         return [self.write(name, f'frame,{header}\n' + ''.join(f'{frame},{row}\n' for frame, row in enumerate(rows)))

@@ -7,7 +7,7 @@ import re
 import shutil
 
 import page_case
-from page_case import CART, COGS, JUMP, PIT, RECORDINGS, WALL_KICKS, cells, expand
+from page_case import CART, COGS, JUMP, PIT, RECORDINGS, TWO_CAVERNS, WALL_KICKS, cells, expand
 
 WRONG_FALL = "if op == 'call': reply['state']['y_speed'] ^= 1"
 
@@ -159,6 +159,23 @@ class Traces(page_case.PageTest):
         data = self.report(0, 'compare', trace, shutil.copy(trace, self.folder))
         self.assertEqual(data['verdict'], 'Agrees')
         self.assertIn('solid', layers(data['cases'][0]['film']['views'][0]))
+
+
+class Movies(page_case.PageTest):
+    def test_the_page_has_the_counts_of_the_json_and_a_film_that_keeps_to_one_level(self):
+        data = self.report(1, 'test', *TWO_CAVERNS, '--frames', '250..330', '--on', self.wrong_at_clock(240), '--json')
+        said = json.loads(self.ran.stdout)
+        for strip, counts in zip(data['timeline']['strips'], [said['movie'], *said['levels']], strict=True):
+            verdicts = [data['timeline']['verdicts'][verdict][0] for _, _, _, verdict, _ in strip['slices']]
+            self.assertEqual([verdicts.count(name) for name in ('exact', 'differing')],
+                             [counts['exact'], counts['differing']])
+        self.assertEqual([row[0] for row in section(data, 'By level')[1:]], ['the-ledge', 'the-spike'])
+
+        film = data['cases'][0]['film']
+        self.assertEqual((film['world'], film['frames'][film['mark']]),
+                         ('the-spike', str(said['groups'][0]['difference']['frame'])))
+        self.assertEqual([row for row, (real, port) in enumerate(zip(*cells(film, 'y'))) if real != port], [2])
+        self.assertEqual([int(cell.split('|')[0]) for cell in cells(film, 'clock')[0][:20]], list(range(248, 168, -4)))
 
 
 class OtherPages(page_case.PageTest):

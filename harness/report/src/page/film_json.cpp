@@ -184,7 +184,7 @@ private:
 };
 
 std::string name_of_world(const World& world) {
-    if (world.path.empty()) {
+    if (world.path.empty() && world.level.empty()) {
         return world.data ? "generated terrain" : "";
     }
     return world.level.empty() ? world.path.filename().string() : world.level;

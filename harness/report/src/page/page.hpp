@@ -68,6 +68,7 @@ public:
     bool has_room_for_a_film() const;
 
     void spots(Json json) { data_["spots"] = std::move(json); }
+    void timeline(Json json) { data_["timeline"] = std::move(json); }
 
     std::string html() const;
 
@@ -80,5 +81,9 @@ private:
 /// For a command that compares two sides: the page has its verdict, and what could not be checked.
 Page open_page(std::string_view command, bool differs, const Allowances& allowances,
                const std::vector<std::string>& obstacles, std::string_view summary);
+
+Rows group_rows(const TestRun& run);
+/// What the side says of itself, and what was let pass or skipped.
+void add_remarks(Page& page, const TestRun& run);
 
 }  // namespace lockstep::report
