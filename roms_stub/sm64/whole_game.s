@@ -26,6 +26,10 @@
         .balign 0x1000
 zeroes_start:
         variable gThread5Stack, 0x2000
+        variable gGameLoopThread, 0x1B0         # these four are the system's, and only a savestate fills them
+        variable running_thread, 4
+        variable pad_replies, 0x40
+        variable gDmaIoMesg, 0x18
         variable gGlobalTimer, 4
         variable gControllerPads, 24
         variable gControllerBits, 1

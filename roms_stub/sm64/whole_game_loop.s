@@ -27,10 +27,12 @@ script:
         .irp routine, osPiStartDma, osRecvMesg, osContInit, osContStartReadData, osContGetReadData
 \routine:
         break
+        jr      $ra
         .endr
         .irp routine, osEepromLongRead, osEepromLongWrite
 \routine:
         break
+        jr      $ra
         .endr
 
 # The host runs these steps itself, unless it takes the loop up from a savestate.

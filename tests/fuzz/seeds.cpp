@@ -8,6 +8,7 @@
 #include "support/elf_writer.hpp"
 #include "support/mario_images.hpp"
 #include "support/outside_files.hpp"
+#include "support/savestates.hpp"
 #include "support/sonic_images.hpp"
 #include "support/spectrum_recordings.hpp"
 
@@ -88,6 +89,25 @@ const Image& n64_image() {
         }
         image.resize(animations + 0x800);
         return Image{image, {{0, 0x40}, {animations, 0x800}}};
+    }();
+    return made;
+}
+
+const Image& savestate_image() {
+    static const Image made = [] {
+        testing::SavestateWriter state = testing::mario_in_a_yard();
+        state.cpu.emplace();
+        const auto ram = [](std::uint32_t address, std::uint32_t size) {
+            return Extent{address % 0x800000 + std::uint32_t{testing::SavestateWriter::ram_offset}, size};
+        };
+        const testing::MarioVariables& at = testing::us_variables;
+        return Image{state.bytes(),
+                     {{0, 0x24},
+                      ram(testing::in_yard::area, 0x400),
+                      ram(at.area, 4),
+                      ram(at.mario, 0xC8),
+                      ram(at.surface_counts, 0x18),
+                      {0xA0220C, 0x99C}}};
     }();
     return made;
 }

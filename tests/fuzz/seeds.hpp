@@ -17,6 +17,7 @@ struct Image {
 
 const Image& mega_drive_image();
 const Image& n64_image();
+const Image& savestate_image();
 /// These have no bytes unless the game's LOCKSTEP_..._ROM is set.
 const Image& real_sonic1_image();
 const Image& real_sm64_image();

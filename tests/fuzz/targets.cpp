@@ -358,6 +358,7 @@ std::vector<Target> table() {
         {"real_manic_miner", "game", real_manic_miner_files, use_rom("manic-miner/frame", "4")},
         in_image({"mega_drive", "game", {}, use_rom("sonic1/frame", "ghz1")}, mega_drive_image),
         in_image({"n64", "game", {}, bind_n64_cartridge}, n64_image),
+        in_image({"savestate", "game", {}, import_and_play("game")}, savestate_image),
         in_image({"real_sonic1", "game", {}, use_rom("sonic1/frame", "ghz1")}, real_sonic1_image),
         in_image({"real_sm64", "game", {}, use_rom("sm64/frame")}, real_sm64_image),
     };

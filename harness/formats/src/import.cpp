@@ -15,7 +15,7 @@ void allow_only(const ImportOptions& options, std::string_view kind, const std::
     for (const auto& [option, given] : all) {
         if (given && std::ranges::count(allowed, option) == 0) {
             throw Error(fmt::format("{}: {} does not apply to {}, which takes {}", options.file, option, kind,
-                                    fmt::join(allowed, ", ")));
+                                    allowed.empty() ? "only -o" : fmt::to_string(fmt::join(allowed, ", "))));
         }
     }
 }

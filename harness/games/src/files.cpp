@@ -15,6 +15,7 @@
 #include "formats/deviations_file.hpp"
 #include "formats/movies/convert.hpp"
 #include "formats/movies/movie.hpp"
+#include "formats/movies/savestate.hpp"
 #include "formats/packed_file.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
@@ -22,6 +23,7 @@
 #include "model/words.hpp"
 #include "sides/sides.hpp"
 #include "sides/whole_game.hpp"
+#include "sm64/whole_game/savestate.hpp"
 
 namespace lockstep {
 namespace {
@@ -86,6 +88,7 @@ struct KnownFile {
     FileKind kind = FileKind::other;
     std::optional<movies::Movie> movie;
     std::optional<RecognisedRom> rom;  ///< Nothing for a ROM of another game.
+    std::optional<movies::Savestate> savestate;
     std::optional<ImportedWorld> mesh;
     std::exception_ptr damage;  ///< The Error that says why it cannot be used as what it seems to be.
 
@@ -127,7 +130,8 @@ KnownFile recognise_file(const std::string& path, std::string_view contents, con
     } else if (fails([&] { file.rom = recognise_rom(path, contents, all_games()); }) || file.rom ||
                mega_drive_cartridge(bytes_of(contents)) || n64_cartridge(bytes_of(contents))) {
         file.kind = FileKind::rom;  // Even a release that lockstep cannot run.
-    } else if (!is_packed(contents)) {
+    } else if (!fails([&] { file.savestate = movies::read_savestate(path, contents); }) && !file.savestate &&
+               !is_packed(contents)) {
         fails([&] { file.mesh = import_world(path, contents, all_games(), mesh); });
     }
     return file;
@@ -255,7 +259,10 @@ ImportedWorld import_level(const ImportOptions& options, const RecognisedRom& fo
     if (options.mesh.level.empty()) {
         throw Error(fmt::format("{}: say which level with --level: {}", options.file, fmt::join(levels, ", ")));
     }
-    const auto level = std::ranges::find(levels, options.mesh.level);
+    // A level's name alone means its first area.
+    const auto level = std::ranges::find_if(levels, [&](const std::string& name) {
+        return name == options.mesh.level || name == options.mesh.level + "-1";
+    });
     if (level == levels.end()) {
         throw Error(fmt::format("{}: {}", options.file,
                                 unknown_name("level", options.mesh.level, {levels.begin(), levels.end()})));
@@ -276,6 +283,23 @@ Conversion as_world_file(const ImportedWorld& imported, const std::string& outpu
     made.warn(game.warnings_on(imported.world));
     made.notes.push_back(fmt::format("wrote {}, a world of {}", output, game.name));
     return made;
+}
+
+/// Takes the savestate out of a movie's `--start`, if one is there.
+std::optional<movies::SavedStart> take_saved_start(std::vector<std::string>& start) {
+    constexpr std::size_t largest_savestate = 64 * mebibyte;  // A log may be far larger.
+    for (auto given = start.begin(); given != start.end(); ++given) {
+        if (named_as_table(*given) || !fs::is_regular_file(*given) || fs::file_size(*given) > largest_savestate) {
+            continue;
+        }
+        if (const auto savestate = movies::read_savestate(*given, read_file(*given))) {
+            movies::SavedStart saved = games::sm64::saved_start(*savestate);
+            saved.path = *given;
+            start.erase(given);
+            return saved;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -319,6 +343,9 @@ FileDescription describe_file(const std::string& path) {
     if (file.rom) {
         return describe_rom(std::move(*file.rom));
     }
+    if (file.savestate) {
+        return games::sm64::describe_savestate(*file.savestate);
+    }
     if (file.mesh) {
         return {.kind = "mesh", .game = file.mesh->game->name, .warnings = std::move(file.mesh->warnings)};
     }
@@ -326,8 +353,9 @@ FileDescription describe_file(const std::string& path) {
         return describe_table(path);
     }
     if (is_packed(contents) || (!path.ends_with(".json") && contents.find("\"format\"") == std::string::npos)) {
-        refuse_file(path, contents,
-                    "a ROM, movie, mesh, world, scenario, trace or saved call of a game that lockstep knows");
+        refuse_file(
+            path, contents,
+            "a ROM, movie, savestate, mesh, world, scenario, trace or saved call of a game that lockstep knows");
     }
     return describe_json(path, contents);
 }
@@ -346,7 +374,13 @@ Conversion import_file(const ImportOptions& options) {
     file.require_sound();
     if (file.movie) {
         allow_only(options, "a movie", {"--world", "--frames", "--start", "--camera-yaw", "--lag", "--row"});
-        return movies::import_movie(*file.movie, options, all_games());
+        ImportOptions rest = options;
+        const auto saved = take_saved_start(rest.start);
+        return movies::import_movie(*file.movie, rest, all_games(), saved);
+    }
+    if (file.savestate) {
+        allow_only(options, "a savestate", {});
+        return as_world_file(games::sm64::saved_world(*file.savestate), options.output);
     }
     if (file.rom) {
         allow_only(options, "a ROM", {"--level"});
@@ -357,7 +391,7 @@ Conversion import_file(const ImportOptions& options) {
         return as_world_file(*file.mesh, options.output);
     }
     refuse_file(options.file, contents,
-                "a ROM or a mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");
+                "a ROM, savestate or mesh of a game that lockstep knows, nor a .m64, .bk2 or .gmv movie");
 }
 
 }  // namespace lockstep

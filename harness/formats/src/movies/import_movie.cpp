@@ -4,6 +4,7 @@
 #include "formats/frame_range.hpp"
 #include "formats/json_output.hpp"
 #include "formats/movies/convert.hpp"
+#include "formats/movies/savestate.hpp"
 #include "formats/world_file.hpp"
 #include "model/words.hpp"
 #include "state_log.hpp"
@@ -75,7 +76,47 @@ void require_readable(const Scenario& scenario, const std::string& name) {
     }
 }
 
-void describe_start(const GivenStart& start, const Stretch& stretch, const ImportOptions& options, Conversion& made) {
+/// With no start and no inputs yet.
+Scenario scenario_in_world(const ImportOptions& options, std::span<const Game> games,
+                           const std::optional<SavedStart>& saved, Conversion& made) {
+    if (options.world.empty() && saved) {
+        MeshImport level = saved->level();
+        made.warn(level.warnings);
+        return {.game = saved->game, .world = std::move(level.world)};
+    }
+    const JsonDocument world(fs::path(options.world));
+    const Game& game = game_of(world.root(), games);
+    if (saved && saved->game != &game) {
+        throw Error(fmt::format("{}: a savestate of {}, and {} is a world of {}", saved->path, saved->game->name,
+                                options.world, game.name));
+    }
+    Scenario scenario{.game = &game, .world = read_world(game, world.root())};
+    scenario.world.path = options.world;
+    return scenario;
+}
+
+void describe_savestate(const SavedStart& saved, const Stretch& stretch, const ImportOptions& options,
+                        Conversion& made) {
+    if (stretch.first != 0) {
+        const auto own = savestate_beside(options.file);
+        if (own && fs::equivalent(*own, saved.path)) {
+            throw Error(
+                fmt::format("{}: it is the movie's start, and not the state at frame {}; --original rom:FILE "
+                            "plays the game as far as that",
+                            saved.path, stretch.first));
+        }
+        made.notes.push_back(fmt::format("{} is taken to be the state at frame {}", saved.path, stretch.first));
+    }
+    if (options.camera_yaw.empty()) {
+        made.warn(
+            fmt::format("a movie holds no camera, so its yaw stays at the savestate's {}; --camera-yaw gives the "
+                        "real one",
+                        saved.camera_yaw));
+    }
+}
+
+void describe_start(const GivenStart& start, const Stretch& stretch, const Game& game, const ImportOptions& options,
+                    Conversion& made) {
     for (const std::string& given : options.start) {
         if (!log_of_start(given).empty() && !options.row && stretch.first != 0) {
             made.notes.push_back(
@@ -90,6 +131,11 @@ void describe_start(const GivenStart& start, const Stretch& stretch, const Impor
     }
     if (!start.unused.empty()) {
         made.notes.push_back(fmt::format("these columns are no part of the start: {}", fmt::join(start.unused, ", ")));
+    }
+    if (game.controller->aim != nullptr && options.camera_yaw.empty()) {
+        made.warn(
+            "a movie holds no camera, so its yaw is 0 and the stick will point elsewhere than in the "
+            "game; --camera-yaw gives the real one");
     }
 }
 
@@ -106,11 +152,6 @@ void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& gam
     } else if (movie.has_lag()) {
         made.warn("the movie's input does not mark lag, so every frame is played; --lag drops those that lagged");
     }
-    if (game.controller->aim != nullptr && options.camera_yaw.empty()) {
-        made.warn(
-            "a movie holds no camera, so its yaw is 0 and the stick will point elsewhere than in the "
-            "game; --camera-yaw gives the real one");
-    }
     if (const std::string lost = movie.other_buttons(stretch.frames, InputMap(game).mask()); !lost.empty()) {
         made.warn("left out, as the model lacks them: " + lost);
     }
@@ -124,14 +165,15 @@ void describe_inputs(const Movie& movie, const Stretch& stretch, const Game& gam
 
 }  // namespace
 
-Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games) {
+Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games,
+                        const std::optional<SavedStart>& saved) {
     if (movie.recording) {
         throw Error(options.file + ": a .rzx holds no keys, only what the game read, so it must be played: give " +
                     "--original rom:FILE. For a cavern of its snapshot, give --level");
     }
-    if (options.world.empty()) {
+    if (options.world.empty() && !saved) {
         throw Error(options.file + ": a movie holds no terrain, so give it with --world; `lockstep import` makes a " +
-                    "world from Sonic's ROM or a mesh of Mario's");
+                    "world from a ROM, a savestate or a mesh");
     }
     if (!movie.has_lag() && !options.lag.empty()) {
         throw Error(options.file + ": --lag does not apply to a .m64, which has no samples for lag");
@@ -142,23 +184,27 @@ Conversion import_movie(const Movie& movie, const ImportOptions& options, std::s
     }
     std::ranges::for_each(inputs, note_input);
 
-    const JsonDocument world(fs::path(options.world));
-    const Game& game = game_of(world.root(), games);
-    controller_of(game, games, options.camera_yaw);
-    Scenario scenario{.game = &game, .world = read_world(game, world.root())};
-    scenario.world.path = options.world;
     Conversion made;
-    made.warn(movie.warnings_for(game, options.file));
+    Scenario scenario = scenario_in_world(options, games, saved, made);
+    const Game& game = *scenario.game;
+    controller_of(game, games, options.camera_yaw);
+    for (const std::string& warning : movie.warnings_for(game, options.file)) {
+        if (!saved || !warning.starts_with("the movie starts from a savestate")) {
+            made.warn(warning);
+        }
+    }
 
     const Stretch stretch = choose_frames(movie, game, options, made);
     const Alignment alignment{stretch.first, options.row};
     const InputMap map(game);
     // A button that is down already is no press.
     const std::uint16_t before = stretch.before ? movie.pads[*stretch.before].buttons : 0;
-    const GivenStart start = gather_start(game, scenario.world, options.start, alignment, before & map.mask());
+    const GivenStart start = gather_start(game, scenario.world, options.start, alignment, before & map.mask(),
+                                          saved ? std::optional(saved->state(scenario.world, made)) : std::nullopt);
     scenario.start = start.state;
+    const std::string fixed_yaw = std::to_string(saved ? saved->camera_yaw : 0);
     const std::vector<std::int16_t> yaws =
-        camera_yaws(options.camera_yaw.empty() ? "0" : options.camera_yaw, alignment, stretch.frames);
+        camera_yaws(options.camera_yaw.empty() ? fixed_yaw : options.camera_yaw, alignment, stretch.frames);
     for (std::size_t i = 0; i < yaws.size(); ++i) {
         scenario.append(map.input_of(movie.pads[stretch.frames[i]], yaws[i]));
     }
@@ -167,7 +213,11 @@ Conversion import_movie(const Movie& movie, const ImportOptions& options, std::s
     require_readable(scenario, options.file);
     made.outputs = case_files(scenario, options.output);
 
-    describe_start(start, stretch, options, made);
+    if (saved) {
+        describe_savestate(*saved, stretch, options, made);
+    } else {
+        describe_start(start, stretch, game, options, made);
+    }
     describe_inputs(movie, stretch, game, options, made);
     made.notes.push_back(fmt::format("wrote {}, {} of {}", options.output, counted(yaws.size(), "frame"), game.name));
     return made;

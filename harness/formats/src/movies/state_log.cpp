@@ -208,7 +208,7 @@ std::string log_of_column(const std::string& given) {
 }
 
 GivenStart gather_start(const Game& game, const World& world, std::span<const std::string> given,
-                        const Alignment& alignment, std::uint16_t held) {
+                        const Alignment& alignment, std::uint16_t held, const std::optional<Values>& saved) {
     Json members = Json::object();
     UnmodelledBits unmodelled;
     std::string log;
@@ -217,7 +217,7 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
             add_pairs(one, game.fields, members, unmodelled);
         } else if (!exists(one)) {
             throw Error("--start: expected FIELD=VALUE or a CSV file, and there is no file " + in_quotes(one));
-        } else if (!std::exchange(log, one).empty()) {
+        } else if (!std::exchange(log, one).empty() || saved) {
             throw Error("--start: only one file can give the start");
         }
     }
@@ -226,6 +226,11 @@ GivenStart gather_start(const Game& game, const World& world, std::span<const st
         start.unused = add_row(log, game.fields, alignment, members, unmodelled);
     }
     std::ranges::copy(unmodelled.names(), std::back_inserter(start.unused));
+    for (const Field& field : game.fields) {
+        if (saved && field.role != Role::derived) {
+            members.emplace(field.name, json_of(field.type, (*saved)[field.slot]));
+        }
+    }
     members.emplace("held", held);
     for (const Field& field : game.fields) {
         if (field.role == Role::column && !members.contains(field.name)) {

@@ -27,9 +27,10 @@ struct GivenStart {
     std::vector<std::string> unused;     ///< The log's columns that are no field, and the bits outside the model.
 };
 
-/// Each of `given` is FIELD=VALUE,... or a log, and the pairs win. `held` is for a start that does not give it.
+/// Each of `given` is FIELD=VALUE,... or a log, and the pairs win. What they leave out comes from `saved`,
+/// a savestate's, if there is one. Without it, `held` is for a start that does not give it.
 GivenStart gather_start(const Game& game, const World& world, std::span<const std::string> given,
-                        const Alignment& alignment, std::uint16_t held);
+                        const Alignment& alignment, std::uint16_t held, const std::optional<Values>& saved);
 
 /// One for each of `frames`, which rise. `given` is a number or a column.
 std::vector<std::int16_t> camera_yaws(const std::string& given, const Alignment& alignment,

@@ -6,8 +6,21 @@
 
 namespace lockstep::movies {
 
-/// A scenario with the movie's inputs. The notes say what had to be assumed or left out.
-Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games);
+/// What a savestate gives to a movie's first frame.
+struct SavedStart {
+    std::string path;
+    const Game* game;
+    std::int16_t camera_yaw = 0;
+    /// These two throw Error, naming the file.
+    std::function<MeshImport()> level;
+    /// Its surfaces are those of the world, which need not be the savestate's.
+    std::function<Values(const World&, Conversion& notes)> state;
+};
+
+/// A scenario with the movie's inputs. The notes say what had to be assumed or left out. With `saved`, the options'
+/// `start` only changes some fields, and they need no `world`.
+Conversion import_movie(const Movie& movie, const ImportOptions& options, std::span<const Game> games,
+                        const std::optional<SavedStart>& saved = std::nullopt);
 
 struct ExportOptions {
     std::string scenario;

@@ -232,6 +232,7 @@ Binding bind(Program program) {
                     .labels = std::move(program.labels),
                     .recompiled = program.recompiled};
     binding.regions.push_back({workspace::writable.at, workspace::writable.size, true});
+    binding.regions.push_back({workspace::pools.at, workspace::pools.size, true});
     binding.zeroed.push_back(workspace::structures);
     binding.lay_world = [symbols = std::make_shared<const Symbols>(program.symbols)](Console& console) {
         lay_world(console, *symbols);

@@ -96,7 +96,7 @@ inline constexpr std::uint32_t walls = 0x18;
 namespace workspace {
 inline constexpr Extent console_ram{0x80000000, 0x800000};
 
-inline constexpr Extent writable{0x80800000, 0x40000};
+inline constexpr Extent writable{0x80800000, 0x17000};
 inline constexpr cpu::Address stack_top = 0x80801FC0;
 inline constexpr cpu::Address arguments = 0x80802000;
 inline constexpr Extent structures{0x80802100, 0x700};
@@ -112,11 +112,14 @@ inline constexpr cpu::Address water_boxes = 0x80802800;    ///< A scene's.
 inline constexpr cpu::Address terrain_words = 0x80803000;  ///< The level's, then one object's at a time.
 inline constexpr cpu::Address solid_object = 0x80816C00;
 inline constexpr cpu::Address objects_loaded = 0x80816F00;  ///< A byte for each, which is 1 while it is in the lists.
-inline constexpr cpu::Address surface_pool = 0x80817000;
-inline constexpr cpu::Address node_pool = 0x80832000;
 
 /// Past the stand-ins, at 0x80840000. The game reaches animation data through 24-bit addresses.
 inline constexpr Extent animation_table{0x80850000, 0x7B0000};
+
+/// Larger than the game's, which hold only the objects that are near Mario.
+inline constexpr Extent pools{0x81000000, 0x76000};
+inline constexpr cpu::Address surface_pool = pools.at;
+inline constexpr cpu::Address node_pool = pools.at + 0x47000;
 }  // namespace workspace
 
 }  // namespace lockstep::games::sm64

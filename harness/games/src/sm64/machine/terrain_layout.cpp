@@ -19,6 +19,10 @@ using Terrain = port::World;
 
 constexpr std::size_t most_surfaces = 2300;
 constexpr std::size_t most_nodes = 7000;
+constexpr std::size_t most_surfaces_with_objects = 6000;
+constexpr std::size_t most_nodes_with_objects = 24000;
+static_assert(workspace::surface_pool + most_surfaces_with_objects * surface::size <= workspace::node_pool);
+static_assert(workspace::node_pool + most_nodes_with_objects * 8 <= workspace::pools.at + workspace::pools.size);
 constexpr std::size_t most_water_boxes = 20;
 constexpr std::size_t most_objects = 240;
 constexpr std::size_t most_object_vertices = 200;       // They are posed into an array on the stack.
@@ -42,16 +46,19 @@ void require_room(std::size_t count, std::size_t most, std::string_view what) {
 }
 
 void require_room(const Terrain& terrain, const port::Scene& scene) {
-    require_room(terrain.mesh().triangles.size() + scene.surfaces().size(), most_surfaces, "triangles");
+    require_room(terrain.mesh().triangles.size(), most_surfaces, "triangles");
+    require_room(terrain.mesh().triangles.size() + scene.surfaces().size(), most_surfaces_with_objects,
+                 "triangles, with those of its objects");
     require_room(scene.objects().size(), most_objects, "objects");
     for (const port::Object& solid : scene.objects()) {
         require_room(solid.vertices.size(), most_object_vertices, "vertices in the object " + solid.name);
     }
     const port::WorldView view(terrain, scene);
     require_room(view.water_boxes().size(), most_water_boxes, "water boxes");
-    require_room(
-        view.partition(port::Owner::level).entries.size() + view.partition(port::Owner::objects).entries.size(),
-        most_nodes, "entries in the lists of its grid");
+    const std::size_t level_nodes = view.partition(port::Owner::level).entries.size();
+    require_room(level_nodes, most_nodes, "entries in the lists of its grid");
+    require_room(level_nodes + view.partition(port::Owner::objects).entries.size(), most_nodes_with_objects,
+                 "entries in the lists of its grid, with those of its objects");
 }
 
 std::vector<i16> corners_of(const Mesh& mesh, const Triangle& triangle) {

@@ -73,6 +73,7 @@ constexpr auto solid_behaviours = std::to_array<Symbol>({
     {"bhvExitPodiumWarp", 0x13000720, 0x13000720},
     {"bhvEyerokHand", 0x130052D0, 0x130052B0},
     {"bhvFallingBowserPlatform", 0x13001958, 0x13001958},
+    {"bhvFerrisWheelAxle", 0x13004B44, 0x13004B24},
     {"bhvFerrisWheelPlatform", 0x13004B6C, 0x13004B4C},
     {"bhvFloorSwitchAnimatesObject", 0x13001468, 0x13001468},
     {"bhvFloorSwitchGrills", 0x13001478, 0x13001478},
