@@ -18,6 +18,7 @@ struct SavestateWriter {
     std::string md5 = "20B854B239203BAF6C961B850A4A51A2";
     std::string ram = std::string(0x800000, '\0');  ///< As the CPU sees it.
     std::optional<movies::SavedCpu> cpu;
+    std::optional<movies::PlaceInMovie> place;
     std::size_t tlb_table_size = 0x100000;
 
     void put(std::uint32_t address, std::initializer_list<std::uint32_t> words) {
@@ -77,7 +78,14 @@ struct SavestateWriter {
         add(0, std::size_t{32} * 52);  // The TLB's entries.
         add(cpu->interrupted ? 0x80000180 : cpu->running.pc, 4);
         add(0, 12);
-        add(0xFFFFFFFF, 8);  // No event is due, and no movie is playing.
+        add(1, 8);  // One event is due.
+        add(0xFFFFFFFF, 4);
+        add(place ? 1 : 0, 4);
+        if (place) {
+            add(16, 4);
+            add(place->movie_id, 4);
+            add(place->sample, 12);
+        }
         return file;
     }
 };

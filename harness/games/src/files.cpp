@@ -286,7 +286,8 @@ Conversion as_world_file(const ImportedWorld& imported, const std::string& outpu
 }
 
 /// Takes the savestate out of a movie's `--start`, if one is there.
-std::optional<movies::SavedStart> take_saved_start(std::vector<std::string>& start) {
+std::optional<movies::SavedStart> take_saved_start(ImportOptions& options, std::string_view movie) {
+    std::vector<std::string>& start = options.start;
     constexpr std::size_t largest_savestate = 64 * mebibyte;  // A log may be far larger.
     for (auto given = start.begin(); given != start.end(); ++given) {
         if (named_as_table(*given) || !fs::is_regular_file(*given) || fs::file_size(*given) > largest_savestate) {
@@ -295,6 +296,10 @@ std::optional<movies::SavedStart> take_saved_start(std::vector<std::string>& sta
         if (const auto savestate = movies::read_savestate(*given, read_file(*given))) {
             movies::SavedStart saved = games::sm64::saved_start(*savestate);
             saved.path = *given;
+            saved.frame = movies::frame_in_movie(*savestate, options.file, movie);
+            if (const auto own = movies::savestate_beside(options.file); own && fs::equivalent(*own, *given)) {
+                saved.frame = saved.frame.value_or(0);
+            }
             start.erase(given);
             return saved;
         }
@@ -375,7 +380,7 @@ Conversion import_file(const ImportOptions& options) {
     if (file.movie) {
         allow_only(options, "a movie", {"--world", "--frames", "--start", "--camera-yaw", "--lag", "--row"});
         ImportOptions rest = options;
-        const auto saved = take_saved_start(rest.start);
+        const auto saved = take_saved_start(rest, contents);
         return movies::import_movie(*file.movie, rest, all_games(), saved);
     }
     if (file.savestate) {

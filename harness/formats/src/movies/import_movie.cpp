@@ -4,7 +4,6 @@
 #include "formats/frame_range.hpp"
 #include "formats/json_output.hpp"
 #include "formats/movies/convert.hpp"
-#include "formats/movies/savestate.hpp"
 #include "formats/world_file.hpp"
 #include "model/words.hpp"
 #include "state_log.hpp"
@@ -97,14 +96,13 @@ Scenario scenario_in_world(const ImportOptions& options, std::span<const Game> g
 
 void describe_savestate(const SavedStart& saved, const Stretch& stretch, const ImportOptions& options,
                         Conversion& made) {
-    if (stretch.first != 0) {
-        const auto own = savestate_beside(options.file);
-        if (own && fs::equivalent(*own, saved.path)) {
-            throw Error(
-                fmt::format("{}: it is the movie's start, and not the state at frame {}; --original rom:FILE "
-                            "plays the game as far as that",
-                            saved.path, stretch.first));
-        }
+    if (saved.frame && *saved.frame != stretch.first) {
+        throw Error(
+            fmt::format("{0}: it is the state at frame {1} of the movie, and not the state at frame {2}; give "
+                        "--frames {1}..",
+                        saved.path, *saved.frame, stretch.first));
+    }
+    if (!saved.frame && stretch.first != 0) {
         made.notes.push_back(fmt::format("{} is taken to be the state at frame {}", saved.path, stretch.first));
     }
     if (options.camera_yaw.empty()) {

@@ -32,6 +32,7 @@ constexpr std::size_t fpu_revision = 0x310;
 constexpr std::size_t fcsr = 0x314;
 constexpr std::size_t pc = 0x998;
 constexpr std::size_t size = 0x99C;
+constexpr std::size_t events = 0x9A8;
 }  // namespace in_saved_cpu
 
 constexpr std::string_view mupen64plus_magic = "M64+SAVE";
@@ -57,6 +58,17 @@ std::optional<SavedCpu> saved_cpu_at(std::string_view file, std::size_t start) {
         registers[index_of("f0") + number] = word(in_saved_cpu::floating + 4 * number);
     }
     return saved;
+}
+
+/// It follows the list of the events that are due.
+std::optional<PlaceInMovie> saved_place_at(std::string_view file, std::size_t at) {
+    constexpr std::uint32_t end_of_events = 0xFFFFFFFF;
+    constexpr std::size_t size = 20;  // That mark, whether a movie plays, a length, the movie's id, and its sample.
+    const auto word = [&](std::size_t offset) { return little_endian(file.substr(at + offset, 4)); };
+    while (at + size <= file.size() && word(0) != end_of_events) {
+        at += 8;
+    }
+    return at + size <= file.size() && word(4) != 0 ? std::optional(PlaceInMovie{word(12), word(16)}) : std::nullopt;
 }
 
 /// A list of checksums begins with an MD5 too, but is text.
@@ -86,7 +98,11 @@ Savestate parse_savestate(const std::string& name, std::string_view file) {
         ram[at] = words[at ^ 3U];
     }
     for (const std::size_t start : in_savestate::cpu) {
-        state.cpu = state.cpu ? state.cpu : saved_cpu_at(file, start);
+        state.cpu = saved_cpu_at(file, start);
+        if (state.cpu) {
+            state.place = saved_place_at(file, start + in_saved_cpu::events);
+            break;
+        }
     }
     return state;
 }
@@ -109,6 +125,23 @@ std::optional<Savestate> read_savestate(const std::string& name, std::string_vie
     return in_archive ? parse_savestate(file->name, unpacked(*file)) : parse_savestate(file->name, file->contents);
 }
 
+std::optional<std::size_t> frame_in_movie(const Savestate& state, const std::string& movie, std::string_view contents) {
+    constexpr std::size_t id = 0x08;
+    constexpr std::size_t controllers = 0x15;
+    const auto is_m64 = [](const PackedFile& file) {
+        return file.contents.starts_with(m64::magic) && file.contents.size() > controllers;
+    };
+    if (!state.place) {
+        return std::nullopt;
+    }
+    const auto file =
+        is_packed(contents) ? file_inside(movie, contents, is_m64) : PackedFile{movie, std::string(contents)};
+    if (!file || !is_m64(*file) || little_endian(file->contents.substr(id, 4)) != state.place->movie_id) {
+        return std::nullopt;
+    }
+    return state.place->sample / std::max<std::size_t>(bytes_of(file->contents)[controllers], 1);
+}
+
 std::optional<std::filesystem::path> savestate_beside(const std::filesystem::path& movie) {
     const std::string name = movie.stem().string() + '.';
     for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1)) {
@@ -124,18 +157,24 @@ std::optional<std::filesystem::path> savestate_beside(const std::filesystem::pat
 }
 
 Savestate savestate_of_movie(const std::string& movie, std::string_view contents) {
-    if (auto packed = is_zip(contents) ? read_savestate(movie, contents) : std::nullopt) {
-        return std::move(*packed);
-    }
-    const auto path = savestate_beside(movie);
-    if (!path) {
-        throw Error(fmt::format("{}: the movie starts from a savestate, and there is no {} beside it", movie,
-                                std::filesystem::path(movie).filename().replace_extension(".st").string()));
-    }
-    auto state = read_savestate(path->string(), read_file(*path));
+    auto state = is_zip(contents) ? read_savestate(movie, contents) : std::nullopt;
     if (!state) {
-        throw Error(fmt::format("{}: the movie {} starts from this file, which is not a savestate of Mupen64",
-                                path->string(), movie));
+        const auto path = savestate_beside(movie);
+        if (!path) {
+            throw Error(fmt::format("{}: the movie starts from a savestate, and there is no {} beside it", movie,
+                                    std::filesystem::path(movie).filename().replace_extension(".st").string()));
+        }
+        state = read_savestate(path->string(), read_file(*path));
+        if (!state) {
+            throw Error(fmt::format("{}: the movie {} starts from this file, which is not a savestate of Mupen64",
+                                    path->string(), movie));
+        }
+    }
+    if (const std::size_t frame = frame_in_movie(*state, movie, contents).value_or(0); frame != 0) {
+        throw Error(
+            fmt::format("{}: it was saved at frame {} of {}, and lockstep plays a movie only from the savestate "
+                        "of its frame 0",
+                        state->name, frame, movie));
     }
     return std::move(*state);
 }

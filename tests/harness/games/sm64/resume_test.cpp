@@ -22,6 +22,7 @@ protected:
         thread.registers[register_index("sp")] = at("gThread5Stack") + 0x2000;
         thread.registers[register_index("fcsr")] = 0x01000800;
         thread.pc = at("thread5_game_loop");
+        emulator.memory().write(at("gGlobalTimer"), u32{0});  // The thread starts the game up once more.
     }
 
     static std::size_t register_index(std::string_view name) {

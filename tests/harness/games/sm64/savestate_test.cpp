@@ -110,6 +110,17 @@ TEST_F(Sm64Savestate, IsNotTheStartOfALaterFrameOfItsOwnMovie) {
                    {"hop.st", "not the state at frame 2"});
 }
 
+TEST_F(Sm64Savestate, OneThatWasSavedWithinItsMovieStartsOnlyThatFrame) {
+    const auto saved_in = [&](std::uint32_t movie_id) {
+        return write({.cpu = movies::SavedCpu{}, .place = movies::PlaceInMovie{movie_id, 3}});
+    };
+    saved_in(0);
+    EXPECT_THAT([&] { movies::savestate_of_movie(movie, read_file(movie)); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("saved at frame 3 of")));
+    const std::string of_another = saved_in(77);
+    EXPECT_EQ(movies::savestate_of_movie(movie, read_file(movie)).name, of_another);
+}
+
 TEST_F(Sm64Savestate, IsReplacedOnlyByForce) {
     const std::string state = write(mario_in_a_yard());
     const std::string other = folder.write("other.st", read_file(state));

@@ -11,6 +11,7 @@ struct SavedStart {
     std::string path;
     const Game* game;
     std::int16_t camera_yaw = 0;
+    std::optional<std::size_t> frame;  ///< Of the movie, if it is known to be the state at one.
     /// These two throw Error, naming the file.
     std::function<MeshImport()> level;
     /// Its surfaces are those of the world, which need not be the savestate's.

@@ -25,22 +25,33 @@ struct SavedCpu {
     bool interrupted = false;
 };
 
+/// How far a movie had played when the state was saved.
+struct PlaceInMovie {
+    std::uint32_t movie_id;
+    std::size_t sample;
+};
+
 struct Savestate {
     std::string name;               ///< The file's, for messages.
     std::string rom_md5;            ///< In upper case.
     std::vector<std::uint8_t> ram;  ///< 8 MiB, as the CPU sees them.
     std::optional<SavedCpu> cpu;    ///< Nothing if the file has no registers where Mupen keeps them.
+    std::optional<PlaceInMovie> place;
 };
 
 /// By content, which may be packed; nothing if that is no savestate. Throws Error, naming the file, if it is a damaged
 /// one, or another emulator's.
 std::optional<Savestate> read_savestate(const std::string& name, std::string_view contents);
 
+/// The frame at which it was saved, if that was in the .m64 with these contents. Mupen plays on from there.
+std::optional<std::size_t> frame_in_movie(const Savestate& state, const std::string& movie, std::string_view contents);
+
 /// Where Mupen looks for a movie's savestate, in its order: for `a.b.m64`, `a.st`, `a.savestate`, `a.b.st` and so on.
 /// Nothing if none is there.
 std::optional<std::filesystem::path> savestate_beside(const std::filesystem::path& movie);
 
-/// The one in the movie's own archive, or else the one beside it. Throws Error if there is none, or it is unsound.
+/// The one in the movie's own archive, or else the one beside it. Throws Error unless there is a sound one
+/// that stands before the first frame.
 Savestate savestate_of_movie(const std::string& movie, std::string_view contents);
 
 }  // namespace lockstep::movies
