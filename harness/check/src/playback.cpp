@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "formats/trace_file.hpp"
+#include "random_play.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep {
 
@@ -18,7 +20,7 @@ Playback::Playback(const Scenario& scenario, Player& player)
 void Playback::restart(std::span<const Value> state) {
     now_ = {{}, {state.begin(), state.end()}};
     has_scene_ = !scene_.data;
-    player_.start(state);
+    player_.start(now_.state);
     player_.read(now_.state);
 }
 
@@ -30,18 +32,41 @@ void Playback::skip_spent_runs() {
 
 void Playback::pass() {
     input_ = run_->input;
-    was_outside_ = !run_->outside.empty();
-    if (played_of_run_ == 0 && run_->scene.data) {
-        scene_ = run_->scene;
-        has_scene_ = false;
+    outside_ = nullptr;
+    settings_ = {};
+    if (const Circumstances* around = run_->around.get()) {
+        outside_ = around->outside.empty() ? nullptr : &around->outside;
+        if (played_of_run_ == 0) {
+            settings_ = around->set;
+            has_scene_ = has_scene_ && !around->scene.data;
+            scene_ = around->scene.data ? around->scene : scene_;
+        }
     }
     ++frame_;
     ++played_of_run_;
     skip_spent_runs();
 }
 
+bool Playback::apply_settings(Values& state) const {
+    if (settings_.empty()) {
+        return false;
+    }
+    for (const auto& [slot, value] : settings_) {
+        state[slot] = value;
+    }
+    make_valid(*scenario_.game, in_scene(*scenario_.game, scenario_.world, scene_), state);
+    return true;
+}
+
 void Playback::step(std::vector<std::string>* why) {
     pass();
+    if (was_outside()) {
+        now_.outcome = {exits::out_of_scope, "the real game did what the model lacks: " + *outside_};
+        return;
+    }
+    if (apply_settings(now_.state)) {
+        restart(now_.state);
+    }
     if (!std::exchange(has_scene_, true)) {
         player_.set_scene(scene_);
     }

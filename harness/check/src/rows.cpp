@@ -10,10 +10,16 @@ bool PlayedRows::next(Row& row) {
             return false;
         }
         ended_ = ended_ || playback_.over();
+        row.from = playback_.now().state;
         if (ended_) {
             playback_.pass();
         } else {
             playback_.step();
+        }
+        row.restarts = !ended_ && playback_.apply_settings(row.from);
+        row.outside = playback_.was_outside();
+        if (!row.restarts) {
+            row.from.clear();
         }
         row.input = playback_.last_input();
     }

@@ -74,7 +74,7 @@ void TraceRows::fill_in(Row& row, const Outcome& modelled) {
     read_ahead();
     const bool is_outside = game.outside_model && game.outside_model(StateView(game.fields, state));
     if (row.input && reference_.was_outside()) {
-        row.outside = true;
+        row.outside = row.marked = true;
     } else if (each_frame_) {
         row.outside = modelled.exit == exits::out_of_scope && (is_outside || !game.outside_model);
     } else if (is_outside && !has_more_) {
@@ -91,6 +91,7 @@ bool TraceRows::next(Row& row) {
         reference_.step();
         row.input = reference_.last_input();
         row.scene = reference_.scene();
+        row.restarts = (reference_.apply_settings(row.from) && !ended_) || row.restarts;
     }
     const Outcome modelled = reference_.now().outcome;
     row.result.state = reference_.now().state;

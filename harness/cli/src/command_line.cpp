@@ -32,7 +32,7 @@ std::vector<Command> all_commands() {
          run_command,
          "Play a scenario, or a movie in the whole game, and print its trace",
          {"jump.json", "jump.json --explain 3..5",
-          "120-star.m64 --on rom:sm64.z64 --frames 1600..1690 --watch gGlobalTimer"}},
+          "120-star.m64 --on rom:sm64.z64 --frames 1650..1690 --watch gGlobalTimer"}},
         {"test",
          test_command,
          "Replay scenarios against their traces, saved calls, and movies against the whole game",
@@ -63,11 +63,11 @@ std::vector<Command> all_commands() {
          "Make a world from a ROM or a mesh, a scenario from a movie, or a test from an OpenGGF trace",
          {"sonic.bin --level ghz1 -o ghz1.json", "level.obj -o imported.json",
           "run.bk2 --frames 841..1020 --world ghz1.json --start x=80,y=944,angle=252 -o opening.json",
-          "120-star.m64 --original rom:sm64.z64 --frames 1600..1690 -o climb.json"}},
+          "120-star.m64 --original rom:sm64.z64 --frames 1650..1690 -o climb.json"}},
         {"export",
          export_command,
          "Write a scenario's inputs as a movie, or into one",
-         {"jump.json -o jump.bk2", "route.json --into 120-star.m64 --at 1600 --original rom:sm64.z64 -o faster.m64"}},
+         {"jump.json -o jump.bk2", "route.json --into 120-star.m64 --at 1650 --original rom:sm64.z64 -o faster.m64"}},
         {"cpu-test", cpu_test_command, "Hold an emulated CPU to single-instruction vectors", {"z80.jsonl.gz"}},
     };
 }

@@ -13,23 +13,53 @@ namespace {
 
 constexpr std::size_t longest_path = 4096;
 
+Circumstances read_circumstances(const JsonNode& run, const Game& game, std::span<const Scene> scenes) {
+    Circumstances around;
+    if (const auto scene = run.find("scene")) {
+        if (scenes.empty()) {
+            scene->fail("the scenario has no scenes");
+        }
+        around.scene = scenes[scene->integer<std::size_t>(0, scenes.size() - 1)];
+    }
+    if (const auto set = run.find("set")) {
+        Values state(game.fields.slots());
+        for (const Field* field : read_state(*set, game.fields, state, Bounds::checked)) {
+            for (std::size_t slot = field->slot; slot < field->slot + field->count; ++slot) {
+                around.set.emplace_back(slot, state[slot]);
+            }
+        }
+    }
+    if (const auto outside = run.find("outside")) {
+        around.outside = outside->text();
+    }
+    return around;
+}
+
+Json set_json(const Fields& fields, const Circumstances& around) {
+    Values state(fields.slots());
+    std::vector<const Field*> given;
+    for (const auto& [slot, value] : around.set) {
+        state[slot] = value;
+        if (const Field& field = fields.owner_of(slot); field.slot == slot) {
+            given.push_back(&field);
+        }
+    }
+    return json_of(given, state);
+}
+
 std::vector<InputRun> read_inputs(const JsonNode& list, const Game& game, std::span<const Scene> scenes) {
     std::vector<std::string_view> keys = names_of(game.axes);
-    keys.insert(keys.begin(), {"frames", "buttons", "scene", "outside"});
+    keys.insert(keys.begin(), {"frames", "buttons", "scene", "set", "outside"});
     std::vector<InputRun> runs;
     std::size_t total = 0;
     for (const JsonNode& run : list.items()) {
         run.allow_only(keys);
         runs.push_back({run["frames"].integer<std::size_t>(0, most_frames), read_input(run, game)});
-        if (const auto scene = run.find("scene")) {
-            if (scenes.empty() || runs.back().frames == 0) {
-                scene->fail(scenes.empty() ? "the scenario has no scenes"
-                                           : "a run of no frames cannot change the scene");
+        if (run.find("scene") || run.find("set") || run.find("outside")) {
+            if (runs.back().frames == 0) {
+                run.fail("a run of no frames can have no scene, set or outside");
             }
-            runs.back().scene = scenes[scene->integer<std::size_t>(0, scenes.size() - 1)];
-        }
-        if (const auto outside = run.find("outside")) {
-            runs.back().outside = outside->text();
+            runs.back().around = std::make_shared<const Circumstances>(read_circumstances(run, game, scenes));
         }
         if (total += runs.back().frames; total > most_frames) {
             run.fail(fmt::format("this goes past the limit of {} frames a scenario", most_frames));
@@ -188,8 +218,9 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
     std::vector<Scene> scenes;
     std::map<const void*, std::size_t> scene_numbers;
     for (const InputRun& run : scenario.inputs) {
-        if (run.scene.data && scene_numbers.try_emplace(run.scene.data.get(), scenes.size()).second) {
-            scenes.push_back(run.scene);
+        const Scene& scene = run.circumstances().scene;
+        if (scene.data && scene_numbers.try_emplace(scene.data.get(), scenes.size()).second) {
+            scenes.push_back(scene);
         }
     }
     if (!scenes.empty()) {
@@ -199,11 +230,15 @@ std::string scenario_text(const Scenario& scenario, const std::string& world) {
         const InputRun& run = scenario.inputs[index];
         Json json{{"frames", run.frames}};
         json.update(json_of(game, run.input));
-        if (run.scene.data) {
-            json["scene"] = scene_numbers.at(run.scene.data.get());
+        const Circumstances& around = run.circumstances();
+        if (around.scene.data) {
+            json["scene"] = scene_numbers.at(around.scene.data.get());
         }
-        if (!run.outside.empty()) {
-            json["outside"] = run.outside;
+        if (!around.set.empty()) {
+            json["set"] = set_json(game.fields, around);
+        }
+        if (!around.outside.empty()) {
+            json["outside"] = around.outside;
         }
         return json;
     });

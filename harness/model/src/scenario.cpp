@@ -4,6 +4,11 @@
 
 namespace lockstep {
 
+const Circumstances& InputRun::circumstances() const {
+    static const Circumstances none;
+    return around ? *around : none;
+}
+
 std::size_t Scenario::frames() const {
     std::size_t total = 0;
     for (const InputRun& run : inputs) {
@@ -12,9 +17,11 @@ std::size_t Scenario::frames() const {
     return total;
 }
 
-void Scenario::append(const Input& input, const Scene& scene, std::string_view outside) {
-    if (inputs.empty() || inputs.back().input != input || scene.data || inputs.back().outside != outside) {
-        inputs.push_back({0, input, scene, std::string(outside)});
+void Scenario::append(const Input& input, Circumstances around) {
+    const bool changes = around.scene.data || !around.set.empty();
+    if (inputs.empty() || inputs.back().input != input || changes || inputs.back().circumstances().outside != around.outside) {
+        const bool is_plain = !changes && around.outside.empty();
+        inputs.push_back({0, input, is_plain ? nullptr : std::make_shared<const Circumstances>(std::move(around))});
     }
     ++inputs.back().frames;
 }

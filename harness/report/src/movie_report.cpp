@@ -86,6 +86,7 @@ std::string movie_json(const MovieTest& test) {
     Json json = test_members(test.run);
     json["original"] = test.original;
     json["movie"] = counts_json(test.total());
+    json["movie"]["close"] = test.close;
     json["levels"] = std::move(levels);
     json["warnings"] = test.warnings;
     return json_report(json);

@@ -325,7 +325,7 @@ Found judge(const Scenario& scenario, std::size_t from, const Options& options) 
 std::unique_ptr<Space> space_after(const Scenario& scenario, std::size_t frames) {
     Scene last;
     for (const InputRun& run : cut_to(scenario, frames).inputs) {
-        last = run.scene.data ? run.scene : last;
+        last = run.circumstances().scene.data ? run.circumstances().scene : last;
     }
     return scenario.game->search_space(*scenario.game, in_scene(*scenario.game, scenario.world, last));
 }

@@ -34,6 +34,7 @@ struct ToyRules {
     std::size_t second_level = 1000;
     std::size_t crash = 1000;  ///< A console would crash here,
     std::size_t trap = 1000;   ///< and the emulator here.
+    std::size_t pause = 1000;  ///< This frame moves him, and is no update.
     std::size_t edited = 1000;
     std::vector<std::uint8_t> image{1, 2, 3};
     std::size_t steps = 0;  ///< Counts the frames that were really played.
@@ -60,7 +61,8 @@ public:
     Outcome step(std::size_t frame, const movies::Pad* /*pad*/, std::optional<PlayerUpdate>* update) override {
         ++rules_.steps;
         memory_.write(counter, static_cast<std::int16_t>(memory_.read<std::int16_t>(counter) - 1));
-        if (frame < 10) {
+        StateView(game_.fields, state_)["x"] += frame == rules_.pause ? 2 : 0;
+        if (frame < 10 || frame == rules_.pause) {
             return {};
         }
         const bool throws = frame >= 20 && frame % 10 == 0;
@@ -183,7 +185,7 @@ TEST_F(WholeToy, CountsEachFrameThatUpdatesThePlayer) {
     EXPECT_EQ(result.by_level()[1].exact, 36);
     EXPECT_THAT(
         report::movie_json(result),
-        HasSubstr(R"("movie": {"frames": 90, "exact": 77, "differing": 0, "outside": {"cutscene": 5, "thrown": 8}})"));
+        HasSubstr(R"("movie": {"frames": 90, "exact": 77, "differing": 0, "outside": {"cutscene": 5, "thrown": 8}, "close": 0})"));
     EXPECT_EQ(test("reference", {21, 30}).total().frames(), 10);
 }
 
@@ -291,6 +293,26 @@ TEST_F(WholeToy, AnImportIsTestedPastTheFramesOutsideTheModel) {
     const Ran ran = run_lockstep({"test", folder / "case.json"});
     EXPECT_EQ(ran.status, 0) << ran.err;
     EXPECT_THAT(ran.out, HasSubstr("1 passed, 0 failed, 0 skipped; 27 frames matched, 3 outside the model"));
+    EXPECT_EQ(run_lockstep({"test", folder / "case.json", "--each-frame"}).out, ran.out);
+
+    // What follows such a frame is known only from the trace.
+    const Ran played = run_lockstep({"run", folder / "case.json"});
+    EXPECT_EQ(played.status, 3);
+    EXPECT_THAT(played.err, HasSubstr("stopped at frame 5: out_of_scope: the real game did what the model lacks: thrown"));
+}
+
+TEST_F(WholeToy, AnImportOfNothingButSuchFramesIsNoPass) {
+    import({10, 14});
+    EXPECT_EQ(run_lockstep({"test", folder / "case.json"}).status, 2);
+}
+
+TEST_F(WholeToy, AnImportKeepsWhatChangesBetweenUpdates) {
+    rules.pause = 24;
+    import({21, 29});
+    EXPECT_THAT(read_file(folder / "case.json"), HasSubstr(R"("set": {"x": )"));
+    EXPECT_EQ(run_lockstep({"run", folder / "case.json"}).out, read_file(folder / "case.csv"));
+    const Ran ran = run_lockstep({"test", folder / "case.json", "--on", "exec:" LOCKSTEP_PROGRAM " serve"});
+    EXPECT_THAT(ran.out, HasSubstr("1 passed, 0 failed, 0 skipped; 8 frames matched\n"));
 }
 
 TEST_F(WholeToy, AnImportKeepsADifferenceThatHasNoCause) {

@@ -44,6 +44,8 @@ struct MovieTest {
     /// For each of the run's first groups, its example as a scenario of one frame.
     std::vector<Scenario> examples;
 
+    std::size_t close = 0;  ///< Of the frames counted as exact, those that needed a tolerance or a deviation.
+
     std::vector<Timeline> timelines;
     std::vector<std::string> levels;  ///< In the order of their first visits.
     std::vector<std::string> causes;

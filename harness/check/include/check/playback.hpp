@@ -29,8 +29,10 @@ public:
     const Input& last_input() const { return input_; }
     /// Of the last frame. Empty for the world's own.
     const Scene& scene() const { return scene_; }
-    /// Whether the scenario says that the real game left the model on the last frame.
-    bool was_outside() const { return was_outside_; }
+    /// Whether the scenario says that the real game left the model on the last frame, which is then out of scope.
+    bool was_outside() const { return outside_ != nullptr; }
+    /// Makes of the row before the last frame what that frame started from. Returns false if it is the same.
+    bool apply_settings(Values& state) const;
     /// After a frame that did not complete, the state is still that of the row before.
     const Result& now() const { return now_; }
 
@@ -45,7 +47,8 @@ private:
     Input input_;
     Scene scene_;
     bool has_scene_ = true;  ///< The player has been given it.
-    bool was_outside_ = false;
+    const std::string* outside_ = nullptr;
+    std::span<const std::pair<std::size_t, Value>> settings_;
     Result now_;
 };
 

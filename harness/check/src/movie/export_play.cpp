@@ -4,7 +4,9 @@
 
 #include "check/movie_conversion.hpp"
 #include "check/playback.hpp"
+#include "formats/case_files.hpp"
 #include "formats/scenario_file.hpp"
+#include "formats/trace_file.hpp"
 #include "model/words.hpp"
 
 namespace lockstep {
@@ -22,7 +24,15 @@ public:
         return static_cast<std::int16_t>(extras[whole.extras().at("camera_yaw").slot]);
     }
 
-    bool play(const movies::Pad& pad) override { return at_splice().watch_step(&pad).has_value(); }
+    bool play_if(const movies::Pad& pad, const std::function<bool(const Input*)>& is_wanted) override {
+        const MoviePlayback::Snapshot before = at_splice().save();
+        const std::optional<PlayerUpdate> update = movie_.watch_step(&pad);
+        if (is_wanted(update ? &update->input : nullptr)) {
+            return true;
+        }
+        movie_.restore(before);
+        return false;
+    }
 
 private:
     /// Getting there takes long, so it waits until the options are known to be good.
@@ -56,41 +66,76 @@ std::string departures(const Fields& fields, std::span<const std::size_t> slots,
     return fmt::to_string(fmt::join(named, ", "));
 }
 
-/// Sets the game beside the reference, which plays the scenario. Neither is ever restarted.
-void tell_how_far_it_follows(const Scenario& scenario, MoviePlayback& movie, std::size_t at, Conversion& made) {
+/// The rows that a scenario stands for: its trace if that is the real game's, and otherwise the reference's play.
+class Plan {
+public:
+    Plan(const Scenario& scenario, const std::filesystem::path& path)
+        : reference_(entered(scenario.game->reference_player(), scenario.world)),
+          playback_(scenario, *reference_),
+          slots_(scenario.game->columns(scenario.world)),
+          row_(playback_.now().state) {
+        if (is_from_real_code(path, scenario.about) && exists(trace_beside(path))) {
+            trace_.emplace(trace_beside(path), scenario.game->fields).next(row_);
+            std::erase_if(slots_, [&](std::size_t slot) { return std::ranges::count(trace_->columns(), slot) == 0; });
+        }
+    }
+
+    std::span<const std::size_t> slots() const { return slots_; }
+    const Values& row() const { return row_; }
+
+    /// Why there is no next row; empty if it has come to one.
+    std::string advance() {
+        if (trace_) {
+            return trace_->next(row_) ? "" : "the scenario's trace ends";
+        }
+        if (playback_.over()) {
+            return "the scenario's play has ended";
+        }
+        playback_.step();
+        row_ = playback_.now().state;
+        return playback_.now().outcome.completed() ? "" : "the reference stops: " + playback_.now().outcome.cause;
+    }
+
+private:
+    std::unique_ptr<Player> reference_;
+    Playback playback_;
+    std::optional<TraceReader> trace_;
+    std::vector<std::size_t> slots_;
+    Values row_;
+};
+
+/// Neither the game nor the plan is ever restarted.
+void tell_how_far_it_follows(const Scenario& scenario, const movies::ExportOptions& options, MoviePlayback& movie,
+                             Conversion& made) {
     const Fields& fields = scenario.game->fields;
-    const std::vector<std::size_t> slots = scenario.game->columns(scenario.world);
-    const auto reference = entered(scenario.game->reference_player(), scenario.world);
-    Playback planned(scenario, *reference);
-    movie.expect_to_reach(at + scenario.frames());
-    movie.seek(at);
+    const std::size_t frames = scenario.frames();
+    Plan plan(scenario, options.scenario);
+    movie.expect_to_reach(options.at + frames);
+    movie.seek(options.at);
 
     std::string parting;
     std::size_t followed = 0;
-    while (parting.empty() && !planned.over() && movie.row() < movie.length()) {
+    while (parting.empty() && followed < frames && movie.row() < movie.length()) {
         const std::size_t frame = movie.row();
         const std::optional<PlayerUpdate> update = movie.watch_step();
         if (!update) {
             continue;
         }
-        if (const std::string start = departures(fields, slots, update->before, planned.now().state);
-            followed == 0 && !start.empty()) {
-            made.warn(
-                fmt::format("the scenario does not start from the game's state at frame {}, where {}", frame, start));
+        if (const std::string start = followed == 0 ? departures(fields, plan.slots(), update->before, plan.row()) : "";
+            !start.empty()) {
+            made.warn(fmt::format("the scenario does not start from the game's state at frame {}, where {}", frame, start));
         }
-        planned.step();
-        const std::string after = planned.now().outcome.completed()
-                                      ? departures(fields, slots, update->after.state, planned.now().state)
-                                      : "the reference stops: " + planned.now().outcome.cause;
-        if (after.empty()) {
+        const std::string end = plan.advance();
+        if (const std::string after = end.empty() ? departures(fields, plan.slots(), update->after.state, plan.row()) : end;
+            after.empty()) {
             ++followed;
         } else {
             const std::string seen = update->unmodelled.empty() ? "" : fmt::format(" ({})", update->unmodelled);
             parting = fmt::format(": on the movie's frame {}{}, {}", frame, seen, after);
         }
     }
-    const std::string all = counted(scenario.frames(), "frame");
-    if (followed == scenario.frames()) {
+    const std::string all = counted(frames, "frame");
+    if (followed == frames) {
         made.notes.push_back(fmt::format("the whole game follows the scenario exactly, for all {}", all));
     } else {
         made.warn(fmt::format("the whole game follows the scenario for {} of {}{}", grouped(followed), all, parting));
@@ -118,7 +163,7 @@ Conversion export_to_real_play(const movies::ExportOptions& options, std::span<c
     }
     try {
         MoviePlayback written(options.into, made.outputs.front().contents, original, movie_options);
-        tell_how_far_it_follows(scenario, written, options.at, made);
+        tell_how_far_it_follows(scenario, options, written, made);
         made.warn(written.warnings());
     } catch (const Error& error) {
         made.warn(fmt::format("the new movie could not be played to the scenario's end: {}", error.what()));

@@ -13,8 +13,7 @@
 namespace lockstep {
 namespace {
 
-/// The cause of a frame that does not begin where the last one ended, as after a pause.
-constexpr std::string_view interrupted = "interrupted";
+using Settings = decltype(Circumstances::set);
 
 /// Collects the updates of one level.
 class PlayRecorder {
@@ -39,9 +38,6 @@ public:
     bool is_of_this_level(const PlayerUpdate& update) const { return update.world.data == level_.data; }
 
     void add(std::size_t frame, PlayerUpdate update) {
-        if (std::exchange(update.before, last_) != last_ && update.unmodelled.empty()) {
-            update.unmodelled = interrupted;
-        }
         std::string_view outside;
         if (!update.comparable || !reference_is_exact(*reference_, update)) {
             outside = update.unmodelled;
@@ -49,7 +45,7 @@ public:
             causes_.emplace(outside);
         }
         const bool changes = std::exchange(scene_, update.scene).data != update.scene.data;
-        scenario_.append(update.input, changes ? scene_ : Scene(), outside);
+        scenario_.append(update.input, {changes ? scene_ : Scene(), outside.empty() ? settings_for(update.before) : Settings(), std::string(outside)});
         rows_.push_back(last_ = std::move(update.after.state));
         has_ended_ = !update.after.outcome.goes_on();
         if (rows_.size() * last_.size() * sizeof(Value) > most_held) {
@@ -83,6 +79,20 @@ public:
 
 private:
     static constexpr std::size_t most_held = 128 * mebibyte;
+
+    /// What has changed since the last update, as the timers do in a pause.
+    Settings settings_for(std::span<const Value> before) const {
+        Settings settings;
+        for (const Field& field : game_.fields) {
+            if (field.role == Role::derived || std::ranges::equal(field.in(before), field.in(std::span(last_)))) {
+                continue;
+            }
+            for (std::size_t slot = field.slot; slot < field.slot + field.count; ++slot) {
+                settings.emplace_back(slot, before[slot]);
+            }
+        }
+        return settings;
+    }
 
     const Game& game_;
     World level_;

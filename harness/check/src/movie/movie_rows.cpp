@@ -3,39 +3,18 @@
 #include <utility>
 
 namespace lockstep {
-namespace {
-
-Result played_in(Player& player, const PlayerUpdate& update, const Scene& scene) {
-    Turn turn{.input = update.input, .scene = scene, .result = {.state = update.before}};
-    player.start(update.before);
-    player.play(turn);
-    return std::move(turn.result);
-}
-
-bool is_same_result(const Result& one, const Result& other) {
-    return one.outcome.exit == other.outcome.exit && one.state == other.state;
-}
-
-/// Whether the state names only what a scene has, such as its surfaces.
-bool is_start_in(const Game& game, const World& world, const Values& state) {
-    Values valid = state;
-    if (game.constrain) {
-        game.constrain(world, StateView(game.fields, valid));
-    }
-    return valid == state;
-}
-
-}  // namespace
 
 bool reference_is_exact(Player& reference, const PlayerUpdate& update) {
-    return is_same_result(played_in(reference, update, update.scene), update.after);
+    Turn turn{.input = update.input, .scene = update.scene, .result = {.state = update.before}};
+    reference.start(update.before);
+    reference.play(turn);
+    return turn.result.outcome.exit == update.after.outcome.exit && turn.result.state == update.after.state;
 }
 
-MovieRows::MovieRows(MoviePlayback& movie, std::size_t last_frame, const Side& side,
+MovieRows::MovieRows(MoviePlayback& movie, std::size_t last_frame,
                      std::function<void(const Frame&)> pass_over)
     : movie_(movie),
       last_frame_(last_frame),
-      spares_scenes_(!side.is_reference()),
       pass_over_(std::move(pass_over)),
       reference_(movie.game().reference_player()) {}
 
@@ -62,17 +41,8 @@ const World* MovieRows::next_world() {
         return nullptr;
     }
     world_ = ahead_->update.world;
-    given_scene_ = {};
     reference_->enter(world_);
     return &world_;
-}
-
-/// A new scene costs a port a whole world. So a side keeps the last one for as long as the frame is the same in both.
-Scene MovieRows::scene_for_side(const PlayerUpdate& update) {
-    const bool keeps = spares_scenes_ && given_scene_.data != update.scene.data &&
-                       is_same_result(played_in(*reference_, update, given_scene_), update.after) &&
-                       reference_is_exact(*reference_, update) && is_start_in(movie_.game(), world_, update.before);
-    return given_scene_ = keeps ? given_scene_ : update.scene;
 }
 
 bool MovieRows::next(Row& row) {
@@ -81,16 +51,23 @@ bool MovieRows::next(Row& row) {
     }
     PlayerUpdate& update = ahead_->update;
     if (!std::exchange(started_, true)) {
-        row = {.scene = scene_for_side(update), .result = {.state = update.before}};
+        row = {.scene = update.scene, .result = {.state = update.before}};
         return true;
     }
     if (!update.unmodelled.empty() && reference_is_exact(*reference_, update)) {
         update.unmodelled = "";
     }
-    row = {.frame = 1, .input = update.input, .scene = given_scene_, .result = update.after};
+    row = {.frame = 1, .input = update.input, .scene = update.scene, .result = update.after};
     given_.push_back(*std::exchange(ahead_, std::nullopt));
     started_ = false;
     return true;
+}
+
+std::optional<std::size_t> MovieRows::first_not_taken() const {
+    if (!given_.empty()) {
+        return given_.front().number;
+    }
+    return ahead_ ? std::optional(ahead_->number) : std::nullopt;
 }
 
 MovieRows::Frame MovieRows::take_frame() {

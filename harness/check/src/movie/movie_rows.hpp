@@ -19,7 +19,7 @@ public:
     };
 
     /// Plays from where the movie is, through `last_frame`. Frames that are not comparable go to `pass_over`.
-    MovieRows(MoviePlayback& movie, std::size_t last_frame, const Side& side,
+    MovieRows(MoviePlayback& movie, std::size_t last_frame,
               std::function<void(const Frame&)> pass_over);
 
     /// The world of the rows that come next, or null after the last. Rows end where the world does.
@@ -27,19 +27,17 @@ public:
     bool next(Row& row) override;
     /// The frames in the order of their rows, each once.
     Frame take_frame();
+    std::optional<std::size_t> first_not_taken() const;
 
 private:
     bool read_ahead();
-    Scene scene_for_side(const PlayerUpdate& update);
 
     MoviePlayback& movie_;
     std::size_t last_frame_;
-    bool spares_scenes_;
     std::function<void(const Frame&)> pass_over_;
     std::unique_ptr<Player> reference_;
 
     World world_;
-    Scene given_scene_;
     std::optional<Frame> ahead_;
     bool started_ = false;  ///< The start of `ahead_` has been given.
     std::deque<Frame> given_;

@@ -42,11 +42,12 @@ public:
         first_difference_.reset();
 
         Judge judge(game.fields, leniency_, movie.name());
+        MovieRows rows(movie, last, [&](const auto& frame) { note_outside(frame, frame.update.unmodelled); });
+        const std::size_t close_before = test_.close;
         try {
             movie.expect_to_reach(last + 1);
             movie.seek(first);
-            MovieRows rows(movie, last, side, [&](const auto& frame) { note_outside(frame, frame.update.unmodelled); });
-            const auto player = side.player();
+const auto player = side.player();
             while (const World* world = rows.next_world()) {
                 follow(game, *world, rows, *player, judge);
             }
@@ -55,13 +56,15 @@ public:
             }
         } catch (const Error& error) {
             run_.errors.push_back(broken_case(movie.name(), error));
+            if (const auto frame = rows.first_not_taken()) {
+                run_.errors.back().message += fmt::format("\n  frame: {}", *frame);
+            }
         }
         if (first_difference_) {
             run_.failures.push_back(*first_difference_);
         }
-        const Allowances allowed = judge.take_allowances();
-        run_.close += !first_difference_ && !allowed.exact() ? 1U : 0U;
-        run_.allowances.add(allowed);
+        run_.close += !first_difference_ && test_.close != close_before ? 1U : 0U;
+        run_.allowances.add(judge.take_allowances());
         std::ranges::move(movie.warnings(), std::back_inserter(test_.warnings));
     }
 
@@ -103,7 +106,9 @@ private:
                 continue;
             }
             const MovieRows::Frame frame = rows.take_frame();
+            const bool was_let_pass = used_leniency(judge);
             if (loop.verdict() == Verdict::agree) {
+                test_.close += was_let_pass ? 1 : 0;
                 note(frame, Timeline::exact);
             } else if (loop.verdict() == Verdict::declined) {
                 note_declined(frame, loop.reason());
@@ -114,6 +119,16 @@ private:
                 group(game, frame, loop.difference(game));
             }
         }
+    }
+
+    /// Since it was last asked.
+    bool used_leniency(Judge& judge) {
+        if (leniency_.tolerances.empty() && leniency_.deviations.empty()) {
+            return false;
+        }
+        const Allowances allowed = judge.take_allowances();
+        run_.allowances.add(allowed);
+        return !allowed.exact();
     }
 
     void note(const MovieRows::Frame& frame, std::size_t verdict) {

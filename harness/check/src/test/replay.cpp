@@ -154,7 +154,7 @@ std::string shortfall_of(const TestRun& run, const Leniency& leniency) {
     };
     const std::string of_cases =
         weigh("case", run.cases() - run.stopped_at_once, run.skipped_cases() + run.stopped_at_once);
-    return of_cases.empty() ? weigh("frame", run.frames, run.outside + run.rows_skipped) : of_cases;
+    return of_cases.empty() ? weigh("frame", run.frames, run.outside - run.marked + run.rows_skipped) : of_cases;
 }
 
 }  // namespace
@@ -179,6 +179,7 @@ void TestRun::add(TestRun other) {
     close += other.close;
     frames += other.frames;
     outside += other.outside;
+    marked += other.marked;
     notes.merge(other.notes);
     allowances.add(other.allowances);
     append(passes, other.passes);

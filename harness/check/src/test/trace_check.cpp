@@ -64,8 +64,8 @@ private:
             case Verdict::agree: tally_.frames += row.frame == 0 ? 0 : 1; break;
             case Verdict::differ: group_difference(); break;
             case Verdict::apart:
-                // After a frame that the scenario marks as outside, the test goes on.
-                stopped_ = stopped_ || each_frame_ || !row.outside;
+                stopped_ = stopped_ || !row.marked;
+                tally_.marked += row.marked ? 1 : 0;
                 tally_.outside += row.outside ? 1 : 0;
                 break;
             case Verdict::declined:
@@ -121,7 +121,8 @@ private:
 
     void pass() {
         // Row 0 shows what the reference makes of a start, but any other side is only handed it.
-        const bool showed_nothing = tally_.frames == 0 && !side_.is_reference();
+        const bool showed_nothing = tally_.frames == 0 && (!side_.is_reference() || tally_.marked != 0);
+        stopped_ = stopped_ || (tally_.frames == 0 && tally_.marked != 0);
         if (tally_.frames == 0 && declined_) {
             throw Skipped(*declined_);
         }

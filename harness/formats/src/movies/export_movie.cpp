@@ -41,16 +41,27 @@ Movie read_target(const std::string& name, std::string_view contents, Format for
     return std::move(*movie);
 }
 
-/// Gives an input as many frames as the game takes to read it.
-void lay_on_real_game(const Pad& pad, std::uint16_t mask, const Movie& movie, std::size_t at, RealGame& real,
-                      Route& route) {
+/// The movie keeps its own pad on a frame that ignores it, as in lag or a pause, or where that gives the same input.
+void lay_on_real_game(const Input& input, Pad pad, std::uint16_t mask, std::span<const Pad> own_pads, std::size_t at,
+                      RealGame& real, Route& route) {
     constexpr std::size_t longest_wait = 3600;
+    const auto is_the_input = [&](const Input* got) { return got != nullptr && *got == input; };
+    const auto is_any = [](const Input* got) { return got != nullptr; };
+    const auto is_none = [](const Input* got) { return got == nullptr; };
+    const auto lay_if = [&](const Pad& tried, const std::function<bool(const Input*)>& is_wanted) {
+        const bool played = real.play_if(tried, is_wanted);
+        route.pads.insert(route.pads.end(), played ? 1 : 0, tried);
+        return played;
+    };
     for (std::size_t waited = 0; waited < longest_wait; ++waited) {
         const std::size_t frame = at + route.pads.size();
-        const unsigned kept = frame < movie.pads.size() ? movie.pads[frame].buttons & ~unsigned{mask} : 0;
-        route.pads.push_back(pad);
-        if (real.play({static_cast<std::uint16_t>(pad.buttons | kept), pad.x, pad.y}) || !movie.has_lag()) {
+        const Pad own = frame < own_pads.size() ? own_pads[frame] : Pad();
+        pad.buttons = static_cast<std::uint16_t>((pad.buttons & mask) | (own.buttons & ~unsigned{mask}));
+        if (lay_if(own, is_the_input) || lay_if(pad, is_any)) {
             return;
+        }
+        if (!lay_if(own, is_none)) {
+            lay_if(pad, is_none);
         }
     }
     throw Error(fmt::format("the player is not updated on any of the {} from frame {}", counted(longest_wait, "frame"),
@@ -84,7 +95,7 @@ Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptio
             }
             const Pad pad{map.pad_buttons(run.input), stick.x, stick.y};
             if (real != nullptr) {
-                lay_on_real_game(pad, map.mask(), movie, options.at, *real, route);
+                lay_on_real_game(run.input, pad, map.mask(), movie.pads, options.at, *real, route);
             } else {
                 route.pads.insert(route.pads.end(), route.step, pad);
             }

@@ -1,7 +1,9 @@
 // What is stored: play to repeat, what it gave, and single calls.
 #pragma once
 
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/game.hpp"
@@ -10,11 +12,19 @@ namespace lockstep {
 
 inline constexpr std::size_t most_frames = 10'000'000;
 
+/// What the game around the player does to a run of frames.
+struct Circumstances {
+    Scene scene;                                     ///< From the run's first frame on. Empty to keep the last.
+    std::vector<std::pair<std::size_t, Value>> set;  ///< The slots that change before that frame, as in a pause.
+    std::string outside;  ///< What the real game did on each of the frames that the model lacks, if anything.
+};
+
 struct InputRun {
     std::size_t frames;
     Input input;
-    Scene scene;          ///< From the first of these frames on. Empty to keep the last.
-    std::string outside;  ///< What the real game did on each of them that the model lacks, if anything.
+    std::shared_ptr<const Circumstances> around;  ///< Null for most.
+
+    const Circumstances& circumstances() const;
 };
 
 struct Scenario {
@@ -26,7 +36,7 @@ struct Scenario {
 
     std::size_t frames() const;
     /// Lengthens the last run if it can.
-    void append(const Input& input, const Scene& scene = {}, std::string_view outside = "");
+    void append(const Input& input, Circumstances around = {});
 };
 
 /// One call of a routine, and what it must give.

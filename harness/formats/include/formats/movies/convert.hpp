@@ -39,12 +39,13 @@ public:
 
     /// The one that the next frame uses, for a game that has a camera.
     virtual std::int16_t camera_yaw() = 0;
-    /// Returns whether the frame updated the player.
-    virtual bool play(const Pad& pad) = 0;
+    /// Plays the next frame with this pad only if `is_wanted` takes the input that the player then gets. That is null
+    /// if he is not updated.
+    virtual bool play_if(const Pad& pad, const std::function<bool(const Input* input)>& is_wanted) = 0;
 };
 
 /// The table has the frames on which no stick is exact. With the `real` game, sticks are picked under its camera, and
-/// an input is repeated while it lags.
+/// the frames on which it does not read them stay as they are.
 Conversion export_movie(const ExportOptions& options, std::span<const Game> games, RealGame* real = nullptr);
 
 }  // namespace lockstep::movies
