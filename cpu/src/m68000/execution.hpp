@@ -71,7 +71,7 @@ public:
     }
 
     template <unsigned width>
-    [[gnu::always_inline]] std::uint32_t load(Address address) {
+    [[gnu::always_inline]] std::uint32_t load(Address address) {  // NOLINT(misc-no-recursion)
         const std::uint8_t* page = readable[page_of(address)];
         if (page == nullptr || !is_plain<width>(address)) [[unlikely]] {
             return load_slowly(address, width);
@@ -80,7 +80,7 @@ public:
     }
 
     template <unsigned width>
-    [[gnu::always_inline]] void store(Address address, std::uint32_t value) {
+    [[gnu::always_inline]] void store(Address address, std::uint32_t value) {  // NOLINT(misc-no-recursion)
         std::uint8_t* page = writable[page_of(address)];
         if (page == nullptr || !is_plain<width>(address) || is_diverted(address)) [[unlikely]] {
             store_slowly(address, width, value & all_bits<width>);

@@ -48,6 +48,7 @@ std::uint32_t Execution::fetch_from_bus(Address address) {
     return word;
 }
 
+// NOLINTBEGIN(misc-no-recursion): a long is two words, and a word is never split.
 std::uint32_t Execution::load_slowly(Address address, unsigned width) {
     if (width != 1 && address % 2 != 0) {
         refuse_odd(address);
@@ -72,6 +73,8 @@ void Execution::store_slowly(Address address, unsigned width, std::uint32_t valu
         throw_if_trapped(bus_.write(at, address, width, value));
     }
 }
+
+// NOLINTEND(misc-no-recursion)
 
 Interpreter::Interpreter(Bus& bus) : execution_(std::make_unique<Execution>(bus)) {}
 

@@ -19,7 +19,8 @@ std::size_t Scenario::frames() const {
 
 void Scenario::append(const Input& input, Circumstances around) {
     const bool changes = around.scene.data || !around.set.empty();
-    if (inputs.empty() || inputs.back().input != input || changes || inputs.back().circumstances().outside != around.outside) {
+    if (inputs.empty() || inputs.back().input != input || changes ||
+        inputs.back().circumstances().outside != around.outside) {
         const bool is_plain = !changes && around.outside.empty();
         inputs.push_back({0, input, is_plain ? nullptr : std::make_shared<const Circumstances>(std::move(around))});
     }

@@ -185,7 +185,8 @@ TEST_F(WholeToy, CountsEachFrameThatUpdatesThePlayer) {
     EXPECT_EQ(result.by_level()[1].exact, 36);
     EXPECT_THAT(
         report::movie_json(result),
-        HasSubstr(R"("movie": {"frames": 90, "exact": 77, "differing": 0, "outside": {"cutscene": 5, "thrown": 8}, "close": 0})"));
+        HasSubstr(
+            R"("movie": {"frames": 90, "exact": 77, "differing": 0, "outside": {"cutscene": 5, "thrown": 8}, "close": 0})"));
     EXPECT_EQ(test("reference", {21, 30}).total().frames(), 10);
 }
 
@@ -298,7 +299,8 @@ TEST_F(WholeToy, AnImportIsTestedPastTheFramesOutsideTheModel) {
     // What follows such a frame is known only from the trace.
     const Ran played = run_lockstep({"run", folder / "case.json"});
     EXPECT_EQ(played.status, 3);
-    EXPECT_THAT(played.err, HasSubstr("stopped at frame 5: out_of_scope: the real game did what the model lacks: thrown"));
+    EXPECT_THAT(played.err,
+                HasSubstr("stopped at frame 5: out_of_scope: the real game did what the model lacks: thrown"));
 }
 
 TEST_F(WholeToy, AnImportOfNothingButSuchFramesIsNoPass) {

@@ -25,7 +25,7 @@ Number get_fpr(const Core& core, std::uint32_t number) {
 /// A 32-bit result clears the odd half.
 template <class Number>
 void set_fpr(Core& core, std::uint32_t number, Number value) {
-    const std::uint64_t pair = std::bit_cast<BitsOf<Number>>(value);
+    const auto pair = std::uint64_t{std::bit_cast<BitsOf<Number>>(value)};
     std::memcpy(&core.f[number], &pair, sizeof(pair));
 }
 

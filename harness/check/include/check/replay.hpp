@@ -64,7 +64,7 @@ struct TestRun {
 
     std::vector<FaultGroup> groups;  ///< With each_frame, as is `outside`. The largest is first.
     std::size_t outside = 0;         ///< Rows outside the model, which were not compared.
-    std::size_t marked = 0;  ///< Those of them that their scenario marks, and that do not count against a pass.
+    std::size_t marked = 0;          ///< Those of them that their scenario marks, and that do not count against a pass.
     std::size_t rows_skipped = 0;    ///< From which the port would not start.
     std::string shortfall;           ///< Says so if most cases, or most rows, were skipped or outside the model.
 

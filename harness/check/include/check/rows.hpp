@@ -24,7 +24,7 @@ struct Row {
     bool has_exit = true;                            ///< A trace shows only that a frame completed.
     bool in_step = true;                             ///< As in Judge::borrow.
     bool outside = false;                            ///< Of the model, so that nothing is compared.
-    bool marked = false;  ///< As outside by its scenario. The next row restarts the side.
+    bool marked = false;                             ///< As outside by its scenario. The next row restarts the side.
     std::vector<std::string_view> stops;             ///< The exits by which a side may stop here, since the model does.
     std::vector<const Field*> with_unmodelled_bits;  ///< Those in which a side may keep bits that the model lacks.
 

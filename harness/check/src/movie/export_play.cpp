@@ -123,10 +123,12 @@ void tell_how_far_it_follows(const Scenario& scenario, const movies::ExportOptio
         }
         if (const std::string start = followed == 0 ? departures(fields, plan.slots(), update->before, plan.row()) : "";
             !start.empty()) {
-            made.warn(fmt::format("the scenario does not start from the game's state at frame {}, where {}", frame, start));
+            made.warn(
+                fmt::format("the scenario does not start from the game's state at frame {}, where {}", frame, start));
         }
         const std::string end = plan.advance();
-        if (const std::string after = end.empty() ? departures(fields, plan.slots(), update->after.state, plan.row()) : end;
+        if (const std::string after =
+                end.empty() ? departures(fields, plan.slots(), update->after.state, plan.row()) : end;
             after.empty()) {
             ++followed;
         } else {

@@ -45,7 +45,9 @@ public:
             causes_.emplace(outside);
         }
         const bool changes = std::exchange(scene_, update.scene).data != update.scene.data;
-        scenario_.append(update.input, {changes ? scene_ : Scene(), outside.empty() ? settings_for(update.before) : Settings(), std::string(outside)});
+        scenario_.append(update.input,
+                         {changes ? scene_ : Scene(), outside.empty() ? settings_for(update.before) : Settings(),
+                          std::string(outside)});
         rows_.push_back(last_ = std::move(update.after.state));
         has_ended_ = !update.after.outcome.goes_on();
         if (rows_.size() * last_.size() * sizeof(Value) > most_held) {

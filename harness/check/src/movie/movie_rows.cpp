@@ -11,8 +11,7 @@ bool reference_is_exact(Player& reference, const PlayerUpdate& update) {
     return turn.result.outcome.exit == update.after.outcome.exit && turn.result.state == update.after.state;
 }
 
-MovieRows::MovieRows(MoviePlayback& movie, std::size_t last_frame,
-                     std::function<void(const Frame&)> pass_over)
+MovieRows::MovieRows(MoviePlayback& movie, std::size_t last_frame, std::function<void(const Frame&)> pass_over)
     : movie_(movie),
       last_frame_(last_frame),
       pass_over_(std::move(pass_over)),

@@ -19,8 +19,7 @@ public:
     };
 
     /// Plays from where the movie is, through `last_frame`. Frames that are not comparable go to `pass_over`.
-    MovieRows(MoviePlayback& movie, std::size_t last_frame,
-              std::function<void(const Frame&)> pass_over);
+    MovieRows(MoviePlayback& movie, std::size_t last_frame, std::function<void(const Frame&)> pass_over);
 
     /// The world of the rows that come next, or null after the last. Rows end where the world does.
     const World* next_world();

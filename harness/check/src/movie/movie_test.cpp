@@ -47,7 +47,7 @@ public:
         try {
             movie.expect_to_reach(last + 1);
             movie.seek(first);
-const auto player = side.player();
+            const auto player = side.player();
             while (const World* world = rows.next_world()) {
                 follow(game, *world, rows, *player, judge);
             }

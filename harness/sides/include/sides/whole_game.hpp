@@ -57,8 +57,8 @@ public:
     /// place, and `frame` may be past the movie's end. With `update`, it watches the frame, and fills that in if the
     /// player was updated. Watching changes nothing, and needs no earlier frame to have been watched.
     ///
-    /// After an exit other than `return` the game is dead. With that exit, a cause says that a console would have crashed
-    /// where the movie's emulator went on. Throws Error if the movie is seen to be out of step.
+    /// After an exit other than `return` the game is dead. With that exit, a cause says that a console would have
+    /// crashed where the movie's emulator went on. Throws Error if the movie is seen to be out of step.
     virtual Outcome step(std::size_t frame, const movies::Pad* pad, std::optional<PlayerUpdate>* update) = 0;
 
     /// The slots of the game's fields that its traces show.
@@ -85,8 +85,8 @@ class WholeProgram {
 public:
     virtual ~WholeProgram() = default;
 
-    /// At row 0. The result may outlive this and `source`. Throws Error, naming the file, for a movie of another release,
-    /// one that cannot be played in step, or an option that does not apply.
+    /// At row 0. The result may outlive this and `source`. Throws Error, naming the file, for a movie of another
+    /// release, one that cannot be played in step, or an option that does not apply.
     virtual std::unique_ptr<WholeGame> open(const MovieSource& source) const = 0;
     /// The recorded play that the program itself holds.
     virtual std::vector<std::string> demos() const { return {}; }

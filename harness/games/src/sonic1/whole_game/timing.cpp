@@ -7,8 +7,8 @@
 namespace lockstep::games::sonic1 {
 namespace {
 
-// A frame has 128,000 cycles, or 152,000 at 50 Hz. The game's quickest loop fills one with 18,000 instructions, and over
-// a whole run no frame of fewer than 7,000 lagged.
+// A frame has 128,000 cycles, or 152,000 at 50 Hz. The game's quickest loop fills one with 18,000 instructions, and
+// over a whole run no frame of fewer than 7,000 lagged.
 constexpr u64 most_work_a_frame = 22'000;
 constexpr u64 least_work_a_frame = 4'000;
 /// The CPU also stands still between screens, while video memory is filled. At power-on it may run the console's own
