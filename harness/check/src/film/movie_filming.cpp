@@ -27,7 +27,7 @@ Film MovieFilmer::film(const FailedCase& failed, const Scenario& example) {
     const Side& side = side_.require(game, game.frame());
     const std::size_t marked = failed.difference.frame.value_or(0);
     MoviePlayback& movie = movie_at(failed.path.string(), marked - std::min(marked, frames_before));
-    MovieRows rows(movie, std::min(marked + frames_after, movie.length() - 1), side, [](const MovieRows::Frame&) {});
+    MovieRows rows(movie, std::min(marked + frames_after, movie.length() - 1), [](const MovieRows::Frame&) {});
     const auto player = side.player();
     Judge judge(game.fields, leniency_, failed.path.generic_string());
     const std::vector<std::size_t> slots = game.fields.slots_where([](std::size_t /*slot*/) { return true; });

@@ -67,9 +67,9 @@ std::string departures(const Fields& fields, std::span<const std::size_t> slots,
 }
 
 /// The rows that a scenario stands for: its trace if that is the real game's, and otherwise the reference's play.
-class Plan {
+class PlannedRows {
 public:
-    Plan(const Scenario& scenario, const std::filesystem::path& path)
+    PlannedRows(const Scenario& scenario, const std::filesystem::path& path)
         : reference_(entered(scenario.game->reference_player(), scenario.world)),
           playback_(scenario, *reference_),
           slots_(scenario.game->columns(scenario.world)),
@@ -109,7 +109,7 @@ void tell_how_far_it_follows(const Scenario& scenario, const movies::ExportOptio
                              Conversion& made) {
     const Fields& fields = scenario.game->fields;
     const std::size_t frames = scenario.frames();
-    Plan plan(scenario, options.scenario);
+    PlannedRows plan(scenario, options.scenario);
     movie.expect_to_reach(options.at + frames);
     movie.seek(options.at);
 

@@ -155,11 +155,13 @@ port::Terrain GameRam::terrain() const {
 
 std::span<const std::uint8_t> GameRam::pool(i32 first, i32 end) const {
     const auto start = read<u32>(pool_);
-    if (first < 0 || end < first || end > most_pool_places || !holds(start, as_unsigned(end) * surface::size)) {
+    if (first < 0 || end < first || end > most_pool_places ||
+        !holds(start, std::size_t{surface::size} * as_unsigned(end))) {
         throw Error(fmt::format("the game's pool of surfaces makes no sense: it has places {} to {} at 0x{:08X}", first,
                                 end, start));
     }
-    return ram_.bytes(start, as_unsigned(end) * surface::size).subspan(as_unsigned(first) * surface::size);
+    return ram_.bytes(start, std::size_t{surface::size} * as_unsigned(end))
+        .subspan(std::size_t{surface::size} * as_unsigned(first));
 }
 
 std::span<const std::uint8_t> GameRam::level_surfaces() const {

@@ -48,7 +48,7 @@ UpdateWatcher::UpdateWatcher(GameConsole& console)
 }
 
 void UpdateWatcher::watch(const Symbol& routine, std::function<void()> entered,
-                          std::function<void(std::uint32_t)> returned) {
+                          const std::function<void(std::uint32_t)>& returned) {
     const auto address = console_.build().find(routine);
     if (!address) {
         return;

@@ -21,7 +21,8 @@ public:
 private:
     enum class Phase { idle, before_update, in_update, after_update };
 
-    void watch(const Symbol& routine, std::function<void()> entered, std::function<void(std::uint32_t)> returned = {});
+    void watch(const Symbol& routine, std::function<void()> entered,
+               const std::function<void(std::uint32_t)>& returned = {});
     void watch_interactions();
     void watch_movers();
 
