@@ -8,3 +8,4 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 lockstep_layer(formats PUBLIC lockstep_model
     PRIVATE ${csv_library} ${elf_library} ZLIB::ZLIB FastFloat::fast_float tomlplusplus::tomlplusplus PkgConfig::zip)
 lockstep_compile_as_one(lockstep_formats)
+target_compile_options(lockstep_formats PRIVATE ${lockstep_warm})

@@ -7,11 +7,12 @@ pkg_check_modules(xsimd REQUIRED IMPORTED_TARGET xsimd)
 lockstep_layer(games PUBLIC lockstep_check lockstep_search lockstep_core
     PRIVATE lockstep_stubs PkgConfig::spectrum PkgConfig::geos PkgConfig::xsimd Boost::thread Boost::wave)
 lockstep_compile_as_one(lockstep_games)
+target_compile_options(lockstep_games PRIVATE ${lockstep_warm})
 
 # Mario's vectors must round as core does.
 target_compile_options(lockstep_games PRIVATE -fno-fast-math -ffp-contract=off)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    set_source_files_properties(src/sm64/batch/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+    set_source_files_properties(src/sm64/batch/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-O2")
 endif()
 
 # Boost.Wave takes long to optimise. GCC 12 loses track of the empty string that it shares, and thinks that it is freed.
