@@ -78,6 +78,7 @@ MoviePlayback::MoviePlayback(const std::string& name, std::string contents, cons
     program_ = choice.program;
     whole_ = program_->open(source);
     warnings_ = source.movie ? source.movie->warnings : std::vector<std::string>();
+    std::erase(warnings_, movies::savestate_warning);
     std::ranges::move(whole_->warnings(), std::back_inserter(warnings_));
     first_row_ = save();
     last_row_ = length();

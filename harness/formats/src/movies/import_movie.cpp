@@ -187,7 +187,7 @@ Conversion import_movie(const Movie& movie, const ImportOptions& options, std::s
     const Game& game = *scenario.game;
     controller_of(game, games, options.camera_yaw);
     for (const std::string& warning : movie.warnings_for(game, options.file)) {
-        if (!saved || !warning.starts_with("the movie starts from a savestate")) {
+        if (!saved || warning != savestate_warning) {
             made.warn(warning);
         }
     }

@@ -133,6 +133,7 @@ void note_origin(Movie& movie, bool from_savestate, bool with_saved_game) {
     movie.from_savestate = from_savestate;
     if (from_savestate) {
         movie.facts.push_back({"start", "savestate"});
+        movie.warnings.emplace_back(savestate_warning);
     } else {
         movie.facts.push_back({"start", with_saved_game ? "power-on, with a saved game" : "power-on"});
     }

@@ -22,6 +22,9 @@ std::string_view extension_of(Format format);
 /// By the extension alone, in any case.
 std::optional<Format> format_named_by(const std::filesystem::path& file);
 
+/// Among a movie's warnings. It does not hold for a command that reads the savestate.
+inline constexpr std::string_view savestate_warning = "the movie starts from a savestate, and not from power-on";
+
 struct Movie {
     Format format;
     Console console = Console::other;
