@@ -11,7 +11,7 @@ endfunction()
 # inline functions, so it is not -O0.
 set(lockstep_cold -Og)
 
-# For the large layers, whose loops mostly wait for an emulator, a port or core. It takes a fifth off their compile time.
+# For the two largest layers, which mostly read files or call core and the CPUs. It takes a fifth off their compile time.
 # A build type, or a sanitizer, chooses for itself.
 if(NOT CMAKE_BUILD_TYPE AND NOT LOCKSTEP_SANITIZE AND NOT LOCKSTEP_FUZZ)
     set(lockstep_warm -O1 -fstrict-aliasing)

@@ -3,4 +3,3 @@ find_package(Threads REQUIRED)
 
 lockstep_layer(model PUBLIC lockstep_cpu fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 lockstep_compile_as_one(lockstep_model)
-target_compile_options(lockstep_model PRIVATE ${lockstep_warm})

@@ -33,7 +33,7 @@ const Game& miner() {
     return find_game(all_games(), "manic-miner");
 }
 
-void expect_refusal(const Bytes& file, const std::string& cause) {
+void expect_unreadable(const Bytes& file, const std::string& cause) {
     EXPECT_THAT([&] { miner().recognise(file); }, ThrowsMessage<Error>(HasSubstr(cause)));
 }
 
@@ -42,7 +42,7 @@ TEST(SpectrumFile, AnotherProgramIsRefusedAsWhatItIs) {
         if (name == "raw" || name == "sna") {
             EXPECT_FALSE(miner().recognise(file)) << "only its size says what a " << name << " is";
         } else {
-            expect_refusal(file, "(." + name + ") without Manic Miner");
+            expect_unreadable(file, "(." + name + ") without Manic Miner");
         }
     }
 }
@@ -50,11 +50,11 @@ TEST(SpectrumFile, AnotherProgramIsRefusedAsWhatItIs) {
 TEST(SpectrumFile, DamageIsNamed) {
     auto forms = forms_of(Bytes(origin, 1));
     forms[2].file.pop_back();
-    expect_refusal(forms[2].file, "page at byte 581 is damaged or cut short");
+    expect_unreadable(forms[2].file, "page at byte 581 is damaged or cut short");
     forms[3].file.back() ^= 1U;
-    expect_refusal(forms[3].file, "block 2 fails its checksum");
+    expect_unreadable(forms[3].file, "block 2 fails its checksum");
     forms[5].file.pop_back();
-    expect_refusal(forms[5].file, "a .tzx file that is damaged or cut short");
+    expect_unreadable(forms[5].file, "a .tzx file that is damaged or cut short");
 }
 
 TEST(SpectrumFile, NoMangledFileIsTakenForTheGame) {
@@ -155,17 +155,17 @@ TEST_F(ManicMinerRom, CodeThatAHackChangedIsNotSkipped) {
 
 TEST_F(ManicMinerRom, AHackThatKeepsItsCavernsElsewhereFailsTheSelfTest) {
     poke(34457, 172);
-    expect_refusal(program, "fails the self-test");
+    expect_unreadable(program, "fails the self-test");
 }
 
 TEST_F(ManicMinerRom, AnotherReleaseIsRefusedByName) {
     std::shift_right(program.begin() + 1500, program.begin() + 5000, 11);
-    expect_refusal(program, "moved by 11 bytes, as in the Software Projects release");
+    expect_unreadable(program, "moved by 11 bytes, as in the Software Projects release");
 }
 
 TEST_F(ManicMinerRom, ATruncatedImageIsRefused) {
     program.pop_back();
-    expect_refusal(program, "its 32767 bytes are no whole snapshot or tape");
+    expect_unreadable(program, "its 32767 bytes are no whole snapshot or tape");
 }
 
 TEST_F(ManicMinerRom, ADamagedCavernIsNotImported) {

@@ -32,7 +32,7 @@ bool has_program(const SpectrumFile& file, const Bytes& wanted = program()) {
     return std::ranges::equal(std::span(file.memory).subspan(origin), wanted);
 }
 
-void expect_refusal(const Bytes& file, const std::string& cause) {
+void expect_unreadable(const Bytes& file, const std::string& cause) {
     EXPECT_THAT([&] { read(file); }, ThrowsMessage<Error>(HasSubstr(cause)));
 }
 
@@ -60,8 +60,8 @@ TEST(SpectrumForms, EachGivesTheProgram) {
 }
 
 TEST(SpectrumForms, AnSzxPageMustBeWhole) {
-    expect_refusal(szx(1, szx_page(5, Bytes(100))), "block at byte 8 is damaged or cut short");
-    expect_refusal(szx(0, szx_page(5, Bytes(16384))), "without the memory at 32768");
+    expect_unreadable(szx(1, szx_page(5, Bytes(100))), "block at byte 8 is damaged or cut short");
+    expect_unreadable(szx(0, szx_page(5, Bytes(16384))), "without the memory at 32768");
 }
 
 TEST(SpectrumForms, ARecordingGivesItsFirstSnapshotOfTheGameAndSaysThatKeysAreNotRead) {
@@ -69,7 +69,7 @@ TEST(SpectrumForms, ARecordingGivesItsFirstSnapshotOfTheGameAndSaysThatKeysAreNo
     const SpectrumFile file = read(rzx(join({snapshot(0), snapshot(1), snapshot(2)})));
     EXPECT_TRUE(has_program(file));
     EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("keys are not read")));
-    expect_refusal(rzx({}), "no snapshot inside it");
+    expect_unreadable(rzx({}), "no snapshot inside it");
 }
 
 TEST(SpectrumTape, OtherProgramsArePassedOver) {

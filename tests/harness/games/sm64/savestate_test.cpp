@@ -140,7 +140,8 @@ TEST_F(Sm64Savestate, WhatCannotBeUsedIsRefusedWithItsCause) {
     };
     using namespace testing::in_yard;
     expect_cause(changed(testing::us_variables.area, 0), "no level is loaded");
-    expect_cause(changed(area, 0x02000000), "no level is loaded");  // The choice of a star has terrain.
+    expect_cause(changed(testing::in_yard::area, 0x02000000),
+                 "no level is loaded");  // The choice of a star has terrain.
     expect_cause(changed(testing::us_variables.surface_counts + 8, 0x7FFFFFFF), "pool of surfaces makes no sense");
     expect_cause(changed(lift + 0x60, lift), "never ends");
     expect_cause(changed(mesh + 0x1C, 0x00010009), "the mesh of thwomp");
