@@ -329,7 +329,7 @@ TEST_F(WholeToy, AnImportKeepsToOneLevel) {
                 ::testing::IsSupersetOf({HasSubstr("ends with frame 18"), HasSubstr("begins with frame 10")}));
 }
 
-TEST(MovieCommands, SayWhatAMovieNeeds) {
+TEST(WholeGameCommands, SayWhatAMovieNeeds) {
     const ScratchFolder folder;
     const std::string scenario = "tests/recordings/sonic1/seed/jump-held.json";
     const std::string movie = folder / "jump.bk2";
