@@ -44,7 +44,7 @@ port::State state_of(const Scenario& scenario) {
 
 Run run_of(const Scenario& scenario) {
     Run run{state_of(scenario)};
-    for (const auto& [frames, input] : scenario.inputs) {
+    for (const auto& [frames, input, around] : scenario.inputs) {
         run.inputs.insert(run.inputs.end(), frames, games::sm64::pad_of(input));
     }
     return run;

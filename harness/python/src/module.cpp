@@ -29,8 +29,7 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
     } catch (const Stopped& stopped) {
         raised = error_object("Stopped", stopped, stopped.exit);
     } catch (const GameStopped& stopped) {
-        const bool hangs = std::string_view(stopped.what()).find(": budget: ") != std::string_view::npos;
-        raised = error_object("Stopped", stopped, hangs ? exits::budget : exits::trap);
+        raised = error_object("Stopped", stopped, stopped.exit);
     } catch (const UnknownField& error) {
         raised = error_object("UnknownField", error);
     } catch (const Error& error) {

@@ -12,7 +12,9 @@ namespace lockstep {
 /// The game has crashed or hung, so the movie has no more rows.
 class GameStopped : public Error {
 public:
-    using Error::Error;
+    GameStopped(std::string_view message, std::string_view its_exit) : Error(message), exit(its_exit) {}
+
+    std::string_view exit;
 };
 
 /// What a command line says of a movie, beside its name.
@@ -87,7 +89,7 @@ private:
     std::size_t last_row_ = 0;
     bool follows_movie_ = true;
     std::vector<std::string> crashes_;
-    std::string stop_;  ///< Why the game plays no further.
+    std::optional<GameStopped> stop_;  ///< Why the game plays no further.
 };
 
 }  // namespace lockstep

@@ -142,21 +142,26 @@ std::optional<PlayerUpdate> MoviePlayback::watch_step(const movies::Pad* pad) {
 }
 
 void MoviePlayback::play(const movies::Pad* pad, std::optional<PlayerUpdate>* update) {
-    if (!stop_.empty()) {
-        throw GameStopped(stop_);
+    if (stop_) {
+        throw GameStopped(*stop_);
     }
     if (pad == nullptr && row_ >= length()) {
         throw Error(fmt::format("{}: all its {} have been played", name_, counted(length(), "frame")));
     }
     // Should the frame fail, the machine is at no row.
     const bool followed = std::exchange(follows_movie_, false);
-    stop_ = fmt::format("{}: frame {} could not be played", name_, row_);
-    const Outcome outcome = whole_->step(row_, pad, update);
-    if (!outcome.goes_on()) {
-        stop_ = fmt::format("{}: the game stopped on frame {}: {}: {}", name_, row_, outcome.exit, outcome.cause);
-        throw GameStopped(stop_);
+    Outcome outcome;
+    try {
+        outcome = whole_->step(row_, pad, update);
+    } catch (const Error& error) {
+        stop_.emplace(error.what(), exits::out_of_scope);
+        throw;
     }
-    stop_.clear();
+    if (!outcome.goes_on()) {
+        stop_.emplace(fmt::format("{}: the game stopped on frame {}: {}: {}", name_, row_, outcome.exit, outcome.cause),
+                      outcome.exit);
+        throw GameStopped(*stop_);
+    }
     follows_movie_ = followed && pad == nullptr;
     if (!outcome.cause.empty() && crashes_.size() < most_crashes_told) {
         crashes_.push_back(
@@ -176,8 +181,8 @@ void MoviePlayback::play(const movies::Pad* pad, std::optional<PlayerUpdate>* up
 
 // The crashes so far go first, each ended by a NUL, and then an empty one.
 MoviePlayback::Snapshot MoviePlayback::save() const {
-    if (!stop_.empty()) {
-        throw GameStopped(stop_);
+    if (stop_) {
+        throw GameStopped(*stop_);
     }
     std::string bytes;
     for (const std::string& crash : crashes_) {
@@ -195,7 +200,7 @@ void MoviePlayback::restore(const Snapshot& snapshot) {
     whole_->restore(bytes.substr(1));
     row_ = snapshot.row;
     follows_movie_ = snapshot.follows_movie;
-    stop_.clear();
+    stop_.reset();
 }
 
 }  // namespace lockstep
