@@ -19,7 +19,7 @@ Circumstances read_circumstances(const JsonNode& run, const Game& game, std::spa
         if (scenes.empty()) {
             scene->fail("the scenario has no scenes");
         }
-        around.scene = scenes[scene->integer<std::size_t>(0, scenes.size() - 1)];
+        around.scene = scenes[scene->integer<std::size_t>(0, std::ssize(scenes) - 1)];
     }
     if (const auto set = run.find("set")) {
         Values state(game.fields.slots());

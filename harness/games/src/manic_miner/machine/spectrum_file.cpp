@@ -174,8 +174,9 @@ std::optional<SpectrumFile> read_z80(Bytes bytes) {
 
 /// libspectrum wrote A and F the wrong way round until its version 0.5.1.
 bool swaps_a_and_f(Bytes creator) {
+    const std::string text(creator.begin(), creator.end());
     return std::ranges::any_of(std::array{"0.1.", "0.2.", "0.3.", "0.4.", "0.5.0"}, [&](const char* version) {
-        return !std::ranges::search(creator, std::string("libspectrum: ") + version).empty();
+        return text.find(std::string("libspectrum: ") + version) != std::string::npos;
     });
 }
 

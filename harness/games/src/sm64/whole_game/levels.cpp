@@ -45,7 +45,7 @@ public:
     LevelVisit& operator=(const LevelVisit&) = delete;
 
     /// From the first area.
-    void go_to(int area) {
+    void go_to(int area) {  // NOLINT(misc-no-recursion): only to a lower area.
         if (area == 1) {
             return;
         }
