@@ -140,6 +140,9 @@ bool Lockstep::next() {
     const auto& [now, start, frame] = batch_[at_];
     before_.swap(original_.state);
     original_ = now.result;
+    if (now.restarts && !now.from.empty()) {
+        before_ = now.from;
+    }
     if (now.frame == 0) {
         before_.clear();
         excused_ = ended_too_soon_ = false;

@@ -36,6 +36,7 @@ struct ToyRules {
     std::size_t trap = 1000;   ///< and the emulator here.
     std::size_t pause = 1000;  ///< This frame moves him, and is no update.
     std::size_t edited = 1000;
+    std::size_t first_row = 0;
     std::vector<std::uint8_t> image{1, 2, 3};
     std::size_t steps = 0;  ///< Counts the frames that were really played.
 };
@@ -51,6 +52,7 @@ public:
     }
 
     std::size_t length() const override { return rules_.length; }
+    std::size_t first_row() const override { return rules_.first_row; }
     std::vector<std::size_t> columns() const override { return game_.columns(worlds_[0]); }
     const Fields& extras() const override { return extras_; }
     const cpu::Memory& memory() const override { return memory_; }
@@ -226,6 +228,12 @@ TEST_F(WholeToy, AGameThatStopsKeepsTheFramesBeforeAndIsNoPass) {
     EXPECT_THAT(result.run.obstacles(), ElementsAre(HasSubstr("the game stopped on frame 25: trap: a NaN")));
 }
 
+TEST_F(WholeToy, NoRowIsShownFromBeforeTheGameWasStarted) {
+    rules.first_row = 5;
+    EXPECT_EQ(trace({0, 6}), trace({5, 6}));
+    EXPECT_THAT([&] { trace({0, 4}); }, ThrowsMessage<Error>(HasSubstr("no row before 5")));
+}
+
 TEST_F(WholeToy, ASecondVisitStartsFromASnapshot) {
     const std::string first = trace({70, 72});
     EXPECT_EQ(steps_to(70), 6);
@@ -301,6 +309,8 @@ TEST_F(WholeToy, AnImportIsTestedPastTheFramesOutsideTheModel) {
     EXPECT_EQ(played.status, 3);
     EXPECT_THAT(played.err,
                 HasSubstr("stopped at frame 5: out_of_scope: the real game did what the model lacks: thrown"));
+    std::filesystem::remove(folder / "case.csv");
+    expect_refusal({"test", folder / "case.json", "--update"}, {"only the whole game can record"});
 }
 
 TEST_F(WholeToy, AnImportOfNothingButSuchFramesIsNoPass) {

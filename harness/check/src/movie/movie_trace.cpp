@@ -152,8 +152,11 @@ void write_movie_trace(MoviePlayback& movie, Range rows, std::span<const std::st
     }
 
     const auto last = std::min(static_cast<std::size_t>(rows.high), movie.length());
+    if (last < whole.first_row()) {
+        throw Error(fmt::format("{}: with this log, the game has no row before {}", movie.name(), whole.first_row()));
+    }
     movie.expect_to_reach(last);
-    movie.seek(static_cast<std::size_t>(rows.low));
+    movie.seek(std::max(static_cast<std::size_t>(rows.low), whole.first_row()));
     write(trace_header(fields, columns));
     for (Values row(fields.slots());; movie.step()) {
         whole.read(std::span(row).first(first_extra), std::span(row).subspan(first_extra, first_watch - first_extra));

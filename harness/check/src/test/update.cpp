@@ -94,6 +94,11 @@ std::string words_for(const TraceChange& change, std::size_t new_columns) {
 std::optional<Update> update_trace(const Scenario& scenario, const fs::path& path, const Side& side,
                                    const IsRecording& is_recording) {
     const Fields& fields = scenario.game->fields;
+    if (std::ranges::any_of(scenario.inputs,
+                            [](const InputRun& run) { return !run.circumstances().outside.empty(); })) {
+        throw Error(path.string() +
+                    ": it has frames outside the model, so only the whole game can record its trace; import it again");
+    }
     const fs::path file = trace_beside(path);
     std::optional<TraceReader> old;
     std::vector<std::size_t> columns = scenario.game->columns(scenario.world);

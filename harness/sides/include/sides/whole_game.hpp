@@ -50,6 +50,8 @@ public:
 
     /// How many inputs the movie has.
     virtual std::size_t length() const = 0;
+    /// Earlier rows mean nothing, if the game is started in the middle of the movie.
+    virtual std::size_t first_row() const { return 0; }
     /// What the user should know before trusting it.
     virtual std::vector<std::string> warnings() const { return {}; }
 

@@ -71,7 +71,8 @@ LibretroCore::LibretroCore(std::string file, std::span<const std::uint8_t> cartr
     try {
         link_ = std::make_unique<Link>(deadline);
     } catch (const std::system_error& error) {
-        throw Error(fmt::format("{}: cannot start {} to load it: {}", file_, core_host_program(), error.what()));
+        throw Error(fmt::format("{}: it is loaded by the program {}, which must be on PATH, and that did not start: {}",
+                                file_, core_host_program(), error.what()));
     }
     const CartridgeFile content(cartridge);
     // Given a bare name, the loader would search the system's folders instead of this one.

@@ -26,6 +26,7 @@ public:
 
     /// Otherwise `begin` starts the game itself.
     virtual bool is_from_power_on() const { return true; }
+    virtual std::size_t first_row() const { return 0; }
     /// How many of a movie's frames it is meant for.
     virtual std::size_t length(std::size_t of_movie) const { return of_movie; }
     virtual std::vector<std::string> warnings() const { return {}; }

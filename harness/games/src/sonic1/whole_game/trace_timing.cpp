@@ -79,13 +79,12 @@ public:
     }
 
     bool is_from_power_on() const override { return false; }
+    std::size_t first_row() const override { return first_; }
     std::size_t length(std::size_t of_movie) const override { return std::min(of_movie, first_ + rows_.size()); }
 
     std::vector<std::string> warnings() const override {
-        return {
-            fmt::format("{} covers only frames {} to {}. The game starts there, in {} with 3 lives and no score, "
-                        "and earlier rows are blank",
-                        name_, first_, first_ + rows_.size(), act_->name)};
+        return {fmt::format("{} covers only frames {} to {}. The game starts there, in {} with 3 lives and no score",
+                            name_, first_, first_ + rows_.size(), act_->name)};
     }
 
     std::string origin() const override { return fmt::format("trace of {} from {}", act_->name, first_); }

@@ -53,6 +53,7 @@ public:
     }
 
     std::size_t length() const override { return timing_->length(buttons_.size()); }
+    std::size_t first_row() const override { return timing_->first_row(); }
     std::vector<std::string> warnings() const override { return warnings_; }
 
     Outcome step(std::size_t frame, const movies::Pad* pad, std::optional<PlayerUpdate>* update) override {
