@@ -46,7 +46,7 @@ class ToyGame final : public WholeGame {
 public:
     static constexpr cpu::Address counter = 0x8000;
 
-    ToyGame(const Game& game, World world, ToyRules& rules)
+    ToyGame(const Game& game, const World& world, ToyRules& rules)
         : game_(game), rules_(rules), worlds_{world, World::of(world.as<tonypa::World>())} {
         extras_.add({.name = "steps", .type = Type::u16});
     }
