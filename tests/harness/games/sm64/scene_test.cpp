@@ -1,4 +1,5 @@
 // Mario among objects and water that change between frames.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "formats/json.hpp"
@@ -205,7 +206,7 @@ TEST(Sm64Scene, ABadOneIsRefusedWithItsPlace) {
              {R"({"objects": [1]})", "list[0]: objects[0]: the console would crash"},
              {R"({"water_boxes": [[0, 1]]})", "list[0].water_boxes[0]"},
              {R"({"water": []})", "water_boxes"}}) {
-        const std::string text = "{" + objects + R"("list": [)" + list + "]}";
+        const std::string text = fmt::format(R"({{{}"list": [{}]}})", objects, list);
         EXPECT_THAT([&] { scenes_in(text, pond()); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr(message)));
     }
 }
