@@ -8,13 +8,6 @@ namespace {
 
 using AirVerdict = Verdict<AirStep>;
 
-// Not modelled, but the routines here single them out.
-constexpr Action shot_from_cannon{0x00880898};
-constexpr Action flying{0x10880899};
-constexpr Action blown_by_wind{0x010208B8};
-constexpr Action falling_with_star{0x00001904};
-constexpr Action spinning_into_cage{0x00001535};
-
 struct Gravity {
     Float pull;
     Float terminal_vel;
@@ -124,10 +117,6 @@ AirVerdict meet_wall(State& m, const WorldView& world, SurfaceId id) {
         return stay_in_column(m, around.pos.y, "landed on the old floor, kept in bounds",
                               "out of bounds, as if it were a wall");
     }
-    if (has_trait(m.action, Trait::riding_shell) &&
-        around.floor.height < Float::from_integer(world.find_water_level(around.pos.x, around.pos.z))) {
-        halt(Exit::out_of_scope, "riding a shell on water is not modelled");
-    }
     // The floor was found from a 16-bit height, but this compares floats: overflow jumps.
     if (around.pos.y <= around.floor.height) {
         return land(m, around);
@@ -152,7 +141,10 @@ AirVerdict meet_wall(State& m, const WorldView& world, SurfaceId id) {
 [[gnu::always_inline]] inline AirStep quarter_step(State& m, const WorldView& world, const Vec3& intended, Grabs grabs,
                                                    Observer* observer, int quarter) {
     static constexpr Probes probes{{{150, 50}, {30, 50}}};
-    const Surroundings around = survey(m, world, intended, probes);
+    Surroundings around = survey(m, world, intended, probes);
+    if (has_trait(m.action, Trait::riding_shell)) [[unlikely]] {
+        float_shell(world, around);
+    }
     const AirVerdict verdict = move_into(m, world, intended, around, grabs);
     if (observer != nullptr) [[unlikely]] {
         observer->stepped({StepKind::air, quarter, intended, around, m.pos, verdict.branch});
@@ -165,14 +157,14 @@ AirVerdict meet_wall(State& m, const WorldView& world, SurfaceId id) {
 void apply_gravity(State& m) {
     if (m.action == Action::twirling && m.vel.y < 0.0F) {
         fall(m, twirl_gravity(m.yaw_vel));
-    } else if (m.action == shot_from_cannon) {
+    } else if (m.action == Action::shot_from_cannon) {
         fall(m, {1.0F, -75.0F});
-    } else if (m.action == Action::long_jump || m.action == Action::slide_kick || m.action == spinning_into_cage) {
+    } else if (m.action == Action::long_jump || m.action == Action::slide_kick || m.action == Action::bbh_enter_spin) {
         fall(m, {2.0F, -75.0F});
-    } else if (m.action == Action::lava_boost || m.action == falling_with_star) {
+    } else if (m.action == Action::lava_boost || m.action == Action::fall_after_star_grab) {
         fall(m, {3.2F, -65.0F});
-    } else if (m.action == blown_by_wind) {
-        halt(Exit::out_of_scope, "being blown by wind is not modelled");
+    } else if (m.action == Action::getting_blown) {
+        fall(m, {m.blown_gravity, -75.0F});
     } else if (jump_is_cut_short(m)) {
         m.vel.y /= 4.0F;
     } else if (has_trait(m.action, Trait::metal_under_water)) {
@@ -222,7 +214,7 @@ AirStep air_step(State& m, const WorldView& world, Grabs grabs, Observer* observ
     if (m.floor != no_surface) {
         static_cast<void>(m.floor_height < 0.0F);  // Choosing the floor's sound compares its height, and a NaN traps.
     }
-    if (m.action != flying) {
+    if (m.action != Action::flying) {
         apply_gravity(m);
     }
     apply_vertical_wind(m, world);

@@ -106,6 +106,15 @@ void play_at_rate(State& m, Animation animation, i32 rate) {
     m.animation.rate = rate;
 }
 
+void skip_animation_to(State& m, i16 frame) {
+    const i32 direction = timing_of(m).backwards() ? -1 : 1;
+    if (m.animation.rate != 0) {
+        m.animation.frame_fixed = wrapping_sub(to_fixed(frame), wrapping_mul(m.animation.rate, direction));
+    } else {
+        m.animation.frame = wrap<i16>(frame - direction);
+    }
+}
+
 i16 animation_length(const State& m) {
     return timing_of(m).length;
 }
@@ -130,6 +139,12 @@ void advance_animation(State& m) {
         now.frame = wrap<i16>(to_last_frame ? timing.length - 1 : 0);
     }
     now.frame_fixed = to_fixed(now.frame) | (fixed & 0xFFFF);
+}
+
+i16 next_animation_frame(const State& m) {
+    State later = m;
+    advance_animation(later);
+    return later.animation.frame;
 }
 
 }  // namespace lockstep::sm64

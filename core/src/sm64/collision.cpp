@@ -132,10 +132,23 @@ WallPush by_lists::find_wall_collisions(const WorldView& world, const Vec3& pos,
 }
 
 const Surface& WorldView::surface_of_object(SurfaceId id) const {
+    if (id == water_surface) {
+        static constexpr Surface water{
+            .normal = {0, 1, 0}, .type = SurfaceType::very_slippery, .kind = SurfaceKind::floor};
+        return water;
+    }
     if (object_of(id) == nullptr) {
         halt(Exit::trap, "a null pointer to a surface");
     }
     return scene_->partition.surface(id);
+}
+
+ObjectId WorldView::owner_of(SurfaceId id) const {
+    const Object* object = object_of(id);
+    if (object == nullptr) {
+        return no_object;
+    }
+    return object->id != no_object ? object->id : wrap<ObjectId>(object - scene_->objects->data());
 }
 
 i16 WorldView::find_water_level(Float x, Float z) const {

@@ -2,16 +2,14 @@
 
 #include <cmath>
 
+#include "sm64/floors.hpp"
+
 namespace lockstep::sm64::cosmetics {
 namespace {
 
 /// Speeds and coordinates below this cannot make the costly cases trap, so those are skipped.
 bool is_harmless(Float value) {
     return std::abs(value.value()) < 0x1p19F;
-}
-
-Vec3 difference(const Vec3& a, const Vec3& b) {
-    return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 /// Traps if the two are parallel.
@@ -30,26 +28,16 @@ Vec3 floor_sample(const Mario& m, Angle bearing) {
     return point;
 }
 
-/// Follows find_floor_slope.
-Angle slope_ahead(const Mario& m) {
-    const auto floor_at = [&](Float distance) {
-        return m.world.find_floor(raised(moved_along(m.pos, m.face_yaw, distance), 100)).height;
-    };
-    const Float ahead = floor_at(5) - m.pos.y;
-    const Float behind = m.pos.y - floor_at(-5);
-    return yaw_of(5, ahead * ahead < behind * behind ? ahead : behind);
-}
-
 }  // namespace
 
 void scream_in_long_fall(const State& m) {
-    if (!has_trait(m.action, Trait::invulnerable) && m.action != Action::twirling) {
+    if (!has_trait(m.action, Trait::invulnerable) && m.action != Action::twirling && m.action != Action::flying) {
         static_cast<void>(m.peak_height - m.pos.y);
     }
 }
 
-void grunt(const State& m) {
-    if (m.action_arg == 0) {
+void grunt(const Mario& m) {
+    if (m.action_arg == 0 && m.world.variant().release != Release::jp) {
         static_cast<void>(m.forward_vel <= -28.0F);
     }
 }
@@ -60,13 +48,12 @@ void pitch_sliding_sound(const State& m) {
 
 void lean_with_slope(const Mario& m) {
     if (!is_harmless(m.forward_vel)) {
-        (Float::from_integer(slope_ahead(m).units) * m.forward_vel / 40.0F).truncated();
+        (Float::from_integer(slope_toward(m, m.face_yaw).units) * m.forward_vel / 40.0F).truncated();
     }
 }
 
 void lean_into_turn(const State& m, Angle turn) {
-    const auto playing = static_cast<Animation>(m.animation.id);
-    if (!is_harmless(m.forward_vel) && (playing == Animation::walk || playing == Animation::run)) {
+    if (!is_harmless(m.forward_vel)) {
         (Float::from_integer(turn.units) * m.forward_vel / 12.0F).truncated();
         (m.forward_vel * 170.0F).truncated();
     }

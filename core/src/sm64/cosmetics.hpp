@@ -9,7 +9,7 @@ namespace lockstep::sm64::cosmetics {
 void scream_in_long_fall(const State& m);
 
 /// Follows play_knockback_sound.
-void grunt(const State& m);
+void grunt(const Mario& m);
 
 /// Follows adjust_sound_for_speed.
 void pitch_sliding_sound(const State& m);
@@ -17,7 +17,7 @@ void pitch_sliding_sound(const State& m);
 /// Follows tilt_body_running.
 void lean_with_slope(const Mario& m);
 
-/// Follows tilt_body_walking.
+/// Follows tilt_body_walking and tilt_body_ground_shell.
 void lean_into_turn(const State& m, Angle turn);
 
 /// Follows mtxf_align_terrain_triangle.

@@ -74,8 +74,8 @@ Grip grip_of(const Mario& m) {
     return m.action == Action::crawling && floor.normal.y > 0.5F ? Grip::not_slippery : Grip::normal;
 }
 
-const Friction& friction_of(const Mario& m) {
-    return frictions[static_cast<std::size_t>(grip_of(m))];
+const Friction& friction_of(Grip grip) {
+    return frictions[static_cast<std::size_t>(grip)];
 }
 
 bool floor_is_slope(const Mario& m) {
@@ -99,7 +99,20 @@ Float drop_behind(const Mario& m, Float distance) {
     return m.pos.y - m.world.find_floor(raised(moved_along(m.pos, m.face_yaw + half_turn, distance), 100)).height;
 }
 
+Angle slope_toward(const Mario& m, Angle yaw) {
+    const auto floor_at = [&](Float distance) {
+        return m.world.find_floor(raised(moved_along(m.pos, yaw, distance), 100)).height;
+    };
+    const Float ahead = floor_at(5) - m.pos.y;
+    const Float behind = m.pos.y - floor_at(-5);
+    return yaw_of(5, ahead * ahead < behind * behind ? ahead : behind);
+}
+
 bool sink_in_quicksand(Mario& m, Float rate) {
+    if (has_trait(m.action, Trait::riding_shell)) {
+        m.quicksand_depth = 0;
+        return false;
+    }
     const Float start = at_least(m.quicksand_depth, 1.1F);
     switch (m.floor_surface().type) {
         case SurfaceType::shallow_quicksand: m.quicksand_depth = at_most(start + rate, 10); return false;
@@ -117,7 +130,7 @@ bool sink_in_quicksand(Mario& m, Float rate) {
         case SurfaceType::instant_moving_quicksand: break;
         default: m.quicksand_depth = 0; return false;
     }
-    enter(m, Action::quicksand_death, "swallowed by quicksand");
+    drop_into(m, Action::quicksand_death, "swallowed by quicksand");
     return true;
 }
 

@@ -21,7 +21,11 @@ struct Friction {
 
 /// Follows mario_get_floor_class.
 Grip grip_of(const Mario& m);
-const Friction& friction_of(const Mario& m);
+const Friction& friction_of(Grip grip);
+
+inline const Friction& friction_of(const Mario& m) {
+    return friction_of(grip_of(m));
+}
 
 inline bool faces_downhill(const State& m) {
     return roughly_aligned(m.floor_yaw, m.face_yaw);
@@ -37,6 +41,9 @@ bool loses_footing(const Mario& m);
 
 /// How far his feet are above the floor `distance` behind him. Follows find_floor_height_relative_polar.
 Float drop_behind(const Mario& m, Float distance);
+
+/// Follows find_floor_slope.
+Angle slope_toward(const Mario& m, Angle yaw);
 
 /// Returns whether it killed him. Follows mario_update_quicksand.
 bool sink_in_quicksand(Mario& m, Float rate);

@@ -56,7 +56,8 @@ void slide_downhill(Mario& m, Float pull, Float keep) {
 
 void follow_slope(Mario& m) {
     if (floor_is_slope(m)) {
-        const Float pull = friction_of(m).slope_pull * steepness(m.floor_surface());
+        const bool nudged = m.action == Action::soft_backward_ground_kb || m.action == Action::soft_forward_ground_kb;
+        const Float pull = friction_of(nudged ? Grip::normal : grip_of(m)).slope_pull * steepness(m.floor_surface());
         m.forward_vel = faces_downhill(m) ? m.forward_vel + pull : m.forward_vel - pull;
     }
     m.slide_yaw = m.face_yaw;
@@ -82,22 +83,31 @@ bool brake(Mario& m, Float strength) {
     return stopped;
 }
 
-void steer_on_foot(Mario& m) {
-    const Surface& floor = m.floor_surface();
-    Float target = at_most(m.intended_mag, floor.type == SurfaceType::slow ? 24.0F : 32.0F);
-    if (m.quicksand_depth > 10.0F) {
-        target = target.times_double(6.25 / m.quicksand_depth.value());
-    }
+void steer(Mario& m, Pace pace) {
     if (m.forward_vel <= 0.0F) {
         m.forward_vel += 1.1F;
-    } else if (m.forward_vel <= target) {
-        m.forward_vel += 1.1F - m.forward_vel / 43.0F;
-    } else if (floor.normal.y >= 0.95F) {
+    } else if (m.forward_vel <= pace.target) {
+        m.forward_vel += 1.1F - m.forward_vel / pace.drag;
+    } else if (m.floor_surface().normal.y >= 0.95F) {
         m.forward_vel -= 1.0F;
     }
-    m.forward_vel = at_most(m.forward_vel, 48);
+    m.forward_vel = at_most(m.forward_vel, pace.limit);
     turn_toward_stick(m);
+}
+
+void steer_on_foot(Mario& m) {
+    Float target = at_most(m.intended_mag, m.floor_surface().type == SurfaceType::slow ? 24.0F : 32.0F);
+    if (m.quicksand_depth > 10.0F) {
+        target = target.times_double(6.25 / m.quicksand_depth.value(), m.rounding());
+    }
+    steer(m, {.target = target, .drag = 43, .limit = 48});
     follow_slope(m);
+}
+
+bool slow_to_rest(Mario& m) {
+    set_forward_vel(m, toward_zero(m.forward_vel, 1));
+    add_floor_push(m);
+    return m.forward_vel == 0.0F;
 }
 
 bool steer_slide(Mario& m, Float stop_below) {
@@ -121,7 +131,7 @@ bool steer_slide(Mario& m, Float stop_below) {
 void stop_at_wall(Mario& m, Action if_fast, Action if_slow) {
     if (m.forward_vel > 16.0F) {
         bounce_backwards(m);
-        enter(m, if_fast, "hit a wall above speed 16");
+        drop_into(m, if_fast, "hit a wall above speed 16");
     } else {
         set_forward_vel(m, 0);
         enter(m, if_slow, "stopped by a wall");

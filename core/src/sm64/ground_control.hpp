@@ -14,8 +14,20 @@ void coast(Mario& m, Float keep);
 /// Returns whether he stopped. Follows apply_slope_decel.
 bool brake(Mario& m, Float strength);
 
+struct Pace {
+    Float target;
+    Float drag;  ///< Each frame's gain is less by his speed over this.
+    Float limit;
+};
+
+/// Speed and facing on foot, on a shell and on the bed of the sea.
+void steer(Mario& m, Pace pace);
+
 /// Follows update_walking_speed.
 void steer_on_foot(Mario& m);
+
+/// Returns whether he stopped. Follows update_decelerating_speed.
+bool slow_to_rest(Mario& m);
 
 /// Returns whether he stopped. Follows update_sliding.
 bool steer_slide(Mario& m, Float stop_below);

@@ -39,7 +39,10 @@ Quarter quarter_step(Mario& m, int quarter) {
     const Float flatness = m.floor_surface().normal.y;
     const Vec3 intended{m.pos.x + flatness * (m.vel.x / 4.0F), m.pos.y, m.pos.z + flatness * (m.vel.z / 4.0F)};
     static constexpr Probes probes{at_knees, at_waist};
-    const Surroundings around = survey(m, m.world, intended, probes);
+    Surroundings around = survey(m, m.world, intended, probes);
+    if (has_trait(m.action, Trait::riding_shell)) [[unlikely]] {
+        float_shell(m.world, around);
+    }
     const Verdict<Quarter> verdict = move_into(m, around);
     if (m.observer != nullptr) [[unlikely]] {
         m.observer->stepped({StepKind::ground, quarter, intended, around, m.pos, verdict.branch});
@@ -62,10 +65,10 @@ GroundStep ground_step(Mario& m) {
     }
 }
 
-GroundStep ground_step_or_fall(Mario& m) {
+GroundStep ground_step_or_fall(Mario& m, Action fall) {
     const GroundStep result = ground_step(m);
     if (result == GroundStep::left_ground) {
-        enter(m, Action::freefall, ground_ended);
+        enter(m, fall, ground_ended);
     }
     return result;
 }
@@ -73,6 +76,14 @@ GroundStep ground_step_or_fall(Mario& m) {
 void lie_on_floor(Mario& m) {
     m.pos.y = m.floor_height;
     cosmetics::tilt_to_floor(m);
+}
+
+void stand_and_play(Mario& m, Animation animation, Action next) {
+    stand_still(m);
+    play(m, animation);
+    if (on_last_frame(m)) {
+        enter(m, next, animation_ended);
+    }
 }
 
 void stand_still(Mario& m) {

@@ -39,7 +39,7 @@ SurfaceKind kind_of(const Vec3& normal) {
 }
 
 /// Follows read_surface_data.
-Surface make_surface(const Triangle& triangle, const std::vector<Vertex>& vertices) {
+Surface make_surface(const Triangle& triangle, const std::vector<Vertex>& vertices, Rounding rounding) {
     const auto [a, b, c] = triangle.vertices;
     Surface surface{.vertices = {vertices[a], vertices[b], vertices[c]},
                     .type = triangle.type,
@@ -52,7 +52,7 @@ Surface make_surface(const Triangle& triangle, const std::vector<Vertex>& vertic
     if (length == 0.0F) {
         return surface;
     }
-    const Float scale = 1.0F / length;
+    const Float scale = Float::narrowed(1.0 / length.value(), rounding);
     const Vec3 normal{x * scale, y * scale, z * scale};
     const Vertex first = surface.vertices[0];
     const auto [lowest, highest] = extent(surface, &Vertex::y);
@@ -106,7 +106,7 @@ std::size_t triangles_in(const std::vector<Object>& objects) {
 
 /// `place` is where the triangles are, for a refusal.
 void add_surfaces(std::vector<Surface>& surfaces, const std::vector<Triangle>& triangles,
-                  const std::vector<Vertex>& vertices, const std::string& place) {
+                  const std::vector<Vertex>& vertices, Rounding rounding, const std::string& place) {
     for (std::size_t i = 0; i < triangles.size(); ++i) {
         for (std::size_t corner = 0; corner < 3; ++corner) {
             const u32 vertex = triangles[i].vertices[corner];
@@ -116,11 +116,11 @@ void add_surfaces(std::vector<Surface>& surfaces, const std::vector<Triangle>& t
                                             std::to_string(vertices.size()));
             }
         }
-        surfaces.push_back(make_surface(triangles[i], vertices));
+        surfaces.push_back(make_surface(triangles[i], vertices, rounding));
     }
 }
 
-std::vector<Surface> surfaces_of(const std::vector<Object>& objects) {
+std::vector<Surface> surfaces_of(const std::vector<Object>& objects, Rounding rounding) {
     std::vector<Surface> surfaces;
     for (std::size_t i = 0; i < objects.size(); ++i) {
         const std::string place = "objects[" + std::to_string(i) + "]";
@@ -129,7 +129,7 @@ std::vector<Surface> surfaces_of(const std::vector<Object>& objects) {
         }
         try {
             objects[i].is_solid_for({});  // For its position, which an object without vertices has no other use for.
-            add_surfaces(surfaces, objects[i].triangles, posed_vertices(objects[i]), place + ".triangles");
+            add_surfaces(surfaces, objects[i].triangles, posed_vertices(objects[i]), rounding, place + ".triangles");
         } catch (const Halt& crash) {
             throw std::invalid_argument(place + ": the console would crash on this pose: " + crash.what());
         }
@@ -183,21 +183,30 @@ Partition partition_of(std::vector<Surface> surfaces, const Partition& before, L
 }  // namespace
 
 Scene::Scene(const World& world, std::vector<Object> objects, Lookup lookup)
-    : Scene(world.partition(Owner::level), std::make_shared<const std::vector<Object>>(std::move(objects)), lookup) {}
+    : Scene(world.partition(Owner::level), world.variant().rounding,
+            std::make_shared<const std::vector<Object>>(std::move(objects)), lookup) {}
 
-Scene::Scene(const Partition& level, std::shared_ptr<const std::vector<Object>> objects, Lookup lookup) {
+Scene::Scene(const Partition& level, Rounding rounding, std::shared_ptr<const std::vector<Object>> objects,
+             Lookup lookup) {
     check_size(level.surfaces.size() + triangles_in(*objects));
     std::vector<const Object*> owners;
     for (const Object& object : *objects) {
         owners.insert(owners.end(), object.triangles.size(), &object);
     }
-    Partition partition = partition_of(surfaces_of(*objects), level, owners.empty() ? Lookup::cell_lists : lookup);
+    Partition partition =
+        partition_of(surfaces_of(*objects, rounding), level, owners.empty() ? Lookup::cell_lists : lookup);
     loaded_ = std::make_shared<const Loaded>(Loaded{std::move(objects), std::move(owners), std::move(partition)});
 }
 
 Scene Scene::with_water(std::vector<WaterBox> boxes) const {
     Scene other = *this;
     other.water_boxes_ = std::make_shared<const std::vector<WaterBox>>(std::move(boxes));
+    return other;
+}
+
+Scene Scene::with_environment(Environment environment) const {
+    Scene other = *this;
+    other.environment_ = std::make_shared<const Environment>(std::move(environment));
     return other;
 }
 
@@ -213,27 +222,30 @@ World::World(Mesh mesh, Lookup lookup) {
     check_size(mesh.triangles.size() + triangles_in(mesh.objects));
     std::vector<Surface> surfaces;
     surfaces.reserve(mesh.triangles.size());
-    add_surfaces(surfaces, mesh.triangles, mesh.vertices, "triangles");
+    add_surfaces(surfaces, mesh.triangles, mesh.vertices, mesh.variant.rounding, "triangles");
     load(std::move(mesh), std::make_shared<const Partition>(partition_of(std::move(surfaces), {}, lookup)), lookup);
 }
 
 void World::load(Mesh mesh, std::shared_ptr<const Partition> level, Lookup lookup) {
     const auto kept = std::make_shared<const Mesh>(std::move(mesh));
-    const Scene first_scene(*level, {kept, &kept->objects}, lookup);
+    const Scene first_scene(*level, kept->variant.rounding, {kept, &kept->objects}, lookup);
     std::vector<Surface> all = level->surfaces;
     all.insert(all.end(), first_scene.surfaces().begin(), first_scene.surfaces().end());
     mesh_ = kept.get();
     water_boxes_ = &kept->water_boxes;
+    environment_ = &kept->environment;
     level_ = level.get();
     level_surfaces_ = level->surfaces;
     index_ = level->index.get();
     show(first_scene);
-    loaded_ = std::make_shared<const Loaded>(Loaded{std::move(level), first_scene, std::move(all)});
+    const bool moves = std::ranges::any_of(kept->objects, [](const Object& object) { return object.path.has_value(); });
+    loaded_ = std::make_shared<const Loaded>(Loaded{std::move(level), first_scene, std::move(all), moves});
 }
 
 World World::with(std::vector<Object> objects, Lookup lookup) const {
     World other = *this;
-    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, mesh_->water_boxes, std::move(objects)},
+    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, mesh_->water_boxes, std::move(objects),
+                mesh_->environment, mesh_->variant},
                loaded_->level, lookup);
     return other;
 }
@@ -241,8 +253,9 @@ World World::with(std::vector<Object> objects, Lookup lookup) const {
 World World::starting_in(const Scene& scene, Lookup lookup) const {
     const WorldView view(*this, scene);
     World other = *this;
-    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, view.water_boxes(), scene.objects()}, loaded_->level,
-               lookup);
+    other.load({mesh_->terrain, mesh_->vertices, mesh_->triangles, view.water_boxes(), scene.objects(),
+                view.environment(), mesh_->variant},
+               loaded_->level, lookup);
     return other;
 }
 

@@ -13,21 +13,54 @@
 
 namespace lockstep::sm64 {
 
+/// The actors that he overlaps as the frame starts.
+struct Contacts {
+    Bits<Interaction> kinds;
+    u8 count = 0;
+    u8 harmless = 0;  ///< A bit for each.
+    std::array<const Actor*, 4> actors{};
+};
+
 /// A working copy of the state, with what the frame needs beside it.
 struct Mario : State {
     const WorldView& world;
     Observer* observer;
     Float stick_reach;  ///< How far the stick is tilted, 0 to 64.
+    Float stick_x;      ///< The same along each of the pad's axes.
+    Float stick_y;
+    Angle camera_yaw;
+    ObjectId dropped =
+        no_object;  ///< In this frame, as is the next. That changes an actor, which the scene cannot say.
+    ObjectId dismounted = no_object;
+    Contacts contacts;
+    const Actor* within_grasp = nullptr;
 
     const Surface& floor_surface() const { return world.surface(floor); }
     Terrain terrain() const { return world.terrain(); }
     bool senses(Sense sense) const { return input.has(sense); }
+    bool is_holding() const { return held_object != no_object; }
     bool is_dead() const { return health < 0x100; }
 
     void note(const char* event, SurfaceId surface = no_surface) const {
         if (observer != nullptr) [[unlikely]] {
             observer->noted(event, surface);
         }
+    }
+
+    /// Tells of it if it applies, and returns whether it does.
+    bool influenced(Influence influence, bool applies = true) const {
+        if (applies && observer != nullptr) [[unlikely]] {
+            observer->influenced(influence, *this);
+        }
+        return applies;
+    }
+
+    bool is_told(Signal signal) const { return influenced(Influence::signal, world.environment().signals.has(signal)); }
+    bool is_japanese() const { return influenced(Influence::variant, world.variant().release == Release::jp); }
+
+    Rounding rounding() const {
+        influenced(Influence::variant, world.variant().rounding != Rounding::nearest);
+        return world.variant().rounding;
     }
 };
 
@@ -44,6 +77,12 @@ inline Next cancel_into(Mario& m, Action action, const char* cause, u32 argument
     enter(m, action, cause, argument);
     return Next::again;
 }
+
+/// He first lets go of what he holds or rides. Follows drop_and_set_mario_action.
+Next drop_into(Mario& m, Action action, const char* cause, u32 argument = 0);
+
+/// Ends the model, and names the cutscene.
+[[noreturn]] void begin_cutscene(Mario& m, Action cutscene, const char* cause);
 
 // Causes that many actions give.
 inline constexpr const char* animation_ended = "its animation ended";
@@ -65,9 +104,10 @@ Action third_jump(const State& m);
 
 /// On his butt if he faces downhill, otherwise on his stomach.
 Next begin_sliding(Mario& m, const char* cause);
+Next begin_sliding_with_object(Mario& m, const char* cause);
 
 /// Throws him off a floor too steep to stand on, if it is one. Follows mario_push_off_steep_floor.
-bool slips_off_cliff(Mario& m);
+bool slips_off_cliff(Mario& m, Action fall = Action::freefall);
 
 /// `damage` is in quarter wedges, and half as much again without his cap.
 void hurt(State& m, int damage);
@@ -81,13 +121,15 @@ void bounce_backwards(Mario& m);
 
 /// A way out of an action that depends on one sense alone.
 struct Cancel {
-    enum class Via { enter, jump, jump_chain, slide };
+    enum class Via { enter, jump, jump_chain, slide, slide_with_object };
 
     Sense when;
     Action to = Action::none;
     Via via = Via::enter;
     u32 argument = 0;
     bool when_absent = false;
+    bool drops = false;
+    Bits<Sense> unless;
 };
 
 /// Takes the first of them that applies, if any does.
@@ -106,6 +148,10 @@ inline constexpr Cancel punch{Sense::b_pressed, Action::punching};
 inline constexpr Cancel dive{Sense::b_pressed, Action::dive};
 inline constexpr Cancel ground_pound{Sense::z_pressed, Action::ground_pound};
 inline constexpr Cancel crouch_slide{Sense::z_pressed, Action::crouch_slide};
+inline constexpr Cancel stomp{Sense::stomped, Action::shockwave_bounce};
+inline constexpr Cancel first_person{Sense::first_person, Action::first_person};
+inline constexpr Cancel slide_with_object{.when = Sense::above_slide, .via = Cancel::Via::slide_with_object};
+inline constexpr Cancel throw_object{Sense::b_pressed, Action::throwing};
 inline constexpr Cancel jump_chain{.when = Sense::a_pressed, .via = Cancel::Via::jump_chain};
 
 /// A single jump even from a steep floor or deep quicksand.
@@ -117,6 +163,16 @@ constexpr Cancel jump(Action kind) {
 
 constexpr Cancel without(Sense held, Action to) {
     return {.when = held, .to = to, .when_absent = true};
+}
+
+constexpr Cancel dropping(Cancel cancel) {
+    cancel.drops = true;
+    return cancel;
+}
+
+constexpr Cancel unless_looking(Cancel cancel) {
+    cancel.unless.set(Sense::first_person);
+    return cancel;
 }
 
 /// Follows check_common_action_exits.

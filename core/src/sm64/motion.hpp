@@ -34,6 +34,36 @@ constexpr i32 toward(i32 value, i32 target, i32 step) {
     return std::clamp(target, value - step, value + step);
 }
 
+/// Likewise, with one step for rising and one for falling.
+inline Float approach(Float value, Float target, Float up, Float down) {
+    return value < target ? at_most(value + up, target) : at_least(value - down, target);
+}
+
+constexpr i32 approach(i32 value, i32 target, i32 up, i32 down) {
+    return std::clamp(target, value - down, value + up);
+}
+
+constexpr Angle clamped(Angle angle, i32 lowest, i32 highest) {
+    return Angle(std::clamp<i32>(angle.units, lowest, highest));
+}
+
+/// A rate of turn in flight or in water. It builds by `gain` a frame, eases off twice as fast, and reverses faster yet.
+constexpr Angle steered_rate(Angle rate, Angle wanted, i32 gain) {
+    const i32 now = rate.units;
+    if (wanted.units > 0) {
+        return Angle(now < 0 ? std::min(now + 0x40, gain) : approach(now, wanted.units, gain, 2 * gain));
+    }
+    if (wanted.units < 0) {
+        return Angle(now > 0 ? std::max(now - 0x40, -gain) : approach(now, wanted.units, 2 * gain, gain));
+    }
+    return Angle(toward(now, 0, 0x40));
+}
+
+/// The stick turns him against its own sign.
+inline Angle against(Float amount) {
+    return Angle() - Angle(amount.truncated());
+}
+
 inline Float length(Float x, Float z) {
     return (x * x + z * z).sqrt();
 }
@@ -52,11 +82,38 @@ inline Vec3 moved_along(const Vec3& pos, Angle yaw, Float distance) {
     return {pos.x + distance * sine(yaw), pos.y, pos.z + distance * cosine(yaw)};
 }
 
+inline Vec3 along_heading(Float distance, Angle pitch, Angle yaw) {
+    const Float level = distance * cosine(pitch);
+    return {level * sine(yaw), distance * sine(pitch), level * cosine(yaw)};
+}
+
+inline Vec3 sum(const Vec3& a, const Vec3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+inline Vec3 difference(const Vec3& a, const Vec3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+inline Vec3 as_floats(Vertex vertex) {
+    return {Float::from_integer(vertex.x), Float::from_integer(vertex.y), Float::from_integer(vertex.z)};
+}
+
+inline Angle yaw_toward(const Vec3& from, const Vec3& to) {
+    return yaw_of(to.z - from.z, to.x - from.x);
+}
+
+/// `centre` plus `offset`, which is first turned about the vertical.
+inline Vec3 orbited(const Vec3& centre, const Vec3& offset, Angle turn) {
+    return {centre.x + offset.x * cosine(turn) + offset.z * sine(turn), centre.y + offset.y,
+            centre.z - offset.x * sine(turn) + offset.z * cosine(turn)};
+}
+
 inline Vec3 raised(const Vec3& pos, Float height) {
     return {pos.x, pos.y + height, pos.z};
 }
 
-/// The direction in which wind or moving sand pushes.
+/// The direction in which wind, a current or moving sand pushes.
 constexpr Angle push_yaw(const Surface& floor) {
     return Angle(floor.force * 256);
 }
@@ -72,8 +129,23 @@ inline void set_forward_vel(State& m, Float speed) {
     set_slide_vel(m, speed * sine(m.face_yaw), speed * cosine(m.face_yaw));
 }
 
+inline void keep_forward_vel_from(State& m, Float least) {
+    if (m.forward_vel < least) {
+        set_forward_vel(m, least);
+    }
+}
+
+inline void turn_toward(State& m, Angle yaw, i32 step) {
+    m.face_yaw = yaw - Angle(toward((yaw - m.face_yaw).units, 0, step));
+}
+
 inline void turn_toward_stick(State& m) {
-    m.face_yaw = m.intended_yaw - Angle(toward((m.intended_yaw - m.face_yaw).units, 0, 0x800));
+    turn_toward(m, m.intended_yaw, 0x800);
+}
+
+/// The height that is `depth` under the water's surface.
+inline Float under_water(const State& m, i32 depth) {
+    return Float::from_integer(m.water_level - depth);
 }
 
 inline void stop_rising(State& m) {
@@ -118,6 +190,14 @@ inline void find_floor_and_ceiling(const WorldView& world, Surroundings& around)
         std::swap(around.lower_wall, around.upper_wall);
     }
     return around;
+}
+
+/// Under a shell, water is a floor. There must be a real one.
+inline void float_shell(const WorldView& world, Surroundings& around) {
+    const Float water = Float::from_integer(world.find_water_level(around.pos.x, around.pos.z));
+    if (around.floor.surface != no_surface && around.floor.height < water) {
+        around.floor = {water_surface, water};
+    }
 }
 
 /// A step's result, and the branch that gave it.

@@ -36,6 +36,9 @@ void sense_stick(Mario& m, const Input& pad) {
         y *= scale;
         m.stick_reach = 64;
     }
+    m.stick_x = x;
+    m.stick_y = y;
+    m.camera_yaw = pad.camera_yaw;
     const Float share = m.stick_reach / 64.0F;
     m.intended_mag = share * share * (m.squish_timer == 0 ? 32.0F : 8.0F);
     const bool tilted = m.intended_mag > 0.0F;
@@ -80,11 +83,19 @@ void sense_surroundings(Mario& m) {
     }
     m.floor_yaw = m.floor_surface().yaw;
     const Float y = m.pos.y;
-    m.input.set_if(y > Float::from_integer(m.water_level - 40) && floor_is_slippery(m), Sense::above_slide);
+    m.input.set_if(y > under_water(m, 40) && floor_is_slippery(m), Sense::above_slide);
     m.input.set_if(is_squeezed(m), Sense::squished);
     m.input.set_if(y > m.floor_height + max_step_down, Sense::off_floor);
-    m.input.set_if(y < Float::from_integer(m.water_level - 10), Sense::in_water);
+    m.input.set_if(y < under_water(m, 10), Sense::in_water);
     m.input.set_if(y < Float::from_integer(m.world.find_gas_level(m.pos.x, m.pos.z) - 100), Sense::in_gas);
+}
+
+void sense_environment(Mario& m) {
+    const Environment& around = m.world.environment();
+    const bool looks = around.look.first_person && has_trait(m.action, Trait::allows_first_person);
+    m.input.set_if(m.influenced(Influence::first_person, looks), Sense::first_person);
+    const bool shaken = around.signals.has_any(Signal::stunned, Signal::knocked_back, Signal::shockwave);
+    m.input.set_if(m.influenced(Influence::signal, shaken), Sense::stomped);
 }
 
 void count_down(u8& timer) {
@@ -101,11 +112,15 @@ void sense(Mario& m, const Input& pad) {
     sense_stick(m, pad);
     m.input.set_if(!m.input.has_any(Sense::stick_tilted, Sense::a_pressed), Sense::no_stick_or_jump);
     sense_surroundings(m);
+    sense_environment(m);
     count_down(m.wall_kick_timer);
     count_down(m.double_jump_timer);
 }
 
 void react_to_floor(Mario& m) {
+    if (m.floor == no_surface || group_of(m.action) == Group::cutscene) {
+        return;
+    }
     switch (m.floor_surface().type) {
         case SurfaceType::death_plane:
         case SurfaceType::vertical_wind:
@@ -115,9 +130,10 @@ void react_to_floor(Mario& m) {
             break;
         case SurfaceType::warp: trigger_warp(m, Warp::floor, "over a warp floor"); break;
         case SurfaceType::lava:
-            if (!has_trait(m.action, Trait::in_air) && m.pos.y < m.floor_height + 10.0F) {
+            if (!has_trait(m.action, Trait::in_air) && !has_trait(m.action, Trait::swimming) &&
+                !has_trait(m.action, Trait::riding_shell) && m.pos.y < m.floor_height + 10.0F) {
                 burn(m);
-                enter(m, Action::lava_boost, "standing on lava");
+                drop_into(m, Action::lava_boost, "standing on lava");
             }
             break;
         default: break;

@@ -1,9 +1,13 @@
-// The frame and its action loop. Follows execute_mario_action.
+// The frame and its action loop. Follows execute_mario_action, and what the game loop does to Mario around that.
 #include "lockstep/sm64/step.hpp"
 
 #include "sm64/actions/actions.hpp"
+#include "sm64/condition.hpp"
 #include "sm64/cosmetics.hpp"
+#include "sm64/displacement.hpp"
 #include "sm64/floors.hpp"
+#include "sm64/hands.hpp"
+#include "sm64/interactions/contacts.hpp"
 #include "sm64/senses.hpp"
 
 namespace lockstep::sm64 {
@@ -15,14 +19,45 @@ constexpr int max_passes = 1000;
 Behaviour required_behaviour(Action action) {
     const Behaviour behaviour = behaviour_of(action);
     if (behaviour == nullptr) {
-        halt(Exit::out_of_scope, "the action is not modelled");
+        halt(Exit::out_of_scope, family_of(action) ? "cutscenes are not modelled" : "the game has no such action");
     }
     return behaviour;
 }
 
+/// Follows set_water_plunge_action.
+void plunge(Mario& m) {
+    m.forward_vel /= 4.0F;
+    m.vel.y /= 2.0F;
+    m.pos.y = under_water(m, 100);
+    m.face_roll = m.pitch_vel = m.yaw_vel = {};
+    if (!has_trait(m.action, Trait::diving)) {
+        m.face_pitch = {};
+    }
+    enter(m, Action::water_plunge, "more than 100 under water");
+}
+
+bool cancelled_in_water(Mario& m) {
+    if (const Float surface = under_water(m, 80); m.pos.y > surface) {
+        if (surface <= m.floor_height) {
+            if (m.action == Action::water_shell_swimming) {
+                m.held_object = no_object;
+            }
+            m.pitch_vel = m.yaw_vel = {};
+            enter(m, m.is_holding() ? Action::hold_walking : Action::walking, "the water is too shallow");
+            return true;
+        }
+        m.pos.y = surface;  // From any height above it.
+    }
+    if (m.is_dead() && !has_trait(m.action, Trait::intangible) && !has_trait(m.action, Trait::invulnerable)) {
+        enter(m, Action::drowning, "no health left");
+    }
+    m.quicksand_depth = 0;
+    return false;
+}
+
 bool cancelled_in_air(Mario& m) {
     if (m.floor_surface().type == SurfaceType::vertical_wind && has_trait(m.action, Trait::caught_by_updraft)) {
-        enter(m, Action::vertical_wind, "over an updraft");
+        drop_into(m, Action::vertical_wind, "over an updraft");
         return true;
     }
     m.quicksand_depth = 0;
@@ -33,107 +68,159 @@ bool cancelled_in_air(Mario& m) {
 bool cancelled_on_ground(Mario& m) {
     const bool moving = group_of(m.action) == Group::moving;
     if (m.is_dead() && !(moving && has_trait(m.action, Trait::invulnerable))) {
-        enter(m, Action::standing_death, "no health left");
+        drop_into(m, Action::standing_death, "no health left");
         return true;
     }
     return sink_in_quicksand(m, moving ? 0.25F : 0.5F);
 }
 
-/// Follows the five check_common_*_cancels routines.
+/// Follows the check_common_*_cancels routines and check_for_instant_quicksand.
 bool cancelled_by_group(Mario& m) {
     const Group group = group_of(m.action);
-    if (group == Group::submerged || group == Group::cutscene) {
+    if (group == Group::submerged) {
+        return cancelled_in_water(m);
+    }
+    if (group == Group::cutscene) {
+        if (m.floor_surface().type == SurfaceType::instant_quicksand && has_trait(m.action, Trait::invulnerable) &&
+            m.action != Action::quicksand_death) {
+            begin_cutscene(m, Action::quicksand_death, "swallowed by quicksand");
+        }
         return false;
     }
-    if (m.pos.y < Float::from_integer(m.water_level - 100)) {
-        enter(m, Action::water_plunge, "more than 100 under water");
+    if (m.pos.y < under_water(m, 100)) {
+        plunge(m);
         return true;
     }
     if (group == Group::automatic) {
         m.quicksand_depth = 0;
         return false;
     }
-    if (m.senses(Sense::squished)) {
-        enter(m, Action::squished, "squeezed by an object");
-        return true;
+    if (m.input.has_any(Sense::stomped, Sense::squished)) [[unlikely]] {
+        const bool can_be_stomped = group == Group::moving && !has_trait(m.action, Trait::invulnerable);
+        if ((can_be_stomped && cancelled(m, {cancel::dropping(cancel::stomp)})) ||
+            cancelled(m, {cancel::dropping({Sense::squished, Action::squished})})) {
+            return true;
+        }
     }
     return group == Group::airborne ? cancelled_in_air(m) : cancelled_on_ground(m);
 }
 
 void run_actions(Mario& m) {
     for (int pass = 0; pass < max_passes; ++pass) {
-        if (!cancelled_by_group(m) && required_behaviour(m.action)(m) == Next::done) {
+        if (cancelled_by_group(m)) {
+            continue;
+        }
+        if (m.observer != nullptr) [[unlikely]] {
+            m.observer->running(m.action);
+        }
+        if (required_behaviour(m.action)(m) == Next::done) {
             return;
         }
     }
     halt(Exit::endless_loop, "actions keep cancelling into one another");
 }
 
-/// Follows update_mario_health.
-void update_health(Mario& m) {
-    if (m.is_dead()) {
-        return;
-    }
-    int loss = 0;
-    if (m.hurt_counter > 0) {
-        --m.hurt_counter;
-        loss = 0x40;
-    } else if (m.senses(Sense::in_gas) && !has_trait(m.action, Trait::intangible) && !m.flags.has(Flag::metal_cap)) {
-        loss = 4;
-    }
-    m.health = wrap<i16>(std::clamp<int>(m.health - loss, 0xFF, full_health));
-}
-
-/// Follows update_and_return_cap_flags.
-void wear_out_cap(State& m) {
-    if (m.cap_timer > 0 && --m.cap_timer == 0) {
-        m.flags.clear(Flag::vanish_cap, Flag::metal_cap, Flag::wing_cap);
-        if (!m.flags.has(Flag::normal_cap)) {
-            m.flags.clear(Flag::cap_on_head);
-        }
-    }
-}
-
 void update(Mario& m, const Input& input) {
     sense(m, input);
-    if (m.floor == no_surface) {
-        recoil_from_wall(m);
-        return;
-    }
     react_to_floor(m);
+    interact(m);
     recoil_from_wall(m);
-    run_actions(m);
-
-    m.gfx_pos.y -= m.quicksand_depth;
-    if (m.squish_timer != 0 && m.squish_timer != 0xFF) {
-        --m.squish_timer;
+    if (m.floor != no_surface) {
+        run_actions(m);
+        m.gfx_pos.y -= m.quicksand_depth;
+        update_condition(m);
     }
-    update_health(m);
-    wear_out_cap(m);
 }
 
-/// Other actions keep drawing angles in the same word, and those are not modelled.
-bool remembers_long_jump(Action action) {
-    return action == Action::long_jump || action == Action::long_jump_land || action == Action::long_jump_land_stop;
+void play_frame(Mario& m, const Input& input) {
+    const Environment& around = m.world.environment();
+    if (!around.actors.empty()) {
+        find_contacts(m);
+    }
+    if (!around.platforms.empty() || !around.pushes.empty()) {
+        move_with_objects(m);
+    }
+    update(m, input);
+    m.platform = no_object;
+    m.shoved = false;
+    m.unshoved_pos = {};
+    if (m.world.has_objects() || !around.pushes.empty()) {
+        settle_among_objects(m);
+    }
+    if (!around.paintings.empty()) {
+        enter_painting(m);
+    }
+    if (m.drawn) {
+        advance_animation(m);
+    }
+    m.floor = std::max(m.floor, no_surface);
+    clear_unused_words(m);
+    ++m.global_timer;
 }
 
 }  // namespace
 
+SharedWords shared_words_of(Action action, u16 action_state) {
+    switch (action) {
+        case Action::long_jump:
+        case Action::long_jump_land:
+        case Action::long_jump_land_stop: return SharedWords::long_jump;
+        case Action::tornado_twirling: return SharedWords::pole_or_tornado;
+        case Action::caught_in_whirlpool: return SharedWords::whirlpool;
+        case Action::in_cannon: return action_state == 2 ? SharedWords::cannon : SharedWords::unused;
+        case Action::burning_ground:
+        case Action::burning_jump:
+        case Action::burning_fall: return SharedWords::burning;
+        default: return has_trait(action, Trait::on_pole) ? SharedWords::pole_or_tornado : SharedWords::unused;
+    }
+}
+
+void clear_unused_words(State& m) {
+    const SharedWords use = shared_words_of(m.action, m.action_state);
+    if (use != SharedWords::long_jump) {
+        m.long_jump_slow = false;
+    }
+    if (use != SharedWords::pole_or_tornado) {
+        m.spin_on_object = 0;
+        if (use != SharedWords::whirlpool) {
+            m.height_on_object = 0;
+        }
+    }
+    if (use != SharedWords::cannon) {
+        m.cannon_yaw = {};
+        m.cannon_aim = 0;
+    }
+    if (use != SharedWords::burning) {
+        m.burn_timer = 0;
+    }
+}
+
 Outcome step(State& state, const World& world, const Scene& scene, const Input& input, Observer* observer) {
     // Objects are updated before Mario. A position on which their distance would trap traps in his own update too.
-    const WorldView near(world, scene, state.pos);
+    WorldView near(world, scene, body_of(state));
     Mario m{state, near, observer};
     try {
         required_behaviour(m.action);
-        update(m, input);
-        advance_animation(m);
+        if (!near.environment().instant_warps.empty() && takes_instant_warp(m)) {
+            near = WorldView(world, scene, m.pos);
+        }
+        play_frame(m, input);
     } catch (const Halt& stop) {
         return {stop.exit(), m.action, stop.what()};
     }
-    m.long_jump_slow = m.long_jump_slow && remembers_long_jump(m.action);
-    ++m.global_timer;
     state = static_cast<const State&>(m);
     return {};
+}
+
+Outcome step(State& state, const World& world, const Input& input, Observer* observer) {
+    if (!world.moves()) {
+        return step(state, world, world.scene(), input, observer);
+    }
+    try {
+        return step(state, world, world.scene_after(state.global_timer + 1), input, observer);
+    } catch (const Halt& stop) {
+        return {stop.exit(), state.action, stop.what()};
+    }
 }
 
 }  // namespace lockstep::sm64

@@ -1,6 +1,6 @@
 // Entering actions.
 #include "sm64/floors.hpp"
-#include "sm64/mario.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64 {
 namespace {
@@ -17,6 +17,7 @@ void launch(State& m, Float speed, Float share_of_forward_vel = 0.0F) {
 void take_off(State& m, Action action, u32 argument) {
     switch (action) {
         case Action::jump:
+        case Action::hold_jump:
             forget_animation(m);
             launch(m, 42, 0.25F);
             m.forward_vel *= 0.8F;
@@ -41,6 +42,7 @@ void take_off(State& m, Action action, u32 argument) {
             m.face_yaw = m.intended_yaw;
             break;
         case Action::wall_kick_air:
+        case Action::top_of_pole_jump:
             launch(m, 62);
             m.forward_vel = at_least(m.forward_vel, 24);
             m.wall_kick_timer = 0;
@@ -69,6 +71,17 @@ void take_off(State& m, Action action, u32 argument) {
             m.forward_vel = at_least(m.forward_vel, 32);
             break;
         case Action::jump_kick: m.vel.y = 20; break;
+        case Action::water_jump:
+        case Action::hold_water_jump:
+            if (argument == 0) {
+                launch(m, 42);
+            }
+            break;
+        case Action::riding_shell_jump: launch(m, 42, 0.25F); break;
+        case Action::burning_jump:
+            m.vel.y = 31.5F;
+            m.forward_vel = 8;
+            break;
         default: break;
     }
     m.peak_height = m.pos.y;
@@ -76,9 +89,9 @@ void take_off(State& m, Action action, u32 argument) {
 }
 
 /// Follows set_mario_action_moving.
-void start_walking(Mario& m) {
-    if (grip_of(m) != Grip::very_slippery && m.forward_vel >= 0.0F) {
-        m.forward_vel = at_least(m.forward_vel, at_most(m.intended_mag, 8));
+void start_walking(State& m, Float share) {
+    if (m.forward_vel >= 0.0F) {
+        m.forward_vel = at_least(m.forward_vel, at_most(m.intended_mag, 8) * share);
     }
 }
 
@@ -91,7 +104,7 @@ Next jump_off_steep_floor(Mario& m) {
         m.forward_vel = length(across, up);
         m.face_yaw = uphill + yaw_of(up, across);
     }
-    return cancel_into(m, Action::steep_jump, "A pressed on a steep floor");
+    return drop_into(m, Action::steep_jump, "A pressed on a steep floor");
 }
 
 bool too_deep_to_jump(const State& m) {
@@ -124,16 +137,22 @@ const char* cause_of(const Cancel& cancel) {
         case Sense::above_slide: return "the floor is too slippery";
         case Sense::squished: return "squeezed by an object";
         case Sense::in_gas: return "in poison gas";
+        case Sense::first_person: return "C-up";
+        case Sense::stomped: return "the ground shook";
         case Sense::in_water: break;
     }
     return "in water";
 }
 
 Next take(Mario& m, const Cancel& cancel) {
+    if (cancel.drops) {
+        let_go_of_all(m);
+    }
     switch (cancel.via) {
         case Cancel::Via::jump: return jump_into(m, cancel.to, cause_of(cancel));
         case Cancel::Via::jump_chain: return continue_jump_chain(m);
         case Cancel::Via::slide: return begin_sliding(m, cause_of(cancel));
+        case Cancel::Via::slide_with_object: return begin_sliding_with_object(m, cause_of(cancel));
         case Cancel::Via::enter: break;
     }
     return cancel_into(m, cancel.to, cause_of(cancel), cancel.argument);
@@ -144,20 +163,33 @@ Next take(Mario& m, const Cancel& cancel) {
 void enter(Mario& m, Action action, const char* cause, u32 argument) {
     if (group_of(action) == Group::airborne) {
         const bool hampered = m.squish_timer != 0 || m.quicksand_depth >= 1.0F;
-        // The game treats twirling alike, but only objects start a twirl.
-        if (hampered && action == Action::double_jump) {
-            m.note("squished or in quicksand: no double jump");
+        if (hampered && (action == Action::double_jump || action == Action::twirling)) {
+            m.note("squished or in quicksand: no double jump or twirl");
             action = Action::jump;
         }
         take_off(m, action, argument);
-    } else if (action == Action::walking) {
-        start_walking(m);
+    } else if (action == Action::walking && grip_of(m) != Grip::very_slippery) {
+        start_walking(m, 1);
+    } else if (action == Action::hold_walking) {
+        start_walking(m, 0.5F);
+    } else if (action == Action::metal_water_jump || action == Action::hold_metal_water_jump) {
+        m.vel.y = 32;
     }
     m.prev_action = m.action;
     m.action_arg = argument;
     m.action_state = 0;
     m.action_timer = 0;
     relabel(m, action, cause);
+}
+
+Next drop_into(Mario& m, Action action, const char* cause, u32 argument) {
+    let_go_of_all(m);
+    return cancel_into(m, action, cause, argument);
+}
+
+void begin_cutscene(Mario& m, Action cutscene, const char* cause) {
+    enter(m, cutscene, cause);
+    halt(Exit::out_of_scope, "cutscenes are not modelled");
 }
 
 void relabel(Mario& m, Action action, const char* cause) {
@@ -169,7 +201,8 @@ void relabel(Mario& m, Action action, const char* cause) {
 
 Next jump_into(Mario& m, Action jump, const char* cause) {
     if (too_deep_to_jump(m)) {
-        return cancel_into(m, Action::quicksand_jump_land, "A pressed deep in quicksand");
+        return cancel_into(m, m.is_holding() ? Action::hold_quicksand_jump_land : Action::quicksand_jump_land,
+                           "A pressed deep in quicksand");
     }
     return floor_is_steep(m) ? jump_off_steep_floor(m) : cancel_into(m, jump, cause);
 }
@@ -193,14 +226,18 @@ Next begin_sliding(Mario& m, const char* cause) {
     return cancel_into(m, faces_downhill(m) ? Action::butt_slide : Action::stomach_slide, cause);
 }
 
-bool slips_off_cliff(Mario& m) {
+Next begin_sliding_with_object(Mario& m, const char* cause) {
+    return cancel_into(m, faces_downhill(m) ? Action::hold_butt_slide : Action::hold_stomach_slide, cause);
+}
+
+bool slips_off_cliff(Mario& m, Action fall) {
     if (m.floor_surface().normal.y >= 0.2923717F) {
         return false;
     }
     const bool forwards = faces_downhill(m);
     m.forward_vel = forwards ? 16.0F : -16.0F;
     m.face_yaw = forwards ? m.floor_yaw : m.floor_yaw + half_turn;
-    enter(m, Action::freefall, "the floor is too steep to stand on");
+    enter(m, fall, "the floor is too steep to stand on");
     return true;
 }
 
@@ -217,6 +254,7 @@ void burn(State& m) {
 void trigger_warp(Mario& m, Warp warp, const char* cause) {
     if (m.warp == Warp::none) {
         m.warp = warp;
+        m.invincible_timer = -1;
         m.note(cause, m.floor);
     }
 }
@@ -240,7 +278,7 @@ void bounce_backwards(Mario& m) {
 
 bool cancelled(Mario& m, std::span<const Cancel> cancels) {
     for (const Cancel& cancel : cancels) {
-        if (m.senses(cancel.when) != cancel.when_absent) {
+        if (m.senses(cancel.when) != cancel.when_absent && (m.input.word & cancel.unless.word) == 0) {
             take(m, cancel);
             return true;
         }

@@ -11,6 +11,9 @@
 
 namespace lockstep::sm64 {
 
+/// How a double becomes a float. The Wii's Virtual Console rounds toward zero, which the Nintendo 64 does not.
+enum class Rounding : u8 { nearest, wii_vc };
+
 /// A binary32 under the game's FPU settings. Every result is rounded, and flushed to zero if it is denormal.
 /// A denormal or NaN operand, or an invalid operation, throws Halt. Copying never does.
 class Float {
@@ -42,8 +45,16 @@ public:
     Float& operator/=(Float other) { return *this = *this / other; }
     Float sqrt() const { return result(std::sqrt(operand())); }
 
-    /// The product in double precision, rounded once.
-    Float times_double(double factor) const { return result(static_cast<float>(operand() * factor)); }
+    /// In double precision, rounded once.
+    Float times_double(double factor, Rounding rounding = Rounding::nearest) const {
+        return narrowed(operand() * factor, rounding);
+    }
+    Float plus_double(double term, Rounding rounding) const { return narrowed(operand() + term, rounding); }
+    static Float narrowed(double exact, Rounding rounding) {
+        const auto nearest = static_cast<float>(exact);
+        const bool overshoots = rounding == Rounding::wii_vc && std::abs(double{nearest}) > std::abs(exact);
+        return result(overshoots ? std::nextafter(nearest, 0.0F) : nearest);
+    }
 
     // Comparisons accept denormals.
     friend bool operator==(Float a, Float b) { return a.value_ == b.value_; }
@@ -131,6 +142,8 @@ struct Bits {
     static constexpr Bits of(Each... bits) {
         return {static_cast<Word>((0U | ... | static_cast<Word>(bits)))};
     }
+
+    bool operator==(const Bits&) const = default;
 
     constexpr bool has(Bit bit) const { return has_any(bit); }
     constexpr bool has_any(std::same_as<Bit> auto... bits) const { return (word & of(bits...).word) != 0; }

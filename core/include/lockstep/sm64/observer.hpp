@@ -16,7 +16,7 @@ struct Surroundings {
     SurfaceHit ceil;
 };
 
-enum class StepKind { air, ground, hanging };
+enum class StepKind { air, ground, hanging, water };
 
 struct StepReport {
     StepKind kind;
@@ -25,6 +25,20 @@ struct StepReport {
     Surroundings found;
     Vec3 reached;
     std::string_view outcome;
+};
+
+/// Something beside terrain, the pad and touches that bears on a frame.
+enum class Influence {
+    platform,
+    push,
+    instant_warp,
+    painting,
+    current,  ///< Flowing water or a whirlpool.
+    signal,
+    first_person,
+    healing,
+    special_triple_jump,
+    variant,  ///< The frame reached code that differs from the US release's on a Nintendo 64.
 };
 
 /// Is told of events as they happen. The texts are string literals, for people: their wording may change.
@@ -37,6 +51,15 @@ public:
 
     /// Something else moved or stopped Mario. `surface` may be no_surface.
     virtual void noted(std::string_view event, SurfaceId surface) = 0;
+
+    /// A pass of the action loop is about to run it.
+    virtual void running(Action /*action*/) {}
+
+    /// He answers its touch. If he overlaps several, not all get an answer.
+    virtual void touched(const Actor& /*actor*/) {}
+
+    /// `mario` is as it left him.
+    virtual void influenced(Influence /*influence*/, const State& /*mario*/) {}
 };
 
 }  // namespace lockstep::sm64

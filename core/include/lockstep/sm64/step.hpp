@@ -26,9 +26,7 @@ using guest::Outcome;
 /// A frame that does not finish leaves `state` as it was. One that finishes allocates nothing.
 Outcome step(State& state, const World& world, const Scene& scene, const Input& input, Observer* observer = nullptr);
 
-/// In the world's own scene.
-inline Outcome step(State& state, const World& world, const Input& input, Observer* observer = nullptr) {
-    return step(state, world, world.scene(), input, observer);
-}
+/// In the world's own scene. If the world moves, this builds the scene for the state's `global_timer`, which allocates.
+Outcome step(State& state, const World& world, const Input& input, Observer* observer = nullptr);
 
 }  // namespace lockstep::sm64

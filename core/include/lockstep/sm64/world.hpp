@@ -60,6 +60,8 @@ public:
 
     /// The same objects, with these boxes in place of the world's.
     Scene with_water(std::vector<WaterBox> boxes) const;
+    /// Likewise for the world's environment.
+    Scene with_environment(Environment environment) const;
 
     const std::vector<Object>& objects() const { return *loaded_->objects; }
     /// One for each triangle of each object in turn. They are in place, and `dynamic`.
@@ -75,10 +77,12 @@ private:
         detail::Partition partition;
     };
 
-    Scene(const detail::Partition& level, std::shared_ptr<const std::vector<Object>> objects, Lookup lookup);
+    Scene(const detail::Partition& level, Rounding rounding, std::shared_ptr<const std::vector<Object>> objects,
+          Lookup lookup);
 
     std::shared_ptr<const Loaded> loaded_;
-    std::shared_ptr<const std::vector<WaterBox>> water_boxes_;  ///< Null for the world's.
+    std::shared_ptr<const std::vector<WaterBox>> water_boxes_;  ///< Null for the world's, as is the next.
+    std::shared_ptr<const Environment> environment_;
 };
 
 /// A world in one scene, which answers the game's queries. It owns neither, and must not outlive them.
@@ -96,7 +100,9 @@ public:
 
     const std::optional<Vec3>& mario() const { return mario_; }
     Terrain terrain() const { return mesh_->terrain; }
+    Variant variant() const { return mesh_->variant; }
     const std::vector<WaterBox>& water_boxes() const { return *water_boxes_; }
+    const Environment& environment() const { return *environment_; }
 
     /// Traps unless `id` is a triangle, as the game does on a null pointer.
     const Surface& surface(SurfaceId id) const {
@@ -108,6 +114,9 @@ public:
         const std::size_t place = as_unsigned(id) - level_surfaces_.size();
         return place < scene_->owners.size() ? scene_->owners[place] : nullptr;
     }
+
+    /// Its object's id, or `no_object`.
+    ObjectId owner_of(SurfaceId id) const;
 
     /// Whether queries can meet it: all but the surfaces of objects that are too far from `mario()`.
     bool is_solid(SurfaceId id) const {
@@ -154,6 +163,7 @@ private:
     const detail::Partition* level_ = nullptr;
     const Scene::Loaded* scene_ = nullptr;
     const std::vector<WaterBox>* water_boxes_ = nullptr;
+    const Environment* environment_ = nullptr;
     std::optional<Vec3> mario_;
     // These follow from the above, and are here to save the queries a step.
     std::span<const Surface> level_surfaces_;
@@ -175,13 +185,18 @@ public:
 
     /// The same level, where play begins among other objects. It copies the mesh, and shares the lists and the index.
     World with(std::vector<Object> objects, Lookup lookup = Lookup::cell_lists) const;
-    /// Likewise, with that scene's objects and water.
+    /// Likewise, with that scene's objects, water and environment.
     World starting_in(const Scene& scene, Lookup lookup = Lookup::cell_lists) const;
     /// With only the objects that are solid for Mario there, as in a WorldView. `step` does this itself.
     World around(const Vec3& mario) const;
 
     const Mesh& mesh() const { return *mesh_; }
     const Scene& scene() const { return loaded_->scene; }
+    /// Whether any object has a path.
+    bool moves() const { return loaded_->moves; }
+    /// With each such object that many frames along it, and a platform. The frame that starts with `global_timer` at n
+    /// is played in the scene after n + 1. Throws Halt if the console would crash on a pose.
+    Scene scene_after(u32 frames) const;
     /// The level's, then the scene's.
     std::span<const Surface> surfaces() const { return loaded_->surfaces; }
 
@@ -190,6 +205,7 @@ private:
         std::shared_ptr<const detail::Partition> level;
         Scene scene;  ///< Its objects are the mesh's, so it keeps that too.
         std::vector<Surface> surfaces;
+        bool moves;
     };
 
     void load(Mesh mesh, std::shared_ptr<const detail::Partition> level, Lookup lookup);
@@ -202,6 +218,9 @@ inline WorldView::WorldView(const World& world, const Scene& scene, const std::o
     mario_ = mario;
     if (scene.water_boxes_) {
         water_boxes_ = scene.water_boxes_.get();
+    }
+    if (scene.environment_) {
+        environment_ = scene.environment_.get();
     }
     if (scene_ != scene.loaded_.get()) {
         show(scene);

@@ -1,6 +1,7 @@
 // Dives, kicks and the ground pound.
 #include "sm64/actions/actions.hpp"
 #include "sm64/actions/impacts.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
@@ -9,9 +10,9 @@ constexpr Angle steepest_dive{-0x2AAA};
 
 void land_from_dive(Mario& m) {
     if (lands_in_soft_ground(m) && m.face_pitch == steepest_dive) {
-        enter(m, Action::head_stuck_in_ground, "dived more than 1000 into snow or sand");
+        drop_into(m, Action::head_stuck_in_ground, "dived more than 1000 into snow or sand");
     } else if (!knocked_down_by_fall(m, Action::hard_forward_ground_kb)) {
-        enter(m, Action::dive_slide, "landed");
+        enter(m, m.is_holding() ? Action::dive_picking_up : Action::dive_slide, "landed");
     }
     m.face_pitch = {};
 }
@@ -37,6 +38,12 @@ void wind_up_ground_pound(State& m) {
 
 Next dive(Mario& m) {
     play(m, Animation::dive);
+    if (reaches_for_object(m)) {
+        take_hold(m);
+        if (m.action != Action::dive) {
+            return Next::again;
+        }
+    }
     update_air_without_turn(m, m.world);
     switch (fly(m)) {
         case AirStep::none:
@@ -48,6 +55,7 @@ Next dive(Mario& m) {
         case AirStep::hit_wall:
             bounce_backwards(m);
             m.face_pitch = {};
+            let_go_of_all(m);
             knock_back_from_wall(m);
             break;
         case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
@@ -77,7 +85,7 @@ Next slide_kick(Mario& m) {
     if (m.action_state == 0 && m.action_timer == 0) {
         play(m, Animation::slide_kick);
     }
-    if (slide_becomes_fall(m, 2)) {
+    if (slide_becomes_fall(m, Action::freefall, 2)) {
         return Next::again;
     }
     update_air_without_turn(m, m.world);

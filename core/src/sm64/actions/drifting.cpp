@@ -2,6 +2,7 @@
 #include "sm64/actions/actions.hpp"
 #include "sm64/actions/impacts.hpp"
 #include "sm64/air_control.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
@@ -9,13 +10,7 @@ namespace {
 /// Returns whether he landed.
 bool drift(Mario& m) {
     steer_freely(m);
-    const AirStep result = fly(m);
-    if (result == AirStep::hit_wall) {
-        bounce_facing_away(m);
-    } else if (result == AirStep::hit_lava_wall) {
-        boost_off_lava_wall(m);
-    }
-    return result == AirStep::landed;
+    return lands_after_drifting(m);
 }
 
 /// The action's state counts the bounces.
@@ -35,13 +30,17 @@ void land_from_lava_boost(Mario& m) {
 
 }  // namespace
 
-Next twirling(Mario& m) {
-    m.yaw_vel = Angle(toward(m.yaw_vel.units, m.senses(Sense::a_held) ? 0x2000 : 0x1800, 0x200));
-    m.twirl_yaw += m.yaw_vel;
+void animate_twirl(State& m) {
     play(m, m.action_arg == 0 ? Animation::start_twirl : Animation::twirl);
     if (near_last_frame(m)) {
         m.action_arg = 1;
     }
+}
+
+Next twirling(Mario& m) {
+    m.yaw_vel = Angle(toward(m.yaw_vel.units, m.senses(Sense::a_held) ? 0x2000 : 0x1800, 0x200));
+    m.twirl_yaw += m.yaw_vel;
+    animate_twirl(m);
     if (drift(m)) {
         enter(m, Action::twirl_land, "landed");
     }
@@ -78,21 +77,28 @@ Next vertical_wind(Mario& m) {
 }
 
 Next butt_slide_air(Mario& m) {
-    if (slide_becomes_fall(m, 1)) {
+    const bool carrying = m.action == Action::hold_butt_slide_air;
+    if ((carrying && told_to_drop(m, Action::hold_freefall, 1)) ||
+        slide_becomes_fall(m, carrying ? Action::hold_freefall : Action::freefall, 1)) {
         return Next::again;
     }
     update_air_with_turn(m, m.world);
     switch (fly(m)) {
         case AirStep::landed:
             if (m.floor_surface().normal.y < 0.9848077F || !bounces_once(m)) {
-                enter(m, Action::butt_slide, "landed");
+                enter(m, carrying ? Action::hold_butt_slide : Action::butt_slide, "landed");
             }
             break;
-        case AirStep::hit_wall: knock_back_from_wall(m); break;
+        case AirStep::hit_wall:
+            if (carrying) {
+                drop_object(m);
+            }
+            knock_back_from_wall(m);
+            break;
         case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
         default: break;
     }
-    play(m, Animation::butt_slide);
+    play(m, carrying ? Animation::carry_butt_slide : Animation::butt_slide);
     return Next::done;
 }
 

@@ -1,6 +1,8 @@
 #include "sm64/actions/gait.hpp"
 
 #include "sm64/cosmetics.hpp"
+#include "sm64/floors.hpp"
+#include "sm64/ground_step.hpp"
 
 namespace lockstep::sm64 {
 namespace {
@@ -46,6 +48,41 @@ void animate_gait(Mario& m) {
             play_at_rate(m, Animation::run, rate);
             cosmetics::lean_with_slope(m);
             break;
+    }
+}
+
+void animate_gait_with_object(State& m) {
+    enum Stride : u16 { slow, middling, fast };
+    const Float pace = at_least(at_least(m.forward_vel, m.intended_mag), 2);
+    if (m.action_timer > fast) {
+        halt(Exit::endless_loop, "walking with an object and a timer above 2 never picks an animation");
+    }
+    if (pace > 11.0F || (m.action_timer == fast && pace >= 8.0F)) {
+        m.action_timer = fast;
+        play_at_rate(m, Animation::carry_run, animation_rate(pace / 2.0F));
+    } else if (pace < 3.0F || (m.action_timer == slow && pace <= 6.0F)) {
+        m.action_timer = slow;
+        play_at_rate(m, Animation::carry_slow_walk, animation_rate(pace));
+    } else {
+        m.action_timer = middling;
+        play_at_rate(m, Animation::carry_walk, animation_rate(pace));
+    }
+}
+
+void shuffle(Mario& m, const Shuffle& style) {
+    const bool on_ice = grip_of(m) == Grip::very_slippery;
+    if (ground_step_or_fall(m, style.fall) == GroundStep::hit_wall) {
+        if (on_ice) {
+            bounce_backwards(m);
+        } else {
+            set_forward_vel(m, 0);
+        }
+    }
+    if (on_ice) {
+        play(m, style.on_ice);
+        cosmetics::pitch_sliding_sound(m);
+    } else {
+        animate_steps(m, style.stepping, style.speed_per_frame);
     }
 }
 

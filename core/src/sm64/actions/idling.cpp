@@ -2,25 +2,13 @@
 #include "sm64/actions/actions.hpp"
 #include "sm64/floors.hpp"
 #include "sm64/ground_step.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
 
 /// `idle` plays these in turn, and its state says which. One past them means that he falls asleep.
 constexpr std::array glances{Animation::look_left, Animation::look_right, Animation::look_ahead};
-
-constexpr float waist_deep = 30;
-
-/// Follows check_common_idle_cancels.
-bool stirs(Mario& m) {
-    if (slips_off_cliff(m) || cancelled(m, {cancel::jump(Action::jump), cancel::fall, cancel::slide})) {
-        return true;
-    }
-    if (m.senses(Sense::stick_tilted)) {
-        m.face_yaw = m.intended_yaw;
-    }
-    return cancelled(m, {cancel::walk, cancel::punch, {Sense::z_held, Action::start_crouching}});
-}
 
 Next wait(Mario& m, Animation animation) {
     if (stirs(m)) {
@@ -38,15 +26,32 @@ bool can_lie_down(const Mario& m) {
 
 /// The action's timer counts rounds of glances.
 void look_around(Mario& m) {
-    if (m.action_state < glances.size()) {
-        play(m, glances[m.action_state]);
-    }
-    if (on_last_frame(m) && ++m.action_state == glances.size() && (!can_lie_down(m) || ++m.action_timer < 10)) {
+    if (finishes_glancing(m) && (!can_lie_down(m) || ++m.action_timer < 10)) {
         m.action_state = 0;
     }
 }
 
 }  // namespace
+
+bool finishes_glancing(State& m) {
+    if (m.action_state < glances.size()) {
+        play(m, glances[m.action_state]);
+    }
+    return on_last_frame(m) && ++m.action_state == glances.size();
+}
+
+bool stirs(Mario& m) {
+    drop_object(m);
+    static constexpr std::array before_stick{cancel::stomp, cancel::jump(Action::jump), cancel::fall, cancel::slide,
+                                             cancel::first_person};
+    if (slips_off_cliff(m) || cancelled(m, before_stick)) {
+        return true;
+    }
+    if (m.senses(Sense::stick_tilted)) {
+        m.face_yaw = m.intended_yaw;
+    }
+    return cancelled(m, {cancel::walk, cancel::punch, {Sense::z_held, Action::start_crouching}});
+}
 
 Next idle(Mario& m) {
     const bool against_wall = bit_is_set(m.action_arg, 0);
@@ -76,6 +81,9 @@ Next idle(Mario& m) {
 }
 
 Next panting(Mario& m) {
+    if (cancelled(m, {cancel::stomp})) {
+        return Next::again;
+    }
     return m.health >= 0x500 ? cancel_into(m, Action::idle, "health is back") : wait(m, Animation::pant);
 }
 

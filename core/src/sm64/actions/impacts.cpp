@@ -31,7 +31,7 @@ bool knocked_down_by_fall(Mario& m, Action knockdown) {
     }
     if (fall > 3000.0F) {
         hurt(m, 16);
-        enter(m, knockdown, "landed from more than 3000", 4);
+        drop_into(m, knockdown, "landed from more than 3000", 4);
         return true;
     }
     if (fall > 1150.0F && !floor_is_slippery(m)) {
@@ -44,7 +44,7 @@ bool knocked_down_by_fall(Mario& m, Action knockdown) {
 
 bool lands_badly(Mario& m, Action knockdown) {
     if (lands_in_soft_ground(m)) {
-        enter(m, Action::feet_stuck_in_ground, "fell more than 1000 into snow or sand");
+        drop_into(m, Action::feet_stuck_in_ground, "fell more than 1000 into snow or sand");
         return true;
     }
     return knocked_down_by_fall(m, knockdown);
@@ -71,15 +71,35 @@ void boost_off_lava_wall(Mario& m) {
     m.face_yaw = m.world.surface(m.wall).yaw;
     m.forward_vel = at_least(m.forward_vel, 24);
     burn(m);
-    enter(m, Action::lava_boost, "hit a lava wall", 1);
+    drop_into(m, Action::lava_boost, "hit a lava wall", 1);
 }
 
-bool slide_becomes_fall(Mario& m, u32 freefall_argument) {
+bool slide_becomes_fall(Mario& m, Action fall, u32 argument) {
     if (++m.action_timer <= 30 || m.pos.y - m.floor_height <= 500.0F) {
         return false;
     }
-    enter(m, Action::freefall, "over 30 frames in the air, and more than 500 up", freefall_argument);
+    enter(m, fall, "over 30 frames in the air, and more than 500 up", argument);
     return true;
+}
+
+bool lands_after_drifting(Mario& m) {
+    const AirStep result = fly(m);
+    if (result == AirStep::hit_wall) {
+        bounce_facing_away(m);
+    } else if (result == AirStep::hit_lava_wall) {
+        boost_off_lava_wall(m);
+    }
+    return result == AirStep::landed;
+}
+
+AirStep fly_until_wall(Mario& m, Float speed_at_wall, Grabs grabs) {
+    const AirStep result = fly(m, grabs);
+    if (result == AirStep::hit_wall) {
+        set_forward_vel(m, speed_at_wall);
+    } else if (result == AirStep::hit_lava_wall) {
+        boost_off_lava_wall(m);
+    }
+    return result;
 }
 
 bool bounces_once(State& m) {

@@ -26,8 +26,14 @@ void bonk(Mario& m, const char* cause);
 /// Follows lava_boost_on_wall.
 void boost_off_lava_wall(Mario& m);
 
-/// Counts a frame of a slide's flight. After 30, high above the floor, it turns into freefall.
-bool slide_becomes_fall(Mario& m, u32 freefall_argument);
+/// Counts a frame of a slide's flight. After 30, high above the floor, it turns into `fall`.
+bool slide_becomes_fall(Mario& m, Action fall, u32 argument);
+
+/// A step in which a wall turns him away, and one of lava boosts him.
+bool lands_after_drifting(Mario& m);
+
+/// A step in which a wall sets his speed, and one of lava boosts him.
+AirStep fly_until_wall(Mario& m, Float speed_at_wall = 0, Grabs grabs = Grabs::nothing);
 
 /// Only the first landing of a slide's flight bounces.
 bool bounces_once(State& m);

@@ -1,6 +1,7 @@
 // Jumps, falls, rollouts and wall kicks.
 #include "sm64/actions/actions.hpp"
 #include "sm64/actions/impacts.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
@@ -16,7 +17,7 @@ struct Jump {
     bool can_ground_pound = true;
 };
 
-constexpr std::array<Jump, 8> jumps{{
+constexpr std::array<Jump, 11> jumps{{
     {Action::jump, Action::jump_land, Animation::jump, Grabs::ledge_or_ceiling, OnB::kick_or_dive},
     {Action::freefall, Action::freefall_land, Animation::fall, Grabs::ledge, OnB::dive},
     {Action::double_jump, Action::double_jump_land, Animation::double_jump_rise, Grabs::ledge_or_ceiling,
@@ -26,6 +27,9 @@ constexpr std::array<Jump, 8> jumps{{
     {Action::side_flip, Action::side_flip_land, Animation::side_flip, Grabs::ledge, OnB::dive},
     {Action::wall_kick_air, Action::jump_land, Animation::wall_kick, Grabs::ledge, OnB::dive},
     {Action::long_jump, Action::long_jump_land, Animation::fast_long_jump, Grabs::ledge, OnB::nothing, false},
+    {Action::top_of_pole_jump, Action::freefall_land, Animation::handstand_jump, Grabs::ledge, OnB::nothing, false},
+    {Action::hold_jump, Action::hold_jump_land, Animation::carry_jump, Grabs::ledge, OnB::nothing, false},
+    {Action::hold_freefall, Action::hold_freefall_land, Animation::carry_fall, Grabs::ledge, OnB::nothing, false},
 }};
 
 Animation animation_of(const State& m, const Jump& jump) {
@@ -38,7 +42,8 @@ Animation animation_of(const State& m, const Jump& jump) {
         }
         return m.action_arg == 1 ? Animation::fall_from_slide : Animation::fall_from_slide_kick;
     }
-    return jump.animation;
+    const bool from_slide = m.action == Action::hold_freefall && m.action_arg != 0;
+    return from_slide ? Animation::carry_fall_from_slide : jump.animation;
 }
 
 void jump_into_wall(Mario& m) {
@@ -54,8 +59,12 @@ void jump_into_wall(Mario& m) {
 
 }  // namespace
 
-/// Follows act_jump and its seven relatives, and common_air_action_step.
+/// Follows act_jump and its relatives, and common_air_action_step.
 Next jump_through_air(Mario& m) {
+    if (m.action == Action::triple_jump &&
+        m.influenced(Influence::special_triple_jump, m.world.environment().progress.special_triple_jump)) {
+        return cancel_into(m, Action::special_triple_jump, "Yoshi has given him the special triple jump");
+    }
     const Jump& jump = row_for(m, jumps);
     const bool past_double_peak = m.action == Action::double_jump && m.vel.y < 0.0F;
     if (jump.on_b != OnB::nothing && m.senses(Sense::b_pressed)) {
@@ -80,7 +89,7 @@ Next jump_through_air(Mario& m) {
             break;
         case AirStep::grabbed_ledge:
             play(m, Animation::hold_ledge);
-            enter(m, Action::ledge_grab, "grabbed a ledge");
+            drop_into(m, Action::ledge_grab, "grabbed a ledge");
             break;
         case AirStep::grabbed_ceiling: enter(m, Action::start_hanging, "grabbed a ceiling"); break;
         case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
@@ -93,27 +102,20 @@ Next steep_jump(Mario& m) {
         return Next::again;
     }
     set_forward_vel(m, 0.98F * m.forward_vel);
-    switch (fly(m)) {
-        case AirStep::landed:
-            if (lands_badly(m)) {
-                break;
-            }
-            m.face_pitch = {};
-            if (m.forward_vel < 0.0F) {
-                begin_sliding(m, "landed moving backwards");
-            } else {
-                enter(m, Action::jump_land, "landed");
-            }
-            break;
-        case AirStep::hit_wall: set_forward_vel(m, 0); break;
-        case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
-        default: break;
+    if (fly_until_wall(m) == AirStep::landed && !lands_badly(m)) {
+        m.face_pitch = {};
+        if (m.forward_vel < 0.0F) {
+            begin_sliding(m, "landed moving backwards");
+        } else {
+            enter(m, Action::jump_land, "landed");
+        }
     }
     play(m, Animation::jump);
     return Next::done;
 }
 
 Next air_hit_wall(Mario& m) {
+    drop_object(m);
     if (++m.action_timer > 2) {
         m.wall_kick_timer = 5;
         bonk(m, "no wall kick on the first frame");
@@ -138,11 +140,9 @@ Next roll_out(Mario& m) {
         m.action_state = rolling;
     }
     update_air_without_turn(m, m.world);
-    switch (fly(m)) {
+    switch (fly_until_wall(m)) {
         case AirStep::none: play(m, m.action_state == rolling ? roll : Animation::fall); break;
         case AirStep::landed: enter(m, Action::freefall_land_stop, "landed"); break;
-        case AirStep::hit_wall: set_forward_vel(m, 0); break;
-        case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
         default: break;
     }
     if (m.action_state == rolling && (forwards ? near_last_frame(m) : m.animation.frame == 2)) {

@@ -1,4 +1,4 @@
-// Being knocked back, in the air and on the ground.
+// Being knocked back or thrown, in the air and on the ground.
 #include <optional>
 
 #include "sm64/actions/actions.hpp"
@@ -22,12 +22,14 @@ struct Flight {
 constexpr Action on_back = Action::hard_backward_ground_kb;
 constexpr Action on_stomach = Action::hard_forward_ground_kb;
 
-constexpr std::array<Flight, 5> flights{{
+constexpr std::array<Flight, 7> flights{{
     {Action::soft_bonk, Action::freefall_land, on_back, Animation::fall, std::nullopt, true},
     {Action::backward_air_kb, Action::backward_ground_kb, on_back, Animation::knocked_backward, -16, true},
     {Action::forward_air_kb, Action::forward_ground_kb, on_stomach, Animation::knocked_forward, 16, true},
     {Action::hard_backward_air_kb, on_back, on_back, Animation::knocked_backward, -16, false},
     {Action::hard_forward_air_kb, on_stomach, on_stomach, Animation::knocked_forward, 16, false},
+    {Action::thrown_backward, Action::backward_ground_kb, on_back, Animation::knocked_backward, std::nullopt, false},
+    {Action::thrown_forward, Action::forward_ground_kb, on_stomach, Animation::knocked_forward, std::nullopt, false},
 }};
 
 struct Tumble {
@@ -38,10 +40,12 @@ struct Tumble {
     i16 dies_on = 0;
 };
 
-constexpr std::array<Tumble, 5> tumbles{{
+constexpr std::array<Tumble, 7> tumbles{{
     {Action::backward_ground_kb, Animation::stagger_backward, 22},
     {Action::forward_ground_kb, Animation::stagger_forward, 20},
     {Action::ground_bonk, Animation::ground_bonk, 32},
+    {Action::soft_backward_ground_kb, Animation::nudged_backward, 100},
+    {Action::soft_forward_ground_kb, Animation::nudged_forward, 100},
     {on_back, Animation::fall_on_back, 43, Action::death_on_back, 43},
     {on_stomach, Animation::fall_on_stomach, 21, Action::death_on_stomach, 23},
 }};
@@ -51,23 +55,16 @@ bool kicks_late(const Mario& m) {
     return m.senses(Sense::a_pressed) && m.wall_kick_timer != 0 && m.prev_action == Action::air_hit_wall;
 }
 
-}  // namespace
-
-/// Follows common_air_knockback_step and the five actions that call it.
-Next knocked_through_air(Mario& m) {
-    const Flight& flight = row_for(m, flights);
-    if (flight.can_wall_kick && kicks_late(m)) {
-        m.face_yaw += half_turn;
-        return cancel_into(m, Action::wall_kick_air, "A pressed soon after hitting a wall");
-    }
-    cosmetics::grunt(m);
+/// Follows common_air_knockback_step.
+AirStep hurtle(Mario& m, const Flight& flight, bool was_thrown = false) {
     const Float speed = flight.speed.value_or(m.forward_vel.value());
     set_forward_vel(m, speed);
-    switch (fly(m)) {
+    const AirStep result = fly(m);
+    switch (result) {
         case AirStep::none: play(m, flight.animation); break;
         case AirStep::landed:
             if (!lands_badly(m, flight.knockdown)) {
-                enter(m, flight.landing, "landed", m.action_arg);
+                enter(m, flight.landing, "landed", was_thrown && !m.is_japanese() ? m.hurt_counter : m.action_arg);
             }
             break;
         case AirStep::hit_wall:
@@ -79,10 +76,34 @@ Next knocked_through_air(Mario& m) {
         case AirStep::hit_lava_wall: boost_off_lava_wall(m); break;
         default: break;
     }
+    return result;
+}
+
+}  // namespace
+
+Next knocked_through_air(Mario& m) {
+    const Flight& flight = row_for(m, flights);
+    if (flight.can_wall_kick && kicks_late(m)) {
+        m.face_yaw += half_turn;
+        return cancel_into(m, Action::wall_kick_air, "A pressed soon after hitting a wall");
+    }
+    cosmetics::grunt(m);
+    hurtle(m, flight);
     return Next::done;
 }
 
-/// Follows common_ground_knockback_action and the five actions that call it.
+/// Follows act_thrown_forward and act_thrown_backward. Any argument but 0 makes the landing a hard one.
+Next thrown(Mario& m) {
+    Flight flight = row_for(m, flights);
+    if (m.action_arg != 0) {
+        flight.landing = flight.knockdown;
+    }
+    hurtle(m, flight, true);
+    m.forward_vel *= 0.98F;
+    return Next::done;
+}
+
+/// Follows common_ground_knockback_action and the actions that call it.
 Next knocked_along_ground(Mario& m) {
     const Tumble& tumble = row_for(m, tumbles);
     m.forward_vel = at_least(at_most(m.forward_vel, 32), -32);
@@ -95,6 +116,9 @@ Next knocked_along_ground(Mario& m) {
     if (ground_step(m) == GroundStep::left_ground) {
         enter(m, m.forward_vel >= 0.0F ? Action::forward_air_kb : Action::backward_air_kb, ground_ended, m.action_arg);
     } else if (on_last_frame(m)) {
+        if (!m.is_dead() && as_signed(m.action_arg) > 0) {
+            m.invincible_timer = invincible_after_hit;
+        }
         enter(m, m.is_dead() ? Action::standing_death : Action::idle, animation_ended);
     }
     if (tumble.death != Action::none && frame == tumble.dies_on && m.is_dead()) {

@@ -17,11 +17,8 @@ Next let_go(Mario& m, const char* cause) {
     return cancel_into(m, Action::soft_bonk, cause);
 }
 
-/// Follows stop_and_set_height_to_floor.
 void hold_on(State& m, Animation animation) {
-    set_forward_vel(m, 0);
-    m.vel.y = 0;
-    snap_to_floor(m);
+    stop_on_floor(m);
     play(m, animation);
 }
 
@@ -57,6 +54,12 @@ Next ledge_grab(Mario& m) {
     const bool has_room = m.ceil_height - m.floor_height >= mario_height;
     if (has_room && cancelled(m, {{Sense::a_pressed, Action::ledge_climb_fast}})) {
         return Next::again;
+    }
+    if (m.senses(Sense::stomped)) {
+        if (m.is_told(Signal::knocked_back)) {
+            hurt(m, 12);
+        }
+        return let_go(m, "the ground shook");
     }
     if (m.action_timer == settling_frames && m.senses(Sense::stick_tilted)) {
         if ((m.intended_yaw - m.face_yaw).magnitude() > quarter_turn.units) {

@@ -3,6 +3,7 @@
 #include "sm64/floors.hpp"
 #include "sm64/ground_control.hpp"
 #include "sm64/ground_step.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
@@ -22,9 +23,12 @@ enum Blow : u32 {
 /// By the action's timer, which runs down.
 constexpr std::array<float, 8> lunge_speeds{0, 1, 1, 2, 3, 5, 7, 10};
 
-void throw_punch(State& m, Animation animation, i16 lands_from, Blow going, Blow returning) {
-    m.flags.set_if(play(m, animation) >= lands_from, Flag::punching);
+void throw_punch(Mario& m, Animation animation, i16 lands_from, Blow going, Blow returning) {
+    const bool lands = play(m, animation) >= lands_from;
     m.action_arg = near_last_frame(m) ? returning : going;
+    if (lands && !(going == first_punch && reaches_for_object(m))) {
+        m.flags.set(Flag::punching);
+    }
 }
 
 void draw_back(Mario& m, Animation animation, Blow next) {
@@ -73,7 +77,7 @@ bool becomes_jump_kick(Mario& m) {
 }  // namespace
 
 Next punching(Mario& m) {
-    if (cancelled(m, cancel::usual) || becomes_jump_kick(m)) {
+    if (cancelled(m, {cancel::dropping(cancel::stomp)}) || cancelled(m, cancel::usual) || becomes_jump_kick(m)) {
         return Next::again;
     }
     if (m.action_arg == first_punch_starts) {

@@ -4,6 +4,7 @@
 #include "sm64/floors.hpp"
 #include "sm64/ground_control.hpp"
 #include "sm64/ground_step.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
@@ -18,10 +19,13 @@ constexpr Slide on_butt{Action::butt_slide_stop, Action::butt_slide_air, Animati
 constexpr Slide crouched{Action::crouching, Action::freefall, Animation::start_crouch};
 constexpr Slide on_stomach{Action::stomach_slide_stop, Action::freefall, Animation::stomach_slide};
 constexpr Slide from_dive{Action::stomach_slide_stop, Action::freefall, Animation::dive};
+constexpr Slide on_butt_with_object{Action::hold_butt_slide_stop, Action::hold_butt_slide_air,
+                                    Animation::carry_butt_slide};
+constexpr Slide on_stomach_with_object{Action::dive_picking_up, Action::hold_freefall, Animation::stomach_slide};
 
 void rebound(Mario& m) {
     const Angle normal = m.world.surface(m.wall).yaw;
-    const Float speed = at_least(length(m.slide_vel_x, m.slide_vel_z).times_double(0.9), 4);
+    const Float speed = at_least(length(m.slide_vel_x, m.slide_vel_z).times_double(0.9, m.rounding()), 4);
     m.slide_yaw = normal - (m.slide_yaw - normal) + half_turn;
     set_slide_vel(m, speed * sine(m.slide_yaw), speed * cosine(m.slide_yaw));
 }
@@ -67,9 +71,18 @@ Next roll(Mario& m, bool forwards) {
 }
 
 /// Follows common_slide_action_with_jump.
-Next slide_upright(Mario& m, const Slide& slide) {
-    if (has_settled(m) && cancelled(m, {cancel::jump(Action::jump)})) {
+Next slide_upright(Mario& m, const Slide& slide, Action jump = Action::jump) {
+    if (has_settled(m) && cancelled(m, {cancel::jump(jump)})) {
         return Next::again;
+    }
+    return steer_and_move(m, slide);
+}
+
+/// Follows stomach_slide_action.
+Next slide_prone(Mario& m, const Slide& slide) {
+    if (has_settled(m) && wants_to_roll_out(m)) {
+        let_go_of_all(m);
+        return roll(m, m.forward_vel >= 0.0F);
     }
     return steer_and_move(m, slide);
 }
@@ -78,6 +91,10 @@ Next slide_upright(Mario& m, const Slide& slide) {
 
 Next butt_slide(Mario& m) {
     return slide_upright(m, on_butt);
+}
+
+Next hold_butt_slide(Mario& m) {
+    return told_to_drop(m, Action::butt_slide) ? Next::again : slide_upright(m, on_butt_with_object, Action::hold_jump);
 }
 
 Next crouch_slide(Mario& m) {
@@ -95,14 +112,18 @@ Next crouch_slide(Mario& m) {
         return m.forward_vel >= 10.0F ? cancel_into(m, Action::slide_kick, "B pressed at speed 10 or more")
                                       : cancel_into(m, Action::move_punching, "B pressed", sweep_kick_argument);
     }
-    return cancelled(m, {cancel::jump(Action::jump)}) ? Next::again : slide_upright(m, crouched);
+    if (cancelled(m, {cancel::jump(Action::jump), {Sense::first_person, Action::braking}})) {
+        return Next::again;
+    }
+    return slide_upright(m, crouched);
 }
 
 Next stomach_slide(Mario& m) {
-    if (has_settled(m) && wants_to_roll_out(m)) {
-        return roll(m, m.forward_vel >= 0.0F);
-    }
-    return steer_and_move(m, on_stomach);
+    return slide_prone(m, on_stomach);
+}
+
+Next hold_stomach_slide(Mario& m) {
+    return told_to_drop(m, Action::stomach_slide) ? Next::again : slide_prone(m, on_stomach_with_object);
 }
 
 Next dive_slide(Mario& m) {
@@ -111,6 +132,10 @@ Next dive_slide(Mario& m) {
     }
     if (steer_slide(m, 8) && on_last_frame(m)) {
         enter(m, from_dive.stop, came_to_rest);
+    }
+    if (reaches_for_object(m)) {
+        take_hold(m);
+        return Next::again;
     }
     return move(m, from_dive);
 }

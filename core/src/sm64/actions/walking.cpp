@@ -5,16 +5,13 @@
 #include "sm64/floors.hpp"
 #include "sm64/ground_control.hpp"
 #include "sm64/ground_step.hpp"
+#include "sm64/hands.hpp"
 
 namespace lockstep::sm64::act {
 namespace {
 
-/// A slide, then A, then B. The last follows check_ground_dive_or_punch.
+/// A, then B. The latter follows check_ground_dive_or_punch.
 bool leaves_stride(Mario& m, const Cancel& on_a) {
-    if (loses_footing(m)) {
-        begin_sliding(m, lost_footing);
-        return true;
-    }
     if (cancelled(m, {on_a})) {
         return true;
     }
@@ -35,8 +32,7 @@ bool stick_points_back(const State& m) {
 }
 
 /// Follows begin_braking_action.
-Next stop_walking(Mario& m) {
-    constexpr const char* cause = "the stick is released";
+Next stop_walking(Mario& m, const char* cause) {
     if (m.action_state == sidling) {
         m.face_yaw = Angle(as_signed(m.action_arg));
         return cancel_into(m, Action::standing_against_wall, cause);
@@ -79,11 +75,18 @@ void set_off(Mario& m, Float speed, Action action, const char* cause) {
 }  // namespace
 
 Next walking(Mario& m) {
+    drop_object(m);
+    if (loses_footing(m)) {
+        return begin_sliding(m, lost_footing);
+    }
+    if (m.senses(Sense::first_person)) {
+        return stop_walking(m, "C-up");
+    }
     if (leaves_stride(m, cancel::jump_chain)) {
         return Next::again;
     }
     if (m.senses(Sense::no_stick_or_jump)) {
-        return stop_walking(m);
+        return stop_walking(m, "the stick is released");
     }
     if (stick_points_back(m) && m.forward_vel >= 16.0F) {
         return cancel_into(m, Action::turning_around, "the stick points back");
@@ -101,12 +104,17 @@ Next walking(Mario& m) {
         case GroundStep::hit_wall: push_or_sidle(m, start); break;
     }
     climb_down_at_edge(m);
-    cosmetics::lean_into_turn(m, m.face_yaw - start_yaw);
+    if (const Animation playing{m.animation.id}; playing == Animation::walk || playing == Animation::run) {
+        cosmetics::lean_into_turn(m, m.face_yaw - start_yaw);
+    }
     return Next::done;
 }
 
 Next crawling(Mario& m) {
-    if (leaves_stride(m, cancel::jump(Action::jump)) ||
+    if (loses_footing(m)) {
+        return begin_sliding(m, lost_footing);
+    }
+    if (cancelled(m, {{Sense::first_person, Action::stop_crawling}}) || leaves_stride(m, cancel::jump(Action::jump)) ||
         cancelled(m, {{Sense::no_stick_or_jump, Action::stop_crawling},
                       cancel::without(Sense::z_held, Action::stop_crawling)})) {
         return Next::again;
@@ -162,7 +170,7 @@ Next finish_turning_around(Mario& m) {
 }
 
 Next braking(Mario& m) {
-    if (cancelled(m, cancel::usual)) {
+    if (!m.senses(Sense::first_person) && cancelled(m, cancel::usual)) {
         return Next::again;
     }
     if (brake(m, 2)) {
@@ -180,28 +188,18 @@ Next braking(Mario& m) {
 }
 
 Next decelerating(Mario& m) {
-    if (leaves_stride(m, cancel::jump_chain) || cancelled(m, {cancel::walk, cancel::crouch_slide})) {
-        return Next::again;
-    }
-    const bool on_ice = grip_of(m) == Grip::very_slippery;
-    set_forward_vel(m, toward_zero(m.forward_vel, 1));
-    add_floor_push(m);
-    if (m.forward_vel == 0.0F) {
-        return cancel_into(m, Action::idle, came_to_rest);
-    }
-    if (ground_step_or_fall(m) == GroundStep::hit_wall) {
-        if (on_ice) {
-            bounce_backwards(m);
-        } else {
-            set_forward_vel(m, 0);
+    if (!m.senses(Sense::first_person)) {
+        if (loses_footing(m)) {
+            return begin_sliding(m, lost_footing);
+        }
+        if (leaves_stride(m, cancel::jump_chain) || cancelled(m, {cancel::walk, cancel::crouch_slide})) {
+            return Next::again;
         }
     }
-    if (on_ice) {
-        play(m, Animation::look_left);
-        cosmetics::pitch_sliding_sound(m);
-    } else {
-        play_at_rate(m, Animation::walk, std::max(animation_rate(m.forward_vel / 4.0F), 0x1000));
+    if (slow_to_rest(m)) {
+        return cancel_into(m, Action::idle, came_to_rest);
     }
+    shuffle(m, {Action::freefall, Animation::look_left, Animation::walk, 4});
     return Next::done;
 }
 

@@ -11,6 +11,48 @@ void add_vector(Description& core, const std::string& prefix, const std::string&
     core.field({.name = prefix + "z", .about = about}, vector.z);
 }
 
+/// What only actors, platforms and the later families of actions use.
+void add_hidden_fields(Description& core) {
+    const auto hidden = [](const char* name, const char* about) {
+        return Field{.name = name, .about = about, .role = Role::hidden};
+    };
+    const auto object = [&](const char* name, const char* about) {
+        Field field = hidden(name, about);
+        field.range = Range{port::no_object, most_object_ids - 1};
+        return field;
+    };
+    core.field(object("platform", "id of the object that he stood on as the last frame ended, or -1"),
+               any_mario.platform);
+    core.field(object("held_object", "id of the actor in his hands, or -1"), any_mario.held_object);
+    core.field(object("ridden_object", "id of the shell under him, or -1"), any_mario.ridden_object);
+    core.field(object("used_object", "id of the actor that he last grabbed, climbed or entered, or -1"),
+               any_mario.used_object);
+    core.field(hidden("invincible_timer", "frames left of invincibility; -1 once a warp has begun"),
+               any_mario.invincible_timer);
+    core.field(hidden("heal_counter", "frames that each give 64 health"), any_mario.heal_counter);
+    core.field(hidden("drawn", "0 in a cannon, where his animation stands still"), any_mario.drawn);
+    core.field(hidden("door_has_spoken", "the locked door that he touches has shown its text"),
+               any_mario.door_has_spoken);
+    core.field(hidden("just_teleported", "he has not left the teleporter that he came by"), any_mario.just_teleported);
+    core.field(hidden("shoved", "an object has moved him since his update"), any_mario.shoved);
+    core.field(hidden("unshoved_x", "where he was before that; otherwise 0"), any_mario.unshoved_pos.x);
+    core.field(hidden("unshoved_y", "where he was before that; otherwise 0"), any_mario.unshoved_pos.y);
+    core.field(hidden("unshoved_z", "where he was before that; otherwise 0"), any_mario.unshoved_pos.z);
+    core.field(hidden("pitch_vel", "a flight's change of pitch a frame"), any_mario.pitch_vel);
+    core.field(hidden("swim_strength", "ten times the speed above which strokes meet drag"), any_mario.swim_strength);
+    core.field(hidden("bob_height", "of a swimmer's rise and fall at the surface"), any_mario.bob.height);
+    core.field(hidden("bob_phase", "of that"), any_mario.bob.phase);
+    core.field(hidden("bob_rate", "of that; 0 once it is over"), any_mario.bob.rate);
+    core.field(hidden("blown_gravity", "while a gust blows him"), any_mario.blown_gravity);
+    core.field(hidden("height_on_object", "above the foot of his pole, tornado or whirlpool; otherwise 0"),
+               any_mario.height_on_object);
+    core.field(hidden("spin_on_object", "a frame's turn about his pole or tornado; otherwise 0"),
+               any_mario.spin_on_object);
+    core.field(hidden("cannon_yaw", "of the cannon that he aims; otherwise 0"), any_mario.cannon_yaw);
+    core.field(hidden("cannon_aim", "from that yaw"), any_mario.cannon_aim);
+    core.field(hidden("burn_timer", "the fire goes out above 160; 0 unless he burns"), any_mario.burn_timer);
+}
+
 }  // namespace
 
 void add_fields(Description& core) {
@@ -24,7 +66,7 @@ void add_fields(Description& core) {
     core.field({.name = "face_roll", .about = "65536 to the turn"}, any_mario.face_roll);
     core.field({.name = "slide_yaw", .about = "direction of a slide"}, any_mario.slide_yaw);
     core.field({.name = "twirl_yaw", .about = "how far a twirl has turned"}, any_mario.twirl_yaw);
-    core.field({.name = "yaw_vel", .about = "a twirl's turn a frame"}, any_mario.yaw_vel);
+    core.field({.name = "yaw_vel", .about = "the turn a frame of a twirl, a swim or a flight"}, any_mario.yaw_vel);
 
     std::vector<NamedValue> names;
     for (const port::ActionInfo& known : port::known_actions()) {
@@ -83,9 +125,11 @@ void add_fields(Description& core) {
                any_mario.held);
     core.field({.name = "global_timer", .about = "frames; horizontal wind uses it modulo 4"}, any_mario.global_timer);
     core.field({.name = "warp",
-                .about = "the warp that has been triggered: 0 none, 18 death, 19 death barrier or warp floor",
+                .about = "the warp that has been triggered: 0 none, 1 looking up in the castle, 18 death, 19 death "
+                         "barrier or warp floor",
                 .range = Range{0, static_cast<Value>(port::Warp::floor)}},
                any_mario.warp);
+    add_hidden_fields(core);
 }
 
 Fields pad_axes() {

@@ -89,7 +89,9 @@ Outcome play_frame(port::State& mario, const port::World& world, const Input& in
         why->push_back("starts in " + action_text(mario.action));
         explanation = std::make_unique<Explanation>(*why);
     }
-    const port::Outcome ended = port::step(mario, world, scene_or_own(scene, world), pad_of(input), explanation.get());
+    const port::Outcome ended =
+        scene.data ? port::step(mario, world, scene.as<port::Scene>(), pad_of(input), explanation.get())
+                   : port::step(mario, world, pad_of(input), explanation.get());
     Outcome outcome = outcome_of(ended, mario.warp == port::Warp::none ? exits::returned : warp_exit);
     if (ended.exit != port::Exit::returned) {
         outcome.cause = fmt::format("in {}: {}", action_text(ended.action), ended.cause);

@@ -50,6 +50,9 @@ inline constexpr u16 modelled_buttons =
 
 inline constexpr std::array<std::string_view, 3> surface_fields{"floor", "ceil", "wall"};
 
+/// The game's pool has this many slots.
+inline constexpr port::ObjectId most_object_ids = 240;
+
 inline constexpr std::string_view warp_exit = "warp";
 
 inline port::Input pad_of(const Input& input) {

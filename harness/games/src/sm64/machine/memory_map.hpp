@@ -18,6 +18,8 @@ inline constexpr std::uint32_t wall = 0x60;
 inline constexpr std::uint32_t ceil = 0x64;
 inline constexpr std::uint32_t floor = 0x68;
 inline constexpr std::uint32_t held_object = 0x7C;
+inline constexpr std::uint32_t used_object = 0x80;
+inline constexpr std::uint32_t ridden_object = 0x84;
 inline constexpr std::uint32_t object = 0x88;
 inline constexpr std::uint32_t area = 0x90;
 inline constexpr std::uint32_t camera_status = 0x94;
@@ -35,6 +37,8 @@ inline constexpr std::uint32_t blown_gravity = 0xC4;
 
 namespace object {
 inline constexpr std::uint32_t size = 0x260;
+inline constexpr std::uint32_t node_flags = 0x02;
+inline constexpr std::uint16_t is_drawn = 0x01;  ///< One of those.
 inline constexpr std::uint32_t drawn_angles = 0x1A;
 inline constexpr std::uint32_t drawn_pos = 0x20;
 inline constexpr std::uint32_t scale = 0x2C;
@@ -45,11 +49,35 @@ inline constexpr std::uint32_t animation_timer = 0x42;
 inline constexpr std::uint32_t animation_frame_fixed = 0x44;
 inline constexpr std::uint32_t animation_rate = 0x48;
 inline constexpr std::uint32_t throw_matrix = 0x50;
+inline constexpr std::uint32_t next = 0x60;  ///< In its list.
+inline constexpr std::uint32_t previous = 0x64;
+inline constexpr std::uint32_t active_flags = 0x74;
+inline constexpr std::uint32_t intangible_timer = 0x9C;
 inline constexpr std::uint32_t pos = 0xA0;
+inline constexpr std::uint32_t vel = 0xAC;
+inline constexpr std::uint32_t forward_vel = 0xB8;
+inline constexpr std::uint32_t move_angles = 0xC4;  ///< Pitch, yaw and roll, a word each, as in the other angles.
 inline constexpr std::uint32_t face_angles = 0xD0;
-inline constexpr std::uint32_t long_jump_slow = 0x110;
+inline constexpr std::uint32_t first_shared_word = 0x10C;  ///< Mario's: see port::SharedWords.
+inline constexpr std::uint32_t second_shared_word = 0x110;
+inline constexpr std::uint32_t long_jump_slow = second_shared_word;
+inline constexpr std::uint32_t released_at = second_shared_word;  ///< Hoot's.
+inline constexpr std::uint32_t angle_vels = 0x114;
+inline constexpr std::uint32_t interaction = 0x130;
+inline constexpr std::uint32_t status = 0x134;     ///< In Mario's own object, the signals.
+inline constexpr std::uint32_t is_spent = 0x8000;  ///< A bit of that.
+inline constexpr std::uint32_t action = 0x14C;
 inline constexpr std::uint32_t distance_to_mario = 0x15C;
+inline constexpr std::uint32_t value = 0x180;
+inline constexpr std::uint32_t parameters = 0x188;
+inline constexpr std::uint32_t subtypes = 0x190;
 inline constexpr std::uint32_t collision_distance = 0x194;
+inline constexpr std::uint32_t hitbox_radius = 0x1F8;
+inline constexpr std::uint32_t hitbox_height = 0x1FC;
+inline constexpr std::uint32_t hurtbox_radius = 0x200;
+inline constexpr std::uint32_t hurtbox_height = 0x204;
+inline constexpr std::uint32_t hitbox_down_offset = 0x208;
+inline constexpr std::uint32_t behaviour = 0x20C;
 inline constexpr std::uint32_t collision_words = 0x218;
 }  // namespace object
 
@@ -72,7 +100,10 @@ inline constexpr std::uint32_t pad = 0x18;
 namespace area_state {
 inline constexpr std::uint32_t terrain_type = 0x02;
 inline constexpr std::uint32_t terrain_words = 0x08;
+inline constexpr std::uint32_t painting_nodes = 0x18;
+inline constexpr std::uint32_t instant_warps = 0x1C;
 inline constexpr std::uint32_t camera = 0x24;
+inline constexpr std::uint32_t whirlpools = 0x2C;
 }  // namespace area_state
 
 namespace camera_state {

@@ -21,11 +21,13 @@ inline constexpr auto fields_in_mario = std::to_array<PlainField>({
     {"action_arg", 0x1C},
     {"intended_mag", 0x20},
     {"intended_yaw", 0x24},
+    {"invincible_timer", 0x26},
     {"wall_kick_timer", 0x2A},
     {"double_jump_timer", 0x2B},
     {"face_pitch", 0x2C},
     {"face_yaw", 0x2E},
     {"face_roll", 0x30},
+    {"pitch_vel", 0x32},
     {"yaw_vel", 0x34},
     {"slide_yaw", 0x38},
     {"twirl_yaw", 0x3A},
@@ -44,10 +46,12 @@ inline constexpr auto fields_in_mario = std::to_array<PlainField>({
     {"water_level", 0x76},
     {"health", mario_state::health},
     {"hurt_counter", mario_state::hurt_counter},
+    {"heal_counter", mario_state::heal_counter},
     {"squish_timer", 0xB4},
     {"cap_timer", 0xB6},
     {"peak_height", 0xBC},
     {"quicksand_depth", 0xC0},
+    {"blown_gravity", mario_state::blown_gravity},
 });
 
 inline constexpr auto fields_in_object = std::to_array<PlainField>({
