@@ -148,6 +148,7 @@ public:
     std::string real_code() const override { return code_.real_code; }
     bool is_recompiled() const override { return binding_.recompiled; }
     std::string_view cpu_name() const override { return cpu::architecture(binding_.cpu).name; }
+    World playable(World world) const override { return binding_.playable ? binding_.playable(world) : world; }
 
     bool has(const Routine& routine) const override {
         return routine.is_frame() ? binding_.frame.has_value() : binding_.routines.contains(routine.name);

@@ -120,6 +120,8 @@ struct Binding {
     /// Runs on fresh writable memory, before `set` and the fields; the world is empty if the routine needs none.
     /// It may make calls. Throws Error for a world that the machine cannot hold.
     std::function<void(Console&)> lay_world;
+    /// Optional: makes a generated world one of this program's release.
+    std::function<World(const World&)> playable;
 
     std::map<cpu::Address, std::string> labels;  ///< For listings.
     std::vector<std::string> stubbed_out;        ///< What does not run as it does in the game; reports list it.

@@ -217,6 +217,18 @@ void lay_world(Console& console, const Symbols& symbols) {
     }
 }
 
+/// Only a program with frames can be made to round as the Wii does.
+World in_release(const World& world, port::Release release, bool has_frames) {
+    const port::Variant given = world.as<port::World>().variant();
+    const port::Variant wanted{release, has_frames ? given.rounding : port::Rounding::nearest};
+    if (given == wanted) {
+        return world;
+    }
+    port::Mesh mesh = world.as<port::World>().mesh();
+    mesh.variant = wanted;
+    return World::of(port::World(std::move(mesh)));
+}
+
 }  // namespace
 
 Binding bind(Program program) {
@@ -236,6 +248,9 @@ Binding bind(Program program) {
     binding.zeroed.push_back(workspace::structures);
     binding.lay_world = [symbols = std::make_shared<const Symbols>(program.symbols)](Console& console) {
         lay_world(console, *symbols);
+    };
+    binding.playable = [release = program.release, has_frames = !program.animations.empty()](const World& world) {
+        return in_release(world, release, has_frames);
     };
     bind_routines(binding, program.symbols);
     if (!program.animations.empty()) {

@@ -36,6 +36,7 @@ struct Program {
     std::map<cpu::Address, std::string> labels;
     std::vector<std::uint8_t> animations;  ///< Mario's table and all that it lists. Without it there are no frames.
     bool recompiled = false;
+    port::Release release = port::Release::us;
 
     void add_code(cpu::Address at, std::span<const std::uint8_t> bytes);
     void add_data(cpu::Address at, std::span<const std::uint8_t> bytes);
