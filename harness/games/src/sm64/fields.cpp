@@ -14,7 +14,7 @@ void add_vector(Description& core, const std::string& prefix, const std::string&
 /// What only actors, platforms and the later families of actions use.
 void add_hidden_fields(Description& core) {
     const auto hidden = [](const char* name, const char* about) {
-        return Field{.name = name, .about = about, .role = Role::hidden};
+        return Field{.name = name, .about = about, .role = Role::hidden, .added = true};
     };
     const auto object = [&](const char* name, const char* about) {
         Field field = hidden(name, about);

@@ -40,7 +40,6 @@ Game describe() {
         .read_world = read_world,
         .write_world = write_world,
         .generate_world = generate_world,
-        .world_for_ports = with_objects_always_solid,
         .read_scenes = read_scenes,
         .write_scenes = write_scenes,
         .with_scene = with_scene,

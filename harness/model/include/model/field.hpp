@@ -84,6 +84,7 @@ struct Field {
     bool read = true;       ///< By the routine that lists it.
     bool written = true;
     bool angle = false;                  ///< Its type spans one turn, so signed and unsigned are the same direction.
+    bool added = false;                  ///< Since the first release, so a port that declares nothing does not know it.
     std::optional<Value> modelled_bits;  ///< If the game keeps other bits here too, which its logs then have.
     std::size_t slot = 0;                ///< Where its values begin in a state. Set by Fields::add.
 

@@ -22,6 +22,7 @@ namespace lockstep {
 // Layers above define these.
 class Artist;
 class Controller;
+class Features;
 class JsonNode;
 class TraceImporter;
 namespace search {
@@ -97,14 +98,14 @@ struct Game {
     std::function<World(const JsonNode& root)> read_world;
     std::function<Json(const World&)> write_world;
     std::function<World(Random&)> generate_world;
-    /// Takes out of a generated world what is the job of the game around the player, and so not of a port.
-    std::function<World(const World&)> world_for_ports;
 
     /// A game with scenes has all three. A scenario's scenes are stored together, so that they can share their parts.
     std::function<std::vector<Scene>(const JsonNode& scenes, const World&)> read_scenes;
     std::function<Json(std::span<const Scene>, const World&)> write_scenes;
     /// The same level, where play begins in that scene.
     std::function<World(const World&, const Scene&)> with_scene;
+    /// In a world that moves by itself, the scene of the frame that follows so many from a start. Otherwise empty.
+    std::function<Scene(const World&, StateView start, std::size_t frames)> moving_scene;
 
     /// Fills in defaults that depend on the world or on other fields, and refuses values that do not fit them.
     std::function<void(const World&, const Start&)> complete_start;
@@ -131,6 +132,10 @@ struct Game {
     std::function<std::vector<std::string>(const World&)> world_warnings;
 
     std::function<std::vector<WorldArray>(const World&)> world_arrays;
+    /// Those of them that a scene changes.
+    std::function<std::vector<WorldArray>(const World&, const Scene&)> scene_arrays;
+    /// The parts of it that a port may lack.
+    std::shared_ptr<const Features> features;
     std::unique_ptr<search::Space> (*search_space)(const Game&, const World&) = nullptr;
     const search::Scans* scans = nullptr;
     /// How its worlds and its player are drawn.

@@ -15,6 +15,7 @@
 
 namespace lockstep {
 
+class Random;
 struct Routine;
 
 /// One instruction on the path that machine code took.
@@ -64,6 +65,9 @@ public:
         }
     }
 
+    /// As Player::lack.
+    virtual std::string_view lack(std::span<const Value> /*state*/) const { return {}; }
+
     virtual std::vector<PathStep> path(std::span<const Value> /*state*/) { return {}; }
 
     /// The address or register that makes this call end otherwise under the other noise; empty if no one does.
@@ -90,6 +94,13 @@ public:
     /// With `why`, a side that can explain the frame adds a line for each thing that happened.
     virtual Outcome step(const Input& input, std::vector<std::string>* why) = 0;
     virtual void read(std::span<Value> state) = 0;
+
+    /// A feature that the reference needs for this frame, or with no input for this start, and that the side does not
+    /// have. Empty if there is none.
+    virtual std::string_view lack(const Scene& /*scene*/, std::span<const Value> /*before*/,
+                                  const std::optional<Input>& /*input*/) const {
+        return {};
+    }
 
     /// Those of the four above that a turn needs.
     void play(Turn& turn);
@@ -125,6 +136,8 @@ public:
 
     /// A generated world, less what is not this side's job.
     virtual World playable(World world) const { return world; }
+    /// Likewise for a generated start.
+    virtual void make_playable(std::span<Value> /*start*/, Random& /*random*/) const {}
 
     /// The CPU of its machine code; empty without any.
     virtual std::string_view cpu_name() const { return {}; }

@@ -239,7 +239,6 @@ public:
     std::string name() const override { return pool_->name(); }
     std::vector<std::string> notes() const override { return notes_; }
     bool has(const Routine& routine) const override { return shapes_.contains(&routine); }
-    World playable(World world) const override { return game_.world_for_ports ? game_.world_for_ports(world) : world; }
 
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
         return std::make_unique<PortCaller>(*pool_, game_, shapes_.at(&routine));
