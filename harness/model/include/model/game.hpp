@@ -99,9 +99,12 @@ struct Game {
     std::function<Json(const World&)> write_world;
     std::function<World(Random&)> generate_world;
 
-    /// A game with scenes has all three. A scenario's scenes are stored together, so that they can share their parts.
+    /// A game with scenes has these five. A scenario's scenes are stored together, so that they can share their parts.
     std::function<std::vector<Scene>(const JsonNode& scenes, const World&)> read_scenes;
     std::function<Json(std::span<const Scene>, const World&)> write_scenes;
+    /// One that stands alone, as a port gets it.
+    std::function<Scene(const JsonNode& scene, const World&)> read_scene;
+    std::function<Json(const Scene&, const World&)> write_scene;
     /// The same level, where play begins in that scene.
     std::function<World(const World&, const Scene&)> with_scene;
     /// In a world that moves by itself, the scene of the frame that follows so many from a start. Otherwise empty.
