@@ -23,14 +23,17 @@ struct Contacts {
 
 /// A working copy of the state, with what the frame needs beside it.
 struct Mario : State {
+    Mario(const State& state, const WorldView& around, Observer* listener)
+        : State(state), world(around), observer(listener) {}
+
     const WorldView& world;
     Observer* observer;
     Float stick_reach;  ///< How far the stick is tilted, 0 to 64.
     Float stick_x;      ///< The same along each of the pad's axes.
     Float stick_y;
     Angle camera_yaw;
-    ObjectId dropped =
-        no_object;  ///< In this frame, as is the next. That changes an actor, which the scene cannot say.
+    // What he has let go of in this frame. That changes an actor, which the scene cannot say.
+    ObjectId dropped = no_object;
     ObjectId dismounted = no_object;
     Contacts contacts;
     const Actor* within_grasp = nullptr;

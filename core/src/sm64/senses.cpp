@@ -1,5 +1,7 @@
 #include "sm64/senses.hpp"
 
+#include <cmath>
+
 #include "sm64/floors.hpp"
 
 namespace lockstep::sm64 {
@@ -18,30 +20,32 @@ void sense_buttons(State& m, Bits<Button> held) {
     m.held = held;
 }
 
-Float past_dead_zone(i8 raw) {
+float past_dead_zone(i8 raw) {
     if (raw > -8 && raw < 8) {
         return 0;
     }
-    return Float::from_integer(raw < 0 ? raw + 6 : raw - 6);
+    return static_cast<float>(raw < 0 ? raw + 6 : raw - 6);
 }
 
-/// Follows adjust_analog_stick and update_mario_joystick_inputs.
+/// No position of the stick can trap, so plain floats serve. Follows adjust_analog_stick and
+/// update_mario_joystick_inputs.
 void sense_stick(Mario& m, const Input& pad) {
-    Float x = past_dead_zone(pad.stick_x);
-    Float y = past_dead_zone(pad.stick_y);
-    m.stick_reach = length(x, y);
-    if (m.stick_reach > 64.0F) {
-        const Float scale = 64.0F / m.stick_reach;
+    float x = past_dead_zone(pad.stick_x);
+    float y = past_dead_zone(pad.stick_y);
+    float reach = std::sqrt(x * x + y * y);
+    if (reach > 64) {
+        const float scale = 64 / reach;
         x *= scale;
         y *= scale;
-        m.stick_reach = 64;
+        reach = 64;
     }
+    m.stick_reach = reach;
     m.stick_x = x;
     m.stick_y = y;
     m.camera_yaw = pad.camera_yaw;
-    const Float share = m.stick_reach / 64.0F;
+    const float share = reach / 64;
     m.intended_mag = share * share * (m.squish_timer == 0 ? 32.0F : 8.0F);
-    const bool tilted = m.intended_mag > 0.0F;
+    const bool tilted = reach > 0;
     m.intended_yaw = tilted ? yaw_of(-y, x) + pad.camera_yaw : m.face_yaw;
     m.input.set_if(tilted, Sense::stick_tilted);
 }

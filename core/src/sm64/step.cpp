@@ -153,9 +153,6 @@ void play_frame(Mario& m, const Input& input) {
     if (m.drawn) {
         advance_animation(m);
     }
-    m.floor = std::max(m.floor, no_surface);
-    clear_unused_words(m);
-    ++m.global_timer;
 }
 
 }  // namespace
@@ -198,7 +195,7 @@ void clear_unused_words(State& m) {
 Outcome step(State& state, const World& world, const Scene& scene, const Input& input, Observer* observer) {
     // Objects are updated before Mario. A position on which their distance would trap traps in his own update too.
     WorldView near(world, scene, body_of(state));
-    Mario m{state, near, observer};
+    Mario m(state, near, observer);
     try {
         required_behaviour(m.action);
         if (!near.environment().instant_warps.empty() && takes_instant_warp(m)) {
@@ -209,6 +206,10 @@ Outcome step(State& state, const World& world, const Scene& scene, const Input& 
         return {stop.exit(), m.action, stop.what()};
     }
     state = static_cast<const State&>(m);
+    // After the copy, which would otherwise wait for these stores.
+    state.floor = std::max(m.floor, no_surface);
+    clear_unused_words(state);
+    ++state.global_timer;
     return {};
 }
 

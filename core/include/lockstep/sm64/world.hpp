@@ -215,7 +215,12 @@ private:
 
 inline WorldView::WorldView(const World& world, const Scene& scene, const std::optional<Vec3>& mario)
     : WorldView(static_cast<const WorldView&>(world)) {
-    mario_ = mario;
+    // Copied whole, an optional that has just been made stalls the processor.
+    if (mario) {
+        mario_.emplace(*mario);
+    } else {
+        mario_.reset();
+    }
     if (scene.water_boxes_) {
         water_boxes_ = scene.water_boxes_.get();
     }
