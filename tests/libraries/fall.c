@@ -91,7 +91,11 @@ const lockstep_port* lockstep_hello(lockstep_request* r, const char* game) {
     static lockstep_port port = {.version = LOCKSTEP_PORT_VERSION, .reentrant = 1, .routines = routines};
     fault = getenv("FAULT");
     if (has_fault("version")) {
-        port.version = 2;
+        port.version = LOCKSTEP_PORT_VERSION + 1;
+    } else if (has_fault("version 1")) {
+        /* What lies past the end of that version's struct is not lockstep's to read. */
+        port.version = 1;
+        memset(&port.scene, 0xFF, sizeof port - offsetof(lockstep_port, scene));
     } else if (has_fault("routine")) {
         routines[0].name = "object_fell";
     } else if (has_fault("no function")) {

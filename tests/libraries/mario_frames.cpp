@@ -1,8 +1,10 @@
-// Whole frames of Mario. The physics is the reference's, so all that it costs beyond that is the cost of being a port.
-#include <algorithm>
+// All of Mario, in any scene. The physics is the reference's, so all that it costs beyond that is the cost of being a
+// port.
+#include <array>
 #include <bit>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 #include <lockstep/port.h>
@@ -12,9 +14,9 @@
 namespace {
 
 using namespace lockstep::sm64;
-using Row = const std::int32_t*;
 
 std::unique_ptr<World> level;
+std::optional<Scene> around;
 State mario;
 
 void each_field(const auto& visit) {
@@ -68,44 +70,153 @@ void each_field(const auto& visit) {
     visit("held", mario.held.word);
     visit("global_timer", mario.global_timer);
     visit("warp", mario.warp);
+    visit("platform", mario.platform);
+    visit("held_object", mario.held_object);
+    visit("ridden_object", mario.ridden_object);
+    visit("used_object", mario.used_object);
+    visit("invincible_timer", mario.invincible_timer);
+    visit("heal_counter", mario.heal_counter);
+    visit("drawn", mario.drawn);
+    visit("door_has_spoken", mario.door_has_spoken);
+    visit("just_teleported", mario.just_teleported);
+    visit("shoved", mario.shoved);
+    visit("unshoved_x", mario.unshoved_pos.x);
+    visit("unshoved_y", mario.unshoved_pos.y);
+    visit("unshoved_z", mario.unshoved_pos.z);
+    visit("pitch_vel", mario.pitch_vel.units);
+    visit("swim_strength", mario.swim_strength);
+    visit("bob_height", mario.bob.height);
+    visit("bob_phase", mario.bob.phase.units);
+    visit("bob_rate", mario.bob.rate.units);
+    visit("blown_gravity", mario.blown_gravity);
+    visit("height_on_object", mario.height_on_object);
+    visit("spin_on_object", mario.spin_on_object);
+    visit("cannon_yaw", mario.cannon_yaw.units);
+    visit("cannon_aim", mario.cannon_aim);
+    visit("burn_timer", mario.burn_timer);
 }
 
-void each_row(lockstep_request* r, const char* name, const auto& visit) {
-    const lockstep_array& array = *lockstep_world_array(r, name);
-    for (std::size_t at = 0; at < array.count; at += array.shape[1]) {
-        visit(array.values + at);
+/// Takes the values of an array in turn.
+class Values {
+public:
+    Values(lockstep_request* r, const char* name) : array_(*lockstep_world_array(r, name)) {}
+
+    bool more() const { return at_ < array_.count; }
+
+    template <class T = std::int16_t>
+    T next() {
+        return static_cast<T>(array_.values[at_++]);
     }
+    Float real() { return std::bit_cast<Float>(next<std::int32_t>()); }
+    Angle angle() { return Angle(next()); }
+    Vertex vertex() { return {next(), next(), next()}; }
+    Vec3 vector() { return {real(), real(), real()}; }
+    Hitbox hitbox() { return {real(), real(), real(), real(), real()}; }
+
+private:
+    const lockstep_array& array_;
+    std::size_t at_ = 0;
+};
+
+std::vector<Object> objects_of(lockstep_request* r) {
+    Values ids(r, "object_ids");
+    Values reach(r, "object_reach");
+    Values poses(r, "object_poses");
+    Values models(r, "object_models");
+    Values placed(r, "object_triangles");
+    std::vector<Object> objects;
+    for (Values places(r, "objects"); places.more();) {
+        Object& object = objects.emplace_back();
+        object.id = ids.next();
+        object.pose = {poses.vector(), poses.angle(), poses.angle(), poses.angle(), poses.vector()};
+        reach.vector();
+        object.collision_distance = reach.real();
+        places.next();
+        for (auto first = 0U, end = 3 * places.next<std::uint32_t>(); first < end; first += 3) {
+            for (int corner = 0; corner < 3; ++corner) {
+                object.vertices.push_back(models.vertex());
+                placed.vertex();
+            }
+            object.triangles.push_back({{first, first + 1, first + 2}, placed.next<SurfaceType>(), placed.next()});
+        }
+    }
+    return objects;
 }
 
-std::int16_t word(std::int64_t value) {
-    return static_cast<std::int16_t>(value);
+std::vector<Actor> actors_of(lockstep_request* r) {
+    Values hitboxes(r, "hitboxes");
+    Values contacts(r, "contact_hitboxes");
+    std::vector<Actor> actors;
+    for (Values in(r, "actors"); in.more();) {
+        actors.push_back({.id = in.next(),
+                          .interaction = in.next<Interaction>(),
+                          .subtypes = {in.next<std::uint32_t>()},
+                          .breed = in.next<Breed>(),
+                          .position = in.vector(),
+                          .pitch = in.angle(),
+                          .yaw = in.angle(),
+                          .forward_vel = in.real(),
+                          .hitbox = hitboxes.hitbox(),
+                          .at_contact = PlacedHitbox{contacts.vector(), contacts.hitbox()},
+                          .tangible = in.next<bool>(),
+                          .spent = in.next<bool>(),
+                          .value = in.next<std::int32_t>(),
+                          .lock = in.next<Lock>(),
+                          .ready = in.next<bool>(),
+                          .released_at = in.next<std::uint32_t>()});
+    }
+    return actors;
+}
+
+Environment environment_of(lockstep_request* r) {
+    Environment all{.actors = actors_of(r)};
+    for (Values in(r, "platforms"); in.more();) {
+        all.platforms.push_back({in.next(),
+                                 {in.vector(), in.angle(), in.angle(), in.angle()},
+                                 {in.vector(), in.angle(), in.angle(), in.angle()}});
+    }
+    for (Values in(r, "pushes"); in.more();) {
+        all.pushes.push_back({in.vector(), in.real(), in.real(), in.next<Push::When>()});
+    }
+    for (Values in(r, "whirlpools"); in.more();) {
+        all.whirlpools.push_back({in.vertex(), in.next()});
+    }
+    for (Values in(r, "instant_warps"); in.more();) {
+        all.instant_warps.push_back({in.next<SurfaceType>(), in.vertex(), in.next<bool>()});
+    }
+    for (Values in(r, "paintings"); in.more();) {
+        all.paintings.push_back(in.next<SurfaceType>());
+    }
+    Values in(r, "environment");
+    all.wide_whirlpools = in.next<bool>();
+    all.signals.word = in.next<std::uint32_t>();
+    all.look = {in.next<bool>(), in.angle(), in.angle()};
+    all.progress = {in.next(), in.next<bool>()};
+    return all;
+}
+
+void scene(lockstep_request* r) {
+    std::vector<WaterBox> boxes;
+    for (Values in(r, "water_boxes"); in.more();) {
+        boxes.push_back({in.next(), in.next(), in.next(), in.next(), in.next(), in.next()});
+    }
+    around = Scene(*level, objects_of(r)).with_water(std::move(boxes)).with_environment(environment_of(r));
 }
 
 void world(lockstep_request* r) {
-    Mesh mesh{.terrain = static_cast<Terrain>(lockstep_world_array(r, "terrain")->values[0])};
-    each_row(r, "vertices", [&](Row row) { mesh.vertices.push_back({word(row[0]), word(row[1]), word(row[2])}); });
-    each_row(r, "triangles", [&](Row row) {
-        const auto vertex = [&](int corner) { return static_cast<std::uint32_t>(row[corner]); };
-        mesh.triangles.push_back(
-            {{vertex(0), vertex(1), vertex(2)}, static_cast<SurfaceType>(row[3]), word(row[4]), row[5] != 0});
-    });
-    each_row(r, "water_boxes", [&](Row row) {
-        mesh.water_boxes.push_back(
-            {word(row[0]), word(row[1]), word(row[2]), word(row[3]), word(row[4]), word(row[5])});
-    });
-    std::size_t of_level = mesh.triangles.size();
-    each_row(r, "objects", [&](Row row) {
-        of_level = std::min(of_level, static_cast<std::size_t>(row[0]));
-        const auto first = mesh.triangles.begin() + row[0];
-        mesh.objects.push_back({"", {}, mesh.vertices, {first, first + row[1]}});
-    });
-    each_row(r, "object_reach", [&](Row row) {
-        if (std::bit_cast<float>(row[3]) != any_distance) {
-            lockstep_skip(r, "its objects are solid at any distance");
-        }
-    });
-    mesh.triangles.resize(of_level);
+    Values variant(r, "variant");
+    Mesh mesh{.terrain = Values(r, "terrain").next<Terrain>(),
+              .variant = {variant.next<Release>(), variant.next<Rounding>()}};
+    for (Values in(r, "vertices"); in.more();) {
+        mesh.vertices.push_back(in.vertex());
+    }
+    for (Values in(r, "triangles"); in.more();) {
+        const std::array corners{in.next<std::uint32_t>(), in.next<std::uint32_t>(), in.next<std::uint32_t>()};
+        mesh.triangles.push_back({corners, in.next<SurfaceType>(), in.next(), in.next<bool>()});
+    }
+    mesh.triangles.resize(mesh.triangles.size() - lockstep_world_array(r, "object_triangles")->shape[0]);
     level = std::make_unique<World>(std::move(mesh));
+    scene(r);  // A world also has the arrays of the scene that play begins in.
 }
 
 void start(lockstep_request* r) {
@@ -122,11 +233,11 @@ void start(lockstep_request* r) {
 void frame(lockstep_request* r) {
     Input input{.stick_x = static_cast<std::int8_t>(lockstep_get_at(r, "stick", 0)),
                 .stick_y = static_cast<std::int8_t>(lockstep_get_at(r, "stick", 1)),
-                .camera_yaw = Angle(word(lockstep_get(r, "camera_yaw")))};
+                .camera_yaw = Angle(static_cast<std::int16_t>(lockstep_get(r, "camera_yaw")))};
     input.buttons.set_if(lockstep_get(r, "a") != 0, Button::a);
     input.buttons.set_if(lockstep_get(r, "b") != 0, Button::b);
     input.buttons.set_if(lockstep_get(r, "z") != 0, Button::z);
-    switch (step(mario, *level, input).exit) {
+    switch (step(mario, *level, *around, input).exit) {
         case Exit::trap: lockstep_exit(r, "trap"); break;
         case Exit::endless_loop: lockstep_exit(r, "budget"); break;
         case Exit::out_of_scope: lockstep_exit(r, "out_of_scope"); break;
@@ -144,6 +255,13 @@ void frame(lockstep_request* r) {
 }  // namespace
 
 const lockstep_port* lockstep_hello(lockstep_request* /*r*/, const char* game) {
-    static const lockstep_port port{.version = LOCKSTEP_PORT_VERSION, .world = world, .start = start, .step = frame};
+    static constexpr std::array<const char*, 2> all{"all", nullptr};
+    static const lockstep_port port{.version = LOCKSTEP_PORT_VERSION,
+                                    .world = world,
+                                    .start = start,
+                                    .step = frame,
+                                    .scene = scene,
+                                    .groups = all.data(),
+                                    .kinds = all.data()};
     return std::strcmp(game, "sm64") == 0 ? &port : nullptr;
 }

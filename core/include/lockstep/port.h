@@ -26,7 +26,7 @@
 extern "C" {
 #endif
 
-#define LOCKSTEP_PORT_VERSION 1
+#define LOCKSTEP_PORT_VERSION 2
 
 /* What lockstep asks, and where the reply goes. It lasts until the handler returns. */
 typedef struct lockstep_request lockstep_request;
@@ -45,12 +45,20 @@ typedef struct lockstep_port {
     lockstep_handler world;           /* Comes before the calls and starts that need one. */
     lockstep_handler start;           /* Gets a whole state, and may set the fields as it loaded them. */
     lockstep_handler step;            /* Gets each button (0 or 1) and axis, plays a frame, and sets the fields. */
+
+    /* Since version 2. */
+    lockstep_handler scene; /* Gets what surrounds the player from now on. Without it, each scene is a new world. */
+    /* What the port has, if the game lists such things. Each list ends with NULL, and "all" stands for every name.
+     * Frames that need anything else are counted and not played. Null lists stand for what version 1 had. */
+    const char* const* actions;
+    const char* const* groups; /* Of actions. */
+    const char* const* kinds;  /* Of things around the player. */
 } lockstep_port;
 
 /* Define this. It is called first, once in each loaded copy. Return NULL for a game that you do not have. */
 __attribute__((visibility("default"))) const lockstep_port* lockstep_hello(lockstep_request* r, const char* game);
 
-/* Part of a world. It lasts until the next world. */
+/* Part of a world, which lasts until the next world; or of a scene, which lasts until the next scene. */
 typedef struct lockstep_array {
     const int32_t* values;
     size_t count;    /* Of all the values. */
@@ -69,6 +77,7 @@ struct lockstep_request {
     void (*cause)(lockstep_request* r, const char* text);
     void (*skip)(lockstep_request* r, const char* reason);
     void (*fail)(lockstep_request* r, const char* message);
+    const char* const* (*kinds)(lockstep_request* r);
 };
 
 /* A value as it was given, whatever has been set since. The forms with `_at` are for the elements of an array. */
@@ -100,10 +109,14 @@ static inline void lockstep_set_float_at(lockstep_request* r, const char* name, 
     r->set_float(r, name, index, value);
 }
 
-/* For `world`: one of its arrays, and the retail level that it holds or NULL. */
+/* For `world` and `scene`: one of its arrays, and the kinds of thing in it, as a list that ends with NULL. */
 static inline const lockstep_array* lockstep_world_array(lockstep_request* r, const char* name) {
     return r->world_array(r, name);
 }
+static inline const char* const* lockstep_kinds(lockstep_request* r) {
+    return r->kinds(r);
+}
+/* For `world`: the retail level that it holds, or NULL. */
 static inline const char* lockstep_level(lockstep_request* r) {
     return r->level(r);
 }
@@ -118,7 +131,7 @@ static inline void lockstep_exit(lockstep_request* r, const char* name) {
 static inline void lockstep_cause(lockstep_request* r, const char* text) {
     r->cause(r, text);
 }
-/* Declines a world or a start. Skips are counted and listed. */
+/* Declines a world, a scene or a start. Skips are counted and listed. */
 static inline void lockstep_skip(lockstep_request* r, const char* reason) {
     r->skip(r, reason);
 }

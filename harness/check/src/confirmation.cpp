@@ -1,5 +1,7 @@
 #include "check/confirmation.hpp"
 
+#include <fmt/format.h>
+
 #include "check/lockstep.hpp"
 
 namespace lockstep {
@@ -15,10 +17,14 @@ Confirmation confirm_scenario(const Scenario& scenario, const Side& side) {
         if (loop.verdict() == Verdict::declined) {
             throw Skipped(loop.reason());
         }
+        if (loop.verdict() == Verdict::lacking) {
+            throw Skipped(
+                fmt::format("{} lacks the {}, which frame {} needs", side.name(), loop.lack(), loop.row().frame));
+        }
         if (loop.verdict() == Verdict::agree) {
             result.frames = loop.row().frame;
         } else {
-            result.difference = loop.difference(game);
+            result.difference = loop.difference(game, scenario.world);
             result.difference->start = list_values(game.fields, loop.before(), scenario.start);
         }
     }

@@ -1,6 +1,7 @@
 #include "check/leniency.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/error.hpp"
 
@@ -43,11 +44,19 @@ void Leniency::require_known(const std::set<const Game*>& games) const {
 void Allowances::add(const Allowances& other) {
     not_compared.insert(other.not_compared.begin(), other.not_compared.end());
     close.insert(other.close.begin(), other.close.end());
+    for (const auto& [feature, count] : other.lacking) {
+        lacking[feature] += count;
+    }
     deviations.resize(std::max(deviations.size(), other.deviations.size()));
     for (std::size_t i = 0; i < other.deviations.size(); ++i) {
         deviations[i].applied += other.deviations[i].applied;
         deviations[i].needed += other.deviations[i].needed;
     }
+}
+
+std::uint64_t Allowances::all_lacking() const {
+    return std::accumulate(lacking.begin(), lacking.end(), std::uint64_t{0},
+                           [](std::uint64_t total, const auto& count) { return total + count.second; });
 }
 
 bool Allowances::exact() const {

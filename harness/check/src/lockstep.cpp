@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/logged_value.hpp"
+#include "model/features.hpp"
 
 namespace lockstep {
 
@@ -25,13 +26,28 @@ bool Lockstep::read_batch() {
     std::size_t count = 0;
     for (; count < wanted; ++count) {
         batch_.resize(std::max(batch_.size(), count + 1));
-        if (!rows_.next(batch_[count].row)) {
+        Entry& entry = batch_[count];
+        if (!rows_.next(entry.row)) {
             break;
+        }
+        const Row& row = entry.row;
+        entry.lack = row.frame == 0 || row.input ? side_.lack(row.scene, state_before(count), row.input) : "";
+        if (!entry.lack.empty() && row.frame != 0) {
+            rows_.abandon();
         }
     }
     batch_size_ = count;
     at_ = 0;
     return count != 0;
+}
+
+/// Until the batch's first row has been judged.
+const Values& Lockstep::state_before(std::size_t index) const {
+    const Row& row = batch_[index].row;
+    if (!row.from.empty() || row.frame == 0) {
+        return row.from.empty() ? row.result.state : row.from;
+    }
+    return index == 0 ? original_.state : batch_[index - 1].row.result.state;
 }
 
 std::size_t Lockstep::add_turn(const std::optional<Input>& input, const Scene& scene, const Values& state) {
@@ -52,12 +68,15 @@ std::size_t Lockstep::add_turn(const std::optional<Input>& input, const Scene& s
 void Lockstep::play_batch() {
     turn_count_ = 0;
     bool runs = running_ && !passing_over_;
-    for (Entry& entry : std::span(batch_).first(batch_size_)) {
+    for (std::size_t index = 0; index < batch_size_; ++index) {
+        Entry& entry = batch_[index];
         const Row& row = entry.row;
-        const bool starts = row.frame == 0 || (row.input && (row.restarts || excused_));
-        const Values& from = !row.from.empty() ? row.from : row.frame == 0 ? row.result.state : original_.state;
-        runs = runs || starts;
-        entry.start = starts ? add_turn(std::nullopt, row.scene, from) : no_turn;
+        entry.restarts = row.input && (row.restarts || excused_);
+        const bool plays = entry.lack.empty();
+        const bool resumes = std::exchange(sat_out_, !plays) && row.input;
+        const bool starts = plays && (row.frame == 0 || entry.restarts || resumes);
+        runs = plays && (runs || starts);
+        entry.start = starts ? add_turn(std::nullopt, row.scene, state_before(index)) : no_turn;
         entry.frame = runs && row.input ? add_turn(row.input, row.scene, row.result.state) : no_turn;
     }
     try {
@@ -78,8 +97,30 @@ void Lockstep::take_turn(std::size_t index) {
     }
 }
 
+/// The original stands in for the side, so that the rows go on or end as they would for a side that has everything.
+Verdict Lockstep::weigh_lack() {
+    const Row& now = row();
+    port_ = now.ended ? Result() : original_;
+    side_has_row_ = true;
+    running_ = excused_ = false;
+    declined_.reset();
+    if (now.outside || !now.stops.empty() || original_.outcome.exit == exits::out_of_scope) {
+        return Verdict::apart;
+    }
+    if (now.ended) {
+        return Verdict::differ;
+    }
+    if (now.frame != 0) {
+        judge_.count_lacking(lack());
+    }
+    return Verdict::lacking;
+}
+
 Verdict Lockstep::weigh() {
     const Row& now = row();
+    if (!lack().empty() && !ended_too_soon_) {
+        return weigh_lack();
+    }
     if (declined_ && (now.frame == 0 || now.input)) {
         return Verdict::declined;
     }
@@ -129,7 +170,7 @@ bool Lockstep::advance() {
         if (at_ == 0) {
             play_batch();
         }
-    } while (passing_over_ && row().input && !restarted());
+    } while (passing_over_ && row().input && !batch_[at_].restarts);
     return true;
 }
 
@@ -137,7 +178,7 @@ bool Lockstep::next() {
     if (!advance()) {
         return false;
     }
-    const auto& [now, start, frame] = batch_[at_];
+    const auto& [now, start, frame, lack, restarts] = batch_[at_];
     before_.swap(original_.state);
     original_ = now.result;
     if (now.restarts && !now.from.empty()) {
@@ -187,7 +228,7 @@ std::vector<std::size_t> Lockstep::differing_slots() const {
     return side_has_row_ && !row().ended ? lockstep::differing_slots(original_, port_) : std::vector<std::size_t>();
 }
 
-Difference Lockstep::difference(const Game& game) const {
+Difference Lockstep::difference(const Game& game, const World& world) const {
     if (row().ended || !side_has_row_) {
         const auto unless_it_goes_on = [](const Outcome& outcome, bool has_row) {
             return has_row && outcome.completed() ? Ending() : Ending{std::string(outcome.exit), outcome.cause};
@@ -199,6 +240,9 @@ Difference Lockstep::difference(const Game& game) const {
     Difference difference = difference_between(game.fields, before_, original_, port_);
     difference.frame = row().frame;
     difference.input = json_of(game, row().input.value_or(Input()));
+    if (row().input) {
+        difference.kinds = kinds_bearing(game, world, row().scene, before_, *row().input);
+    }
     return difference;
 }
 

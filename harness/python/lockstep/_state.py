@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import functools
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -37,8 +38,7 @@ class World:
 
     def arrays(self) -> dict[str, NDArray[int32]]:
         """Copies of the arrays that a port in C gets."""
-        import numpy
-        return {name: numpy.frombuffer(data, numpy.int32).reshape(shape) for name, shape, data in self._native.arrays()}
+        return as_arrays(self._native.arrays())
 
     def __repr__(self) -> str:
         return f'<lockstep.World of {self.game}{f" from {self.path}" if self.path else ""}>'
@@ -51,6 +51,43 @@ class World:
 
     def __reduce__(self) -> tuple[Callable[[str], World], tuple[str]]:
         return parse_world, (self.text(),)
+
+
+@final
+class Scene:
+    """What surrounds the player on one frame of a world. It never changes."""
+
+    __slots__ = ('_native', '_world', '__weakref__')
+    _native: _native.Scene
+    _world: World
+
+    def __init__(self, world: World, /, **keys: Any) -> None:
+        """The keys are those of a scene in the protocol, as `data()` gives them."""
+        self._native, self._world = _native.parse_scene(native_world(world), json.dumps(keys, default=plain)), world
+
+    @property
+    def world(self) -> World:
+        return self._world
+
+    @property
+    def kinds(self) -> list[str]:
+        """Of the things that are in it."""
+        return self._native.kinds()
+
+    def data(self) -> dict[str, Any]:
+        """A copy of what a port gets over the protocol."""
+        keys: dict[str, Any] = json.loads(self._native.text())
+        return keys
+
+    def arrays(self) -> dict[str, NDArray[int32]]:
+        """Copies of the arrays that a port in C gets."""
+        return as_arrays(self._native.arrays())
+
+    def __repr__(self) -> str:
+        return f'<lockstep.Scene of {self._world.game}: {", ".join(self.kinds) or "no kinds"}>'
+
+    def __reduce__(self) -> tuple[Callable[[World], Scene], tuple[World]]:
+        return functools.partial(Scene, **self.data()), (self._world,)
 
 
 @final
@@ -76,12 +113,20 @@ class State(Mapping[str, Any]):
     def world(self) -> World | None:
         return self._world
 
-    def step(self, buttons: Iterable[str] = (), **axes: Any) -> str:
+    @property
+    def scene(self) -> Scene | None:
+        """That of the next frame, unless `step` is given another. None in a game without scenes."""
+        native = self._native.scene()
+        return None if native is None or self._world is None else wrap_scene(native, self._world)
+
+    def step(self, buttons: Iterable[str] = (), *, scene: Scene | None = None, **axes: Any) -> str:
         """Plays one frame, with the keys of a scenario's inputs. Returns its exit: 'return', or one that ends a run.
 
         Raises Stopped, and leaves the state as it was, if the frame traps or is out of scope.
         """
-        return self._native.step(buttons, axes)
+        if scene is not None and not isinstance(scene, Scene):
+            raise TypeError(f'expected a lockstep.Scene, found {type(scene).__name__}')
+        return self._native.step(buttons, axes, None if scene is None else scene._native)
 
     def update(self, fields: Mapping[str, Any] | None = None, /, **more: Any) -> None:
         """Sets all of these fields or, on an error, none."""
@@ -122,6 +167,18 @@ class State(Mapping[str, Any]):
         return functools.partial(State, self._world or self.game, **self.copy()), ()
 
 
+def as_arrays(arrays: list[tuple[str, list[int], bytearray]]) -> dict[str, NDArray[int32]]:
+    import numpy
+    return {name: numpy.frombuffer(data, numpy.int32).reshape(shape) for name, shape, data in arrays}
+
+
+def plain(value: Any) -> Any:
+    """NumPy's scalars and arrays, for JSON."""
+    if not hasattr(value, 'tolist'):
+        raise TypeError(f'a scene cannot hold a {type(value).__name__}')
+    return value.tolist()
+
+
 def optional_path(path: bytes | None) -> Path | None:
     return None if path is None else Path(os.fsdecode(path))
 
@@ -140,6 +197,12 @@ def wrap_world(native: _native.World) -> World:
 
 def parse_world(text: str) -> World:
     return wrap_world(_native.parse_world(text))
+
+
+def wrap_scene(native: _native.Scene, world: World) -> Scene:
+    scene = Scene.__new__(Scene)
+    scene._native, scene._world = native, world
+    return scene
 
 
 def wrap_state(native: _native.State, world: World | None) -> State:

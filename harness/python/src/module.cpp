@@ -7,10 +7,12 @@
 #include <pybind11/stl.h>
 
 #include "check/movie_playback.hpp"
+#include "formats/json_output.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/world_file.hpp"
 #include "games/games.hpp"
 #include "interpreter.hpp"
+#include "model/features.hpp"
 #include "values.hpp"
 
 namespace lockstep::python {
@@ -70,12 +72,25 @@ std::string text_of_world(const GameWorld& place) {
     return without_lock([&](const Poll&) { return world_text(*place.game, place.world); });
 }
 
-py::list arrays_of_world(const GameWorld& place) {
+py::list arrays_object(const std::vector<WorldArray>& all) {
     py::list arrays;
-    for (const WorldArray& array : without_lock([&](const Poll&) { return place.game->world_arrays(place.world); })) {
+    for (const WorldArray& array : all) {
         arrays.append(py::make_tuple(array.name, array.shape, bytes_object(std::span(array.values))));
     }
     return arrays;
+}
+
+py::list arrays_of_world(const GameWorld& place) {
+    return arrays_object(without_lock([&](const Poll&) { return place.game->world_arrays(place.world); }));
+}
+
+GameScene parse_scene(const GameWorld& place, const std::string& text) {
+    if (!place.game->read_scene) {
+        throw Error(place.game->name + " has no scenes");
+    }
+    return without_lock([&](const Poll&) {
+        return GameScene{place, place.game->read_scene(JsonDocument(text, "the scene").root(), place.world)};
+    });
 }
 
 State start_in(const GameWorld& place, const py::object& fields) {
@@ -143,6 +158,20 @@ void define_world(py::module_& module) {
     module.def("parse_world", parse_world);
 }
 
+void define_scene(py::module_& module) {
+    py::class_<GameScene>(module, "Scene", py::module_local(), py::is_final())
+        .def("kinds", [](const GameScene& one) { return kinds_in(*one.place.game, one.place.world, one.scene); })
+        .def("text",
+             [](const GameScene& one) {
+                 require_exact_floats();
+                 return json_line(one.place.game->write_scene(one.scene, one.place.world));
+             })
+        .def("arrays", [](const GameScene& one) {
+            return arrays_object(one.place.game->scene_arrays(one.place.world, one.scene));
+        });
+    module.def("parse_scene", parse_scene);
+}
+
 /// These keep the lock, and call no Python code while they change a state, so threads can share one.
 void define_state(py::module_& module) {
     py::class_<State>(module, "State", py::module_local(), py::is_final())
@@ -157,11 +186,16 @@ void define_state(py::module_& module) {
                  state.update(read_assignments(fields, state.game().fields, Bounds::checked));
              })
         .def("step",
-             [](State& state, const py::object& buttons, const py::dict& axes) {
+             [](State& state, const py::object& buttons, const py::dict& axes, const GameScene* scene) {
                  require_exact_floats();
-                 return state.step(input_of(state.game(), buttons, axes, {"buttons"}));
+                 return state.step(input_of(state.game(), buttons, axes, {"buttons"}), scene);
              })
-        .def("copy", [](const State& state) { return State(state.place(), state.values()); })
+        .def("scene",
+             [](const State& state) {
+                 require_exact_floats();
+                 return state.game().write_scene ? std::optional(state.scene()) : std::nullopt;
+             })
+        .def("copy", &State::copy)
         .def("equals", [](const State& state, const State& other) {
             return &state.game() == &other.game() && state.values() == other.values();
         });
@@ -178,6 +212,7 @@ PYBIND11_MODULE(_native, module) {  // NOLINT: the macro's own names and arrays.
     py::register_local_exception_translator(translate);
     module.attr("version") = LOCKSTEP_VERSION;
     define_world(module);
+    define_scene(module);
     define_state(module);
     define_collision(module);
     module.def("run_file", run_file);

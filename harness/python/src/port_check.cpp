@@ -11,6 +11,7 @@
 #include "module.hpp"
 #include "report/reports.hpp"
 #include "sides/reply_shape.hpp"
+#include "sides/scene_cue.hpp"
 #include "values.hpp"
 
 namespace lockstep::python {
@@ -19,28 +20,42 @@ namespace {
 struct PortFunction {
     std::string name;
     py::object function;
-    py::object wrap_world;  ///< Turns a GameWorld into what the function gets as `world`.
+    py::object wrap_world;  ///< Turns a GameWorld, and whether it is unchanged, into the function's `world`.
+    py::object wrap_scene;  ///< Likewise for a GameScene, and that `world`.
+    Declaration declaration;
 };
 
 /// Calls the function, and holds its replies to the rules of the protocol. Make and destroy it with the lock held.
 class Calls {
 public:
     Calls(const Game& game, const Routine& routine, PortFunction port)
-        : game_(game), routine_(routine), port_(std::move(port)), shape_(routine) {
-        for (const Field& field : routine.fields) {
-            keys_.emplace_back(field.name);
+        : game_(game),
+          routine_(routine),
+          port_(std::move(port)),
+          repertoire_(game, port_.declaration),
+          shape_(routine, repertoire_) {
+        for (const Field* field : shape_.known()) {
+            keys_.emplace_back(field->name);
         }
     }
 
+    const Game& game() const { return game_; }
+    const Routine& routine() const { return routine_; }
+    const Repertoire& repertoire() const { return repertoire_; }
+
     /// `input` is null but for a frame.
-    Outcome operator()(std::span<Value> state, const World& world, const Input* input) {
+    Outcome operator()(std::span<Value> state, const World& world, const Input* input, const Scene& scene = {}) {
         const py::dict fields;
         for (std::size_t i = 0; i < keys_.size(); ++i) {
-            fields[keys_[i]] = field_object(routine_.fields[i], state);
+            fields[keys_[i]] = field_object(*shape_.known()[i], state);
         }
         const py::dict keywords;
         if (routine_.needs_world) {
-            keywords["world"] = world_object(world);
+            surround(world, scene);
+            keywords["world"] = world_object_;
+        }
+        if (input != nullptr && repertoire_.takes_scenes()) {
+            keywords["scene"] = scene_object_;
         }
         if (input != nullptr) {
             keywords["input"] = input_object(game_, *input);
@@ -57,19 +72,26 @@ public:
     }
 
 private:
-    /// It stays the same object while the world does, so that the function can cache what it makes of it.
-    const py::object& world_object(const World& world) {
-        if (world.data != world_.data) {
-            world_object_ = port_.wrap_world(GameWorld{&game_, world});
-            world_ = world;
+    /// Each stays the same object while it can, so that the function can cache what it makes of it.
+    void surround(const World& world, const Scene& scene) {
+        const bool moved = world.data != world_.data;
+        if (!moved && scene.data == scene_.data) {
+            return;
         }
-        return world_object_;
+        if (!repertoire_.takes_scenes()) {
+            world_object_ = port_.wrap_world(GameWorld{&game_, in_scene(game_, world, scene)}, !scene.data);
+        } else {
+            world_object_ = moved ? port_.wrap_world(GameWorld{&game_, world}, true) : world_object_;
+            scene_object_ = port_.wrap_scene(GameScene{{&game_, world}, scene}, world_object_);
+        }
+        world_ = world;
+        scene_ = scene;
     }
 
     std::string request_text(std::span<const Value> state, const Input* input) const {
         return fmt::format("{}/{} was called with {}{:.2000}", game_.name, routine_.name,
                            input != nullptr ? json_line(json_of(game_, *input, Defaults::written)) + " on " : "",
-                           json_line(json_of(routine_.fields, state)));
+                           json_line(json_of(shape_.known(), state)));
     }
 
     [[noreturn]] static void pass_on_exception(const std::string& note) {
@@ -102,10 +124,13 @@ private:
     const Game& game_;
     const Routine& routine_;
     PortFunction port_;
+    Repertoire repertoire_;
     ReplyShape shape_;
     std::vector<py::str> keys_;
     World world_;
+    Scene scene_;
     py::object world_object_;
+    py::object scene_object_;
 };
 
 class FunctionCaller final : public Caller {
@@ -113,6 +138,9 @@ public:
     FunctionCaller(Calls& calls, Unlocked& unlocked) : calls_(calls), unlocked_(unlocked) {}
 
     void prepare(const World& world, std::uint64_t /*noise_seed*/) override { world_ = world; }
+    std::string_view lack(std::span<const Value> state) const override {
+        return calls_.repertoire().lack(calls_.routine(), world_, state);
+    }
 
     Outcome call(std::span<Value> state) override {
         Outcome outcome;
@@ -136,22 +164,34 @@ private:
 
 class FunctionPlayer final : public Player {
 public:
-    FunctionPlayer(Calls& calls, Unlocked& unlocked) : calls_(calls), unlocked_(unlocked) {}
+    FunctionPlayer(Calls& calls, Unlocked& unlocked) : calls_(calls), unlocked_(unlocked), cue_(calls.game()) {}
 
-    void enter(const World& world) override { world_ = world; }
-    void start(std::span<const Value> state) override { state_.assign(state.begin(), state.end()); }
+    void enter(const World& world) override { cue_.enter(world); }
+    void set_scene(const Scene& scene) override { cue_.set_scene(scene); }
     void read(std::span<Value> state) override { std::ranges::copy(state_, state.begin()); }
+
+    void start(std::span<const Value> state) override {
+        state_.assign(state.begin(), state.end());
+        cue_.start(state);
+    }
+
+    std::string_view lack(const Scene& scene, std::span<const Value> before,
+                          const std::optional<Input>& input) const override {
+        return calls_.repertoire().lack(cue_.world(), scene, before, input);
+    }
 
     Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
         Outcome outcome;
-        unlocked_.locked([&] { outcome = calls_(state_, world_, &input); });
+        const Scene scene = cue_.scene();
+        unlocked_.locked([&] { outcome = calls_(state_, cue_.world(), &input, scene); });
+        cue_.step();
         return outcome;
     }
 
 private:
     Calls& calls_;
     Unlocked& unlocked_;
-    World world_;
+    SceneCue cue_;
     Values state_;
 };
 
@@ -163,6 +203,10 @@ public:
 
     std::string name() const override { return name_; }
     bool has(const Routine& routine) const override { return &routine == &routine_; }
+    World playable(World world) const override { return calls_.repertoire().playable(world); }
+    void make_playable(std::span<Value> start, Random& random) const override {
+        calls_.repertoire().make_playable(start, random);
+    }
     std::unique_ptr<Player> player() const override { return std::make_unique<FunctionPlayer>(calls_, unlocked_); }
     std::unique_ptr<Caller> caller(const Routine& /*routine*/) const override {
         return std::make_unique<FunctionCaller>(calls_, unlocked_);
@@ -203,8 +247,10 @@ void warn(std::span<const std::string> warnings) {
 
 /// `world` is null for generated ones. What the function raises passes through.
 py::tuple verify_function(const py::object& target, const py::object& function, const std::string& name,
-                          const py::object& wrap_world, const py::object& original, const GameWorld* world,
-                          std::optional<std::uint64_t> cases, std::uint64_t seed, const py::object& save) {
+                          const py::object& wrap_world, const py::object& wrap_scene, const py::object& original,
+                          const GameWorld* world, std::optional<std::uint64_t> cases, std::uint64_t seed,
+                          const py::object& save, const Declaration::Names& actions, const Declaration::Names& groups,
+                          const Declaration::Names& kinds, bool takes_scenes) {
     const std::string target_name = path_of(target);
     const std::string original_name = path_of(original);
     const auto save_path = save.is_none() ? std::nullopt : std::optional<std::filesystem::path>(path_of(save));
@@ -215,7 +261,10 @@ py::tuple verify_function(const py::object& target, const py::object& function, 
     if (world != nullptr) {
         options.world = world->of(*game);
     }
-    Calls calls(*game, *routine, {name, function, wrap_world});
+    if (takes_scenes && !game->write_scene) {
+        throw Error(game->name + " has no scenes");
+    }
+    Calls calls(*game, *routine, {name, function, wrap_world, wrap_scene, {actions, groups, kinds, takes_scenes}});
 
     std::string json;
     std::string text;

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "check/playback.hpp"
+#include "sides/scene_cue.hpp"
+#include "sides/sides.hpp"
 
 namespace lockstep::python {
 namespace {
@@ -92,8 +94,9 @@ State State::start(const GameWorld& place, const Assignments& given) {
 }
 
 void State::update(const Assignments& changes) {
+    const GameWorld around{&game(), in_scene(game(), place_.world, last_scene_)};
     const auto settled = [&](const Values& values) {
-        return State(place_, completed(place_, values, [](std::string_view) { return true; }));
+        return State(place_, completed(around, values, [](std::string_view) { return true; }));
     };
     Values wanted = values_;
     assign(changes, wanted);
@@ -105,16 +108,41 @@ void State::update(const Assignments& changes) {
             throw Error(cause);
         }
     }
+    next.last_scene_ = last_scene_;
     *this = std::move(next);
 }
 
-std::string_view State::step(const Input& input) {
+GameScene State::scene() const {
+    SceneCue cue(game());
+    cue.enter(place_.world);
+    cue.start(values_);
+    return {place_, cue.scene()};
+}
+
+State State::copy() const {
+    State other(place_, values_);
+    other.last_scene_ = last_scene_;
+    return other;
+}
+
+std::string_view State::step(const Input& input, const GameScene* scene) {
+    if (scene != nullptr && scene->place.world.data != place_.world.data) {
+        throw Error("the scene is of another World than the state");
+    }
+    const Scene around = scene != nullptr ? scene->scene : Scene();
+    if (around.data) {
+        player_->set_scene(around);
+    }
     const Outcome outcome = player_->step(input, nullptr);
     if (!outcome.completed()) {
         player_->start(values_);
         throw Stopped("this frame", outcome.exit, outcome.cause);
     }
     player_->read(values_);
+    last_scene_ = around;
+    if (around.data) {
+        player_->start(values_);  // Which leaves the scene.
+    }
     return outcome.exit;
 }
 

@@ -39,6 +39,11 @@ struct GameWorld {
     const World& of(const Game& wanted) const;
 };
 
+struct GameScene {
+    GameWorld place;
+    Scene scene;  ///< Empty for the world's own.
+};
+
 struct Assignment {
     const Field* field;
     Values values;
@@ -60,13 +65,18 @@ public:
     const Game& game() const { return *place_.game; }
     const Values& values() const { return values_; }
 
+    /// Of the next frame, unless `step` is given another.
+    GameScene scene() const;
+    State copy() const;
+
     // If one of these throws, the state is as it was.
     void update(const Assignments& changes);
-    std::string_view step(const Input& input);
+    std::string_view step(const Input& input, const GameScene* scene);
 
 private:
     GameWorld place_;
     Values values_;
+    Scene last_scene_;  ///< Whose surfaces the fields may name.
     std::unique_ptr<Player> player_;
 };
 

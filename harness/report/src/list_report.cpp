@@ -1,3 +1,4 @@
+#include "model/features.hpp"
 #include "wording.hpp"
 
 namespace lockstep::report {
@@ -27,6 +28,41 @@ Json sample_request(const Game& game, const Routine& routine) {
     return {{"op", "call"}, {"routine", routine.name}, {"state", state}};
 }
 
+/// What a port of the routine may say that it has: `groups` and `kinds`.
+Json features_json(const Game& game, const Routine& routine) {
+    Json json{{"groups", Json::object()}, {"kinds", Json::object()}};
+    for (const Feature& one : routine.is_frame() && game.features ? game.features->all : std::vector<Feature>()) {
+        const bool is_kind = one.sort == Feature::Sort::kind;
+        Json& entry = is_kind ? json["kinds"][one.name] : json["groups"][one.group];
+        entry["assumed"] = one.assumed;
+        if (is_kind) {
+            entry["about"] = one.about;
+        } else {
+            entry["actions"].push_back(one.name);
+        }
+    }
+    return json;
+}
+
+std::string features_text(const Json& features) {
+    const auto marked = [](const std::string& name, const Json& entry) {
+        return entry["assumed"] ? name + " *" : name;
+    };
+    std::string groups;
+    for (const auto& [name, group] : features["groups"].items()) {
+        groups += fmt::format("  {}\n{}", marked(name, group), wrapped(group["actions"], "    "));
+    }
+    Rows kinds;
+    for (const auto& [name, kind] : features["kinds"].items()) {
+        kinds.push_back({marked(name, kind), kind["about"]});
+    }
+    return groups.empty() ? ""
+                          : fmt::format(
+                                "\nA port that declares nothing is taken to have what is marked *.\n\n"
+                                "groups, and their actions:\n{}\nkinds:\n{}",
+                                groups, table(kinds, "<<", "  "));
+}
+
 std::string routine_text(const Game& game, const Routine& routine) {
     std::string text = fmt::format("{}/{}: {}\n", game.name, routine.name, routine.about);
     if (!routine.original.empty()) {
@@ -40,8 +76,8 @@ std::string routine_text(const Game& game, const Routine& routine) {
                         field.range ? fmt::format("{}..{}", field.range->low, field.range->high) : "",
                         std::string(use_of(field, routine)), field.about});
     }
-    return fmt::format("{}{}\nsample request:\n{}", text, table(rows, "<<<<<"),
-                       json_report(sample_request(game, routine)));
+    return fmt::format("{}{}{}\nsample request:\n{}", text, table(rows, "<<<<<"),
+                       features_text(features_json(game, routine)), json_report(sample_request(game, routine)));
 }
 
 std::string game_text(const Game& game) {
@@ -75,6 +111,7 @@ Json routine_json(const Game& game, const Routine& routine) {
             {"exits", routine.all_exits()},
             {"fields",
              json_list(routine.fields, [&](const Field& field) { return field_json(field, use_of(field, routine)); })},
+            {"features", features_json(game, routine)},
             {"sample", sample_request(game, routine)}};
 }
 

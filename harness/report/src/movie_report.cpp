@@ -52,12 +52,14 @@ Rows cause_rows(const MovieTest& test) {
 std::string movie_summary(const MovieTest& test) {
     const FrameCounts total = test.total();
     const auto cutscenes = total.outside.find("cutscene");
+    const std::uint64_t lacking = test.run.allowances.all_lacking();
     const std::size_t in_play = total.frames() - (cutscenes == total.outside.end() ? 0 : cutscenes->second);
-    return fmt::format("{} of {} on {}: {} {} ({}{}), {} differing, {} outside the model",
+    return fmt::format("{} of {} on {}: {} {} ({}{}), {} differing, {} outside the model{}",
                        counted(total.frames(), "frame"), test.original, test.run.side, grouped(total.exact),
                        test.run.allowances.exact() ? "exact" : "exact or close", share_text(total.exact, in_play),
                        in_play == total.frames() ? "" : fmt::format(" of the {} outside cutscenes", grouped(in_play)),
-                       grouped(total.differing), grouped(total.all_outside()));
+                       grouped(total.differing), grouped(total.all_outside() - lacking),
+                       lacking == 0 ? "" : fmt::format(", {} not ported", grouped(lacking)));
 }
 
 std::string movie_text(const MovieTest& test) {

@@ -63,12 +63,15 @@ std::string summary_of(const TestRun& run, std::string_view where = "") {
     };
     const std::size_t broken =
         run.errors.size() - static_cast<std::size_t>(std::ranges::count_if(run.errors, has_failed));
-    return fmt::format("{}{}: {} passed{}{}{}, {} failed, {} skipped{}; {} matched{}{}",
-                       counted(run.cases() + run.skipped_cases() + broken, "case"), where, run.passed(),
-                       part(run.close, " ({} only close)"), part(run.stopped, ", {} stopped where the model ends"),
-                       part(run.updated.size(), ", {} updated"), run.failures.size(), grouped(run.skipped_cases()),
-                       part(broken, ", {} with an error"), counted(run.frames, "frame"),
-                       part(run.outside, ", {} outside the model"), part(run.rows_skipped, ", {} skipped"));
+    return fmt::format(
+        "{}{}: {} passed{}{}{}, {} failed, {} skipped{}; {} matched{}{}{}",
+        counted(run.cases() + run.skipped_cases() + broken, "case"), where, run.passed(),
+        part(run.close, " ({} only close)"),
+        part(run.stopped, run.allowances.lacking.empty() ? ", {} stopped where the model ends"
+                                                         : ", {} compared only as far as the port or the model goes"),
+        part(run.updated.size(), ", {} updated"), run.failures.size(), grouped(run.skipped_cases()),
+        part(broken, ", {} with an error"), counted(run.frames, "frame"), part(run.outside, ", {} outside the model"),
+        part(run.allowances.all_lacking(), ", {} not ported"), part(run.rows_skipped, ", {} skipped"));
 }
 
 std::string test_case(const std::filesystem::path& path, const std::string& contents) {
@@ -160,6 +163,7 @@ Json test_members(const TestRun& run) {
             {"skipped", json_list(run.skipped, skipped_json)},
             {"close", run.close},
             {"outside", run.outside},
+            {"not_ported", run.allowances.lacking},
             {"updated", run.updated.size()},
             {"updates", json_list(run.updated, update_json)},
             {"errors", run.obstacles()},
@@ -177,7 +181,8 @@ std::string test_json(const TestRun& run) {
 std::string test_junit(const TestRun& run) {
     std::string cases;
     for (const std::filesystem::path& path : run.passes) {
-        cases += test_case(path, "");
+        const bool was_played = std::ranges::count(run.not_ported, path) == 0;
+        cases += test_case(path, was_played ? "" : "<skipped message=\"not ported\"/>");
     }
     for (const Update& update : run.updated) {
         cases += test_case(update.case_file, "");
@@ -206,7 +211,8 @@ std::string test_junit(const TestRun& run) {
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}"
         "    <system-out>{}</system-out>\n  </testsuite>\n</testsuites>\n",
         xml_text("lockstep test on " + run.side), run.cases() + run.skipped.size() + errors.size() + needless,
-        run.failures.size() + needless, errors.size(), run.skipped.size(), cases, xml_lines(allowed));
+        run.failures.size() + needless, errors.size(), run.skipped.size() + run.not_ported.size(), cases,
+        xml_lines(allowed));
 }
 
 Rows group_rows(const TestRun& run) {
@@ -266,7 +272,7 @@ std::string test_page(const TestRun& run, CaseFilmer& filmer, const Leniency& le
     std::ranges::transform(run.updated, std::back_inserter(updated),
                            [](const Update& update) { return update.output.path; });
     page.list("Updated", updated);
-    page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model ends",
+    page.list(run.stopped == 0 ? "Passed" : "Passed, or stopped where the model or the port ends",
               {run.passes.begin(), run.passes.end()});
     return page.html();
 }

@@ -37,6 +37,9 @@ std::string remarks(const Check& check) {
     for (const auto& [reason, count] : check.skipped) {
         all.push_back(fmt::format("{} skipped ({:.80})", grouped(count), reason));
     }
+    if (const std::uint64_t lacking = check.allowances.all_lacking(); lacking != 0) {
+        all.push_back(fmt::format("{} not ported", grouped(lacking)));
+    }
     if (check.crashes.count != 0) {
         all.push_back(fmt::format("the port failed on {}", counted(check.crashes.count, "case")));
     }
@@ -131,6 +134,7 @@ Json check_json(const Check& check) {
             {"exhaustive", check.exhaustive},
             {"resumed", check.resumed},
             {"skipped", check.skipped},
+            {"not_ported", check.allowances.lacking},
             {"crashes", check.crashes.count},
             {"not_compared", check.allowances.not_compared},
             {"within_tolerance", check.allowances.close},
@@ -173,6 +177,7 @@ std::vector<std::string> oracle_notes(const Verification& run) {
 
 std::string summary_of(const Verification& run) {
     const Tally total = run.total();
+    const std::uint64_t lacking = run.allowances().all_lacking();
     std::map<std::string, std::size_t> verdicts;
     for (const Check& check : run.checks) {
         ++verdicts[status_of(check)];
@@ -184,8 +189,9 @@ std::string summary_of(const Verification& run) {
         text += verdicts[status] == 0 ? "" : fmt::format(", {} {}", verdicts[status], shown_status(status));
     }
     return fmt::format(
-        "{}. {} compared, {} set apart, {} skipped{}", text, counted(total.compared, "case"),
+        "{}. {} compared, {} set apart, {} skipped{}{}", text, counted(total.compared, "case"),
         grouped(total.set_apart()), grouped(total.skipped_cases()),
+        lacking == 0 ? "" : fmt::format(", {} not ported", grouped(lacking)),
         run.skipped.empty() ? "" : fmt::format("; {} not run", counted(run.skipped.size(), "other routine")));
 }
 
@@ -270,7 +276,8 @@ std::string verify_page(const Verification& run) {
     page.list("Not compared", by_routine(run, [](const Check& check) {
                   return std::vector(check.allowances.not_compared.begin(), check.allowances.not_compared.end());
               }));
-    page.allowances({.close = allowances.close, .deviations = allowances.deviations}, leniency.deviations);
+    page.allowances({.close = allowances.close, .deviations = allowances.deviations, .lacking = allowances.lacking},
+                    leniency.deviations);
     Rows skipped{{"routine", "reason"}};
     for (const SkippedRoutine& routine : run.skipped) {
         skipped.push_back({routine.game + '/' + routine.routine, routine.reason});

@@ -110,6 +110,11 @@ std::vector<std::string> start_items(const Difference& difference) {
     return items;
 }
 
+std::vector<std::string> kinds_lines(const Difference& difference) {
+    return difference.kinds.empty() ? std::vector<std::string>()
+                                    : std::vector{"kinds that bore on this frame: " + joined(difference.kinds)};
+}
+
 std::vector<std::string> ending_lines(const Ending& ending, std::string_view side) {
     std::vector<std::string> lines;
     if (!ending.cause.empty()) {
@@ -152,7 +157,7 @@ std::string difference_text(const Difference& difference, std::string_view origi
     if (const Rows rows = field_rows(difference); rows.size() > 1) {
         text += table(rows, "<>>>", "  ");
     }
-    text += lines(ending_lines(difference.original, original), "  ") +
+    text += lines(kinds_lines(difference), "  ") + lines(ending_lines(difference.original, original), "  ") +
             lines(ending_lines(difference.port, port), "  ") + lines(difference.hints, "  hint: ");
     if (!difference.path.empty()) {
         text += fmt::format("  path on {}:\n{}", one_line(difference.path_side),
@@ -176,11 +181,22 @@ Json difference_json(const Difference& difference) {
     return {{"frame", difference.frame ? Json(*difference.frame) : Json()},
             {"fields", fields},
             {"hints", difference.hints},
+            {"kinds", difference.kinds},
             {"start", values_json(difference.start)},
             {"input", difference.frame ? difference.input : Json()},
             {"leading", json_list(difference.leading, leading_json)},
             {"original", ending_json(difference.original)},
             {"port", ending_json(difference.port)}};
+}
+
+Rows lacking_rows(const Allowances& allowances) {
+    std::vector<std::pair<std::string, std::uint64_t>> ranked(allowances.lacking.begin(), allowances.lacking.end());
+    std::ranges::stable_sort(ranked, std::greater(), [](const auto& one) { return one.second; });
+    Rows rows;
+    for (const auto& [feature, count] : ranked) {
+        rows.push_back({feature, grouped(count)});
+    }
+    return rows;
 }
 
 std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations) {
@@ -196,6 +212,9 @@ std::string allowances_text(const Allowances& allowances, std::span<const Deviat
     std::string text;
     if (!allowances.not_compared.empty()) {
         text += "not compared:\n" + wrapped({allowances.not_compared.begin(), allowances.not_compared.end()}, "  ");
+    }
+    if (!allowances.lacking.empty()) {
+        text += fmt::format("{}:\n{}", lacking_title, table(lacking_rows(allowances), "<>", "  "));
     }
     if (!allowances.close.empty()) {
         text +=

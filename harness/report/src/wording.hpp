@@ -25,11 +25,16 @@ Json differing_field(std::string_view name, Json before, Json original, Json por
 Rows field_rows(const Difference& difference);
 /// `x=12`
 std::vector<std::string> start_items(const Difference& difference);
+/// What bore on the frame, if anything did.
+std::vector<std::string> kinds_lines(const Difference& difference);
 /// Why a side stopped, and what it had no right to change.
 std::vector<std::string> ending_lines(const Ending& ending, std::string_view side);
 /// With no header: a mark, the place, the label, the instruction, and what it wrote.
 Rows path_rows(const Difference& difference);
 
+/// A row for each feature that a port lacks, the most needed first. With no header.
+Rows lacking_rows(const Allowances& allowances);
+inline constexpr std::string_view lacking_title = "not compared, since the port does not say that it has them";
 std::vector<std::string> deviation_lines(const Allowances& allowances, std::span<const Deviation> deviations);
 
 std::string groups_text(const TestRun& run);

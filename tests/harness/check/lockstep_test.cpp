@@ -84,9 +84,9 @@ protected:
         std::string letters;
         try {
             while (loop.next()) {
-                letters += std::string_view("=x-s").at(static_cast<std::size_t>(loop.verdict()));
+                letters += std::string_view("=x-s?").at(static_cast<std::size_t>(loop.verdict()));
                 if (loop.verdict() == Verdict::differ) {
-                    differences.push_back(loop.difference(game));
+                    differences.push_back(loop.difference(game, {}));
                 }
             }
         } catch (const PortFailure&) {

@@ -90,8 +90,8 @@ class Runs(ModuleTest):
                                  {('frame', 'int32'), *fields.items()})
 
     def test_a_stop_is_raised_with_the_rows_before_it(self):
-        with self.assertRaisesRegex(lockstep.Stopped, r'water.json: stopped at frame 16: out_of_scope') as caught:
-            lockstep.run(RECORDINGS / 'sm64/moves/corner-dive-into-water.json')
+        with self.assertRaisesRegex(lockstep.Stopped, r'sand.json: stopped at frame 16: out_of_scope') as caught:
+            lockstep.run(RECORDINGS / 'sm64/moves/corner-deep-sand.json')
         stopped = pickle.loads(pickle.dumps(caught.exception))
         self.assertEqual((stopped.exit, stopped.trace['frame'][-1]), ('out_of_scope', 15))
         self.assertEqual(stopped.trace.end, caught.exception.trace.end)

@@ -90,6 +90,22 @@ TEST_F(LibraryPort, PlaysWholeFramesOfMario) {
                 HasSubstr(" 0 failed"));
 }
 
+TEST_F(LibraryPort, TakesTheScenesOfAWorldThatMoves) {
+    const std::string square =
+        R"("vertices": [[-900, 0, -900], [0, 0, 900], [900, 0, -900]], "triangles": [[0, 1, 2]])";
+    const std::string world = folder.write("cog.json", fmt::format(R"({{"format": 1, "game": "sm64", {0}, "objects":
+        [{{"name": "cog", "position": [0, 50, 0], "angular_velocity": [9, 200, 0], {0}}}]}})",
+                                                                   square));
+    const Ran ran =
+        run_lockstep({"verify", "sm64/frame", "--port", port("mario_frames"), "--cases=2000", "--world", world});
+    EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+    EXPECT_THAT(ran.out, Not(HasSubstr("not ")));
+}
+
+TEST_F(LibraryPort, OneBuiltWithTheFirstHeaderStillRuns) {
+    EXPECT_EQ(run_lockstep(fall("version 1", {"--cases=100"})).status, 0);
+}
+
 TEST_F(LibraryPort, ACheckpointRestsOnTheLibraryAndNotOnItsHost) {
     const Game& game = find_game("sonic1");
     const FileCrcs files = files_of_port(port("fall"), game, game.routine("object_fall"));
@@ -181,7 +197,7 @@ TEST_F(LibraryPort, AFileThatIsNoPortIsRefusedWithTheCause) {
     expect_refusal(verify(port("not_a_port")), {"exports no lockstep_hello"});
     expect_refusal(verify("lib:"), {"lib:FILE"});
     expect_refusal({"verify", "sm64", "--port", port("fall")}, {"nothing of sm64"});
-    expect_refusal(fall("version"), {"version 2", "version 1"});
+    expect_refusal(fall("version"), {"version 3", "version 2"});
     expect_refusal(fall("routine"), {R"(did you mean "object_fall"?)"});
     expect_refusal(fall("no function"), {"has no function"});
     expect_refusal(fall("no start"), {"only one of `start` and `step`"});

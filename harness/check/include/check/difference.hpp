@@ -52,6 +52,7 @@ struct Difference {
     std::vector<PathStep> path;  ///< Marked only with what differs.
     std::string path_side;
     std::vector<LeadingFrame> leading;
+    std::vector<std::string> kinds;  ///< Of the things around the player that bore on the frame.
 
     /// Of the fields that differ, after `exit` if that does.
     std::vector<std::string> names() const;

@@ -13,6 +13,7 @@ enum class Verdict {
     differ,
     apart,     ///< Nothing could be compared: both sides stopped in the same way, or left the model.
     declined,  ///< The side would not play it, so it did not come before the judge.
+    lacking,   ///< It needs a feature that the side does not have, so the side was not asked.
 };
 
 /// A log may hold numbers that no field can. Given a value that stands for one of those, this gives the number.
@@ -36,6 +37,8 @@ public:
     void set_in_step(bool in_step) { in_step_ = in_step; }
     /// Zeroes every slot that is not compared.
     void blank_unseen(std::span<Value> state) const;
+
+    void count_lacking(std::string_view feature) { ++allowances_.lacking[std::string(feature)]; }
 
     bool may_excuse() const { return !rules_.empty(); }
     /// Whether a deviation let the last difference pass, so that the port must be put back in step.

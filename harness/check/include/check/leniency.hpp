@@ -42,7 +42,10 @@ struct Allowances {
     std::set<std::string> not_compared;    ///< Fields, and `exit`.
     std::set<std::string> close;           ///< Fields that differed within their tolerance.
     std::vector<DeviationUse> deviations;  ///< As in Leniency; it may be shorter.
+    /// Frames and calls that a side was not given, by the first feature that it lacks for each.
+    std::map<std::string, std::uint64_t> lacking;
 
+    std::uint64_t all_lacking() const;
     void add(const Allowances& other);
     /// No tolerance or deviation was needed.
     bool exact() const;

@@ -1,7 +1,7 @@
 // The one loop. It sets a side beside rows, restarts it when they ask, and hands each pair of results to the judge.
 //
 //     for (Lockstep loop(rows, player, judge); loop.next();) {
-//         if (loop.verdict() == Verdict::differ) { return loop.difference(game); }
+//         if (loop.verdict() == Verdict::differ) { return loop.difference(game, world); }
 //     }
 #pragma once
 
@@ -43,6 +43,8 @@ public:
     Verdict verdict() const { return verdict_; }
     /// Why the verdict is `declined`.
     const std::string& reason() const { return declined_.value(); }
+    /// Why it is `lacking`.
+    std::string_view lack() const { return batch_[at_].lack; }
     /// Whether the side was started again in the middle of a play, to come to this row.
     bool restarted() const { return row().frame != 0 && batch_[at_].start != no_turn; }
     /// As the side gave it; null if it has no such row.
@@ -54,7 +56,7 @@ public:
     const Result& port() const { return port_; }
     /// The slots in which those two results differ. None unless both have fields that mean anything.
     std::vector<std::size_t> differing_slots() const;
-    Difference difference(const Game& game) const;
+    Difference difference(const Game& game, const World& world) const;
 
 private:
     static constexpr std::size_t no_turn = ~std::size_t{0};
@@ -64,14 +66,18 @@ private:
         Row row;
         std::size_t start = no_turn;
         std::size_t frame = no_turn;
+        std::string_view lack;
+        bool restarts = false;  ///< Whatever came before it.
     };
 
     bool read_batch();
+    const Values& state_before(std::size_t index) const;
     std::size_t add_turn(const std::optional<Input>& input, const Scene& scene, const Values& state);
     void play_batch();
     bool advance();
     void take_turn(std::size_t index);
     Verdict weigh();
+    Verdict weigh_lack();
 
     std::optional<PlayedRows> own_rows_;
     Rows& rows_;
@@ -91,6 +97,7 @@ private:
     bool excused_ = false;        ///< A deviation let the last difference pass, so the side is out of step.
     std::string_view last_exit_;  ///< Of the side.
     bool ended_too_soon_ = false;
+    bool sat_out_ = false;  ///< The side lacks the last row that was read, so it is out of step.
     std::optional<std::string> declined_;
 
     const Result* played_ = nullptr;

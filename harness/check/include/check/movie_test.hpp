@@ -37,6 +37,8 @@ struct Timeline {
 struct MovieTest {
     /// The cause of a frame that the side would not play.
     static constexpr std::string_view skipped = "skipped";
+    /// That of a frame that needs a feature which the side does not have.
+    static constexpr std::string_view lacking = "not_ported";
 
     std::string original;  ///< Its title.
     /// Each movie is a case. A difference's frame is the movie's, which leads from that row to the next.

@@ -51,10 +51,11 @@ struct TestRun {
     std::string side;
     std::set<std::string> notes;
     std::vector<std::filesystem::path> passes;  ///< Those counted as `stopped` too.
-    std::size_t stopped = 0;  ///< Matched every row that it could, and stopped where the trace leaves the model.
+    std::size_t stopped = 0;          ///< Matched every row that it could, but the trace leaves the model or the port.
     std::size_t stopped_at_once = 0;  ///< Those of them that had no frame to compare.
-    std::size_t close = 0;            ///< Passes that needed a tolerance or a deviation.
-    std::size_t frames = 0;           ///< That matched.
+    std::vector<std::filesystem::path> not_ported;  ///< Others of them, in which the port lacks every frame.
+    std::size_t close = 0;                          ///< Passes that needed a tolerance or a deviation.
+    std::size_t frames = 0;                         ///< That matched.
     std::vector<FailedCase> failures;
     std::vector<SkippedCase> skipped;
     std::vector<BrokenCase> errors;

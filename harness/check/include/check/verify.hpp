@@ -82,7 +82,7 @@ struct Tally : Progress {
     std::uint64_t set_apart() const { return cases() - compared; }
     std::uint64_t skipped_cases() const;
     std::uint64_t not_compared() const { return set_apart() + skipped_cases(); }
-    std::uint64_t attempted() const { return compared + not_compared() + crashes.count; }
+    std::uint64_t attempted() const { return compared + not_compared() + allowances.all_lacking() + crashes.count; }
     bool only_agreed() const { return !failure && crashes.count == 0 && skipped.empty(); }
     bool is_over() const { return failure || crashes.are_enough(); }
 

@@ -40,8 +40,9 @@ void probe_frame(Scenario frame, const Players& players, Difference& difference)
         if (loop.verdict() == Verdict::declined) {
             throw Skipped(loop.reason());
         }
-        return loop.verdict() == Verdict::apart ? std::nullopt
-                                                : std::optional(Experiment{loop.original(), loop.port()});
+        return loop.verdict() == Verdict::apart || loop.verdict() == Verdict::lacking
+                   ? std::nullopt
+                   : std::optional(Experiment{loop.original(), loop.port()});
     };
     std::ranges::move(hints_from_probing(frame.game->fields, failing, probe), std::back_inserter(difference.hints));
 }

@@ -51,7 +51,7 @@ Film MovieFilmer::film(const FailedCase& failed, const Scenario& example) {
                 const MovieRows::Frame frame = rows.take_frame();
                 level = frame.update.level;
                 const bool is_excused = loop.verdict() != Verdict::agree && !frame.update.unmodelled.empty();
-                if (!is_excused && loop.verdict() != Verdict::declined) {
+                if (!is_excused && loop.verdict() != Verdict::declined && loop.verdict() != Verdict::lacking) {
                     film.add(frame.number, loop.row().input, &loop.row().result, loop.played());
                 }
                 if (frame.number >= last) {

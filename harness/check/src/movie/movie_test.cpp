@@ -79,7 +79,7 @@ public:
         }
         const FrameCounts total = test_.total();
         run_.frames = total.exact;
-        run_.outside = total.all_outside() - run_.rows_skipped;
+        run_.outside = total.all_outside() - run_.rows_skipped - run_.allowances.all_lacking();
         if (total.differing == 0 && run_.errors.empty()) {
             run_.shortfall = shortfall();
         }
@@ -110,13 +110,15 @@ private:
             if (loop.verdict() == Verdict::agree) {
                 test_.close += was_let_pass ? 1 : 0;
                 note(frame, Timeline::exact);
+            } else if (loop.verdict() == Verdict::lacking) {
+                note_outside(frame, MovieTest::lacking);
             } else if (loop.verdict() == Verdict::declined) {
                 note_declined(frame, loop.reason());
             } else if (!frame.update.unmodelled.empty()) {
                 note_outside(frame, frame.update.unmodelled);
             } else {
                 note(frame, Timeline::differing);
-                group(game, frame, loop.difference(game));
+                group(game, frame, loop.difference(game, world));
             }
         }
     }
@@ -196,9 +198,9 @@ private:
 
     std::string shortfall() const {
         if (run_.frames == 0) {
-            return run_.outside + run_.rows_skipped == 0
+            return test_.total().frames() == 0
                        ? "nothing was compared: the player is not updated on any of those frames"
-                       : "nothing was compared: every frame was skipped or outside the model";
+                       : "nothing was compared: every frame was skipped, not ported or outside the model";
         }
         return leniency_.is_too_little(run_.frames, run_.rows_skipped)
                    ? fmt::format("{} compared, and {} skipped; {}", counted(run_.frames, "frame"),

@@ -103,6 +103,12 @@ private:
         const Fields& fields = call.routine->fields;
         const auto caller = side.caller(*call.routine);
         caller->prepare(call.world, 1);
+        if (const std::string_view lack = caller->lack(call.before); !lack.empty()) {
+            return {.passes = {path},
+                    .stopped = 1,
+                    .not_ported = {path},
+                    .allowances = {.lacking = {{std::string(lack), 1}}}};
+        }
         Result played{.state = call.before};
         played.outcome = caller->call(played.state);
         Result expected{{call.exit}, played.state};
@@ -152,8 +158,10 @@ std::string shortfall_of(const TestRun& run, const Leniency& leniency) {
                                  grouped(others), too_little_compared)
                    : "";
     };
-    const std::string of_cases =
-        weigh("case", run.cases() - run.stopped_at_once, run.skipped_cases() + run.stopped_at_once);
+    // What a port does not claim to have counts against it only if nothing else is left.
+    const std::size_t compared = run.cases() - run.stopped_at_once - run.not_ported.size();
+    const std::string of_cases = weigh(
+        "case", compared, run.skipped_cases() + run.stopped_at_once + (compared == 0 ? run.not_ported.size() : 0));
     return of_cases.empty() ? weigh("frame", run.frames, run.outside - run.marked + run.rows_skipped) : of_cases;
 }
 
@@ -183,6 +191,7 @@ void TestRun::add(TestRun other) {
     notes.merge(other.notes);
     allowances.add(other.allowances);
     append(passes, other.passes);
+    append(not_ported, other.not_ported);
     append(failures, other.failures);
     append(skipped, other.skipped);
     append(errors, other.errors);

@@ -66,8 +66,9 @@ private:
             case Verdict::apart:
                 stopped_ = stopped_ || !row.marked;
                 tally_.marked += row.marked ? 1 : 0;
-                tally_.outside += row.outside ? 1 : 0;
+                tally_.outside += row.outside && !row.ended ? 1 : 0;
                 break;
+            case Verdict::lacking: stopped_ = true; break;
             case Verdict::declined:
                 // To decline one restart must not cost what the other rows show.
                 if (!loop_.restarted()) {
@@ -84,7 +85,7 @@ private:
     }
 
     Difference describe() const {
-        Difference difference = loop_.difference(game_);
+        Difference difference = loop_.difference(game_, scenario_.world);
         if (difference.original.exit == ended || difference.port.exit == ended) {
             return difference;
         }
@@ -131,7 +132,11 @@ private:
         }
         tally_.passes.push_back(path_);
         tally_.stopped = stopped_ ? 1 : 0;
-        tally_.stopped_at_once = showed_nothing ? 1 : 0;
+        if (tally_.frames == 0 && !tally_.allowances.lacking.empty()) {
+            tally_.not_ported.push_back(path_);
+        } else {
+            tally_.stopped_at_once = showed_nothing ? 1 : 0;
+        }
         tally_.close = tally_.allowances.exact() ? 0 : 1;
     }
 

@@ -32,7 +32,7 @@ public:
         CaseSource source(plan_, shard);
         Tally tally;
         std::optional<Values> failing;
-        for (std::uint64_t done = 0; done < shard.cases && !failing && !tally.is_over(); done += starts_.size()) {
+        for (std::uint64_t done = 0; done < shard.cases && !failing && !tally.is_over(); done += drawn_) {
             try {
                 run_batch(source, std::min<std::uint64_t>(batch_size, shard.cases - done));
             } catch (const PortFailure& crash) {
@@ -129,8 +129,14 @@ private:
         starts_.resize(size);
         leading.resize(size);
         following.resize(size);
-        for (std::size_t i = 0; i < size; ++i) {
+        std::size_t i = 0;
+        for (drawn_ = 0; drawn_ < size;) {
             source.next(starts_[i]);
+            ++drawn_;
+            if (const std::string_view lack = lack_for(starts_[i]); !lack.empty()) {
+                judge_.count_lacking(lack);
+                continue;
+            }
             const std::size_t known = leader().coverage().size();
             try {
                 run_one(leader(), starts_[i], leading[i]);
@@ -142,8 +148,15 @@ private:
                 source.keep(starts_[i]);
             }
             following[i].state = starts_[i];
+            ++i;
         }
-        (original_leads_ ? port_ : original_)->call_all(following);
+        starts_.resize(i);
+        (original_leads_ ? port_ : original_)->call_all(std::span(following).first(i));
+    }
+
+    std::string_view lack_for(const Values& start) const {
+        const std::string_view lack = port_->lack(start);
+        return lack.empty() ? original_->lack(start) : lack;
     }
 
     static void run_one(Caller& caller, const Values& start, Result& result) {
@@ -152,6 +165,9 @@ private:
     }
 
     Verdict run_both(const Values& start) {
+        if (!lack_for(start).empty()) {
+            return Verdict::apart;
+        }
         run_one(*original_, start, original_result_);
         run_one(*port_, start, port_result_);
         return judge(start, original_result_, port_result_);
@@ -244,6 +260,7 @@ private:
     std::unique_ptr<Caller> reference_;  ///< Made when neither side is the reference, and one of them stops.
     bool original_leads_;
     Judge judge_ = plan_.judge();
+    std::size_t drawn_ = 0;  ///< For the last batch, which has those that neither side lacks.
     std::vector<Values> starts_;
     std::vector<Result> original_results_;
     std::vector<Result> port_results_;

@@ -55,6 +55,9 @@ private:
                 tally.skipped[loop.reason()] += row.frame == 0 ? 0 : 1;
                 continue;
             }
+            if (loop.verdict() == Verdict::lacking) {
+                continue;
+            }
             if (row.frame != 0 || differs) {
                 tally.count(loop.verdict(), loop.original());
             }
@@ -182,7 +185,7 @@ private:
 
     /// The loop is at the play's last frame.
     Failure failure_of(const Scenario& play, const Lockstep& loop) const {
-        Difference difference = loop.difference(game_);
+        Difference difference = loop.difference(game_, world_);
         difference.start = list_values(game_.fields, play.start, game_.default_start(world_));
         return {std::move(difference), record(play, loop.differing_slots())};
     }

@@ -34,11 +34,13 @@ void RandomRows::draw_start(Values& start) {
             plan_.values.mutate(game.fields, start, random_);
         } while (!random_.one_in(3));
     }
+    plan_.original.make_playable(start, random_);
+    plan_.port.make_playable(start, random_);
     make_valid(game, world_, start);
     hands_.emplace(game, random_);
 }
 
-void RandomRows::play(Row& row) {
+bool RandomRows::play(Row& row) {
     if (left_in_play_ == 0) {
         draw_start(turn_.result.state);
         turn_.input.reset();
@@ -46,6 +48,11 @@ void RandomRows::play(Row& row) {
     } else {
         turn_.input = hands_->next(random_);
         ++frame_;
+    }
+    if (const std::string_view lack = original_.lack({}, turn_.result.state, turn_.input); !lack.empty()) {
+        ++tally_.allowances.lacking[std::string(lack)];
+        --left_;
+        return false;
     }
     const std::size_t known = original_.coverage().size();
     original_.play(turn_);
@@ -55,7 +62,7 @@ void RandomRows::play(Row& row) {
     row.input = turn_.input;
     row.result = turn_.result;
     if (frame_ == 0) {
-        return;
+        return true;
     }
     --left_;
     if (!row.result.outcome.goes_on()) {
@@ -63,13 +70,15 @@ void RandomRows::play(Row& row) {
     } else if (--left_in_play_ == 0) {
         keep(row.result.state);
     }
+    return true;
 }
 
 bool RandomRows::next(Row& row) {
     while (left_ != 0 && !tally_.is_over()) {
         try {
-            play(row);
-            return true;
+            if (play(row)) {
+                return true;
+            }
         } catch (const Skipped& skipped) {
             tally_.skipped[skipped.what()] += left_in_play_;
             left_ -= left_in_play_;

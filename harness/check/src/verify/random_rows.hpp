@@ -22,7 +22,8 @@ public:
 
 private:
     void draw_start(Values& start);
-    void play(Row& row);
+    /// False if the original lacks what that takes.
+    bool play(Row& row);
 
     const Plan& plan_;
     const World& world_;

@@ -104,8 +104,12 @@ void weigh_what_was_compared(Check& check, bool walked_all, const Leniency& leni
         throw Error(fmt::format("{}: nothing was compared: all {} cases trapped, ran on or were out of scope",
                                 check.name(), others));
     }
+    if (check.compared == 0 && !check.allowances.lacking.empty()) {
+        throw Error(fmt::format("{}: nothing was compared: the cases need what is not ported, such as the {}",
+                                check.name(), check.allowances.lacking.begin()->first));
+    }
     check.undecided = leniency.is_too_little(check.compared, others);
-    check.exhaustive = walked_all && others == 0;
+    check.exhaustive = walked_all && others == 0 && check.allowances.lacking.empty();
 }
 
 Branches branches_of(const Side& side, const cpu::Survey& survey, const std::set<cpu::BranchOutcome>& reached) {

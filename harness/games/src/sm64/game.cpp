@@ -43,6 +43,7 @@ Game describe() {
         .read_scenes = read_scenes,
         .write_scenes = write_scenes,
         .with_scene = with_scene,
+        .moving_scene = moving_scene,
         .complete_start = complete_start,
         .outside_model = has_unmodelled_action,
         .place = place_on_floor,
@@ -53,6 +54,7 @@ Game describe() {
         .import_world = import_mesh,
         .world_warnings = world_warnings,
         .world_arrays = world_arrays,
+        .scene_arrays = scene_arrays,
         .search_space = search_space,
         .scans = &scan::mario_scans(),
         .artist = artist(),
@@ -60,11 +62,13 @@ Game describe() {
     });
     add_fields(core);
     add_routines(core);
-    return core.finish({.original = "execute_mario_action",
-                        .about = "One frame of Mario: the pad, his action, and its animation",
-                        .exits = {std::string(warp_exit)},
-                        .aim = aim_frame},
-                       play_frame);
+    Game game = core.finish({.original = "execute_mario_action",
+                             .about = "One frame of Mario: the pad, his action, and its animation",
+                             .exits = {std::string(warp_exit)},
+                             .aim = aim_frame},
+                            play_frame);
+    game.features = features(game);
+    return game;
 }
 
 }  // namespace lockstep::games::sm64

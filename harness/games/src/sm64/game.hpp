@@ -16,7 +16,11 @@ Json write_world(const World& world);
 std::vector<Scene> read_scenes(const JsonNode& node, const World& world);
 Json write_scenes(std::span<const Scene> scenes, const World& world);
 World with_scene(const World& world, const Scene& scene);
+/// Throws Skipped if the console would crash on it.
+Scene moving_scene(const World& world, StateView start, std::size_t frames);
 std::vector<WorldArray> world_arrays(const World& world);
+std::vector<WorldArray> scene_arrays(const World& world, const Scene& scene);
+std::shared_ptr<const Features> features(const Game& game);
 /// `level` may name one of a collision file's arrays.
 std::optional<MeshImport> import_mesh(const std::filesystem::path& path, std::string_view text,
                                       const MeshOptions& options);
@@ -67,8 +71,6 @@ void keep_callable(const World& world, StateView state);
 
 /// Those with a corner at which they are not solid.
 std::vector<const port::Object*> objects_beyond_reach(const port::World& world);
-
-World with_objects_always_solid(const World& world);
 
 /// Names those whose distance is the default, which may be an oversight.
 std::vector<std::string> reach_warnings(const World& world);

@@ -23,14 +23,6 @@ std::vector<const port::Object*> objects_beyond_reach(const port::World& world) 
     return objects;
 }
 
-World with_objects_always_solid(const World& world) {
-    port::Mesh mesh = world.as<port::World>().mesh();
-    for (port::Object& object : mesh.objects) {
-        object.collision_distance = port::any_distance;
-    }
-    return World::of(port::World(std::move(mesh)));
-}
-
 std::vector<std::string> reach_warnings(const World& world) {
     std::vector<std::string_view> names;
     for (const port::Object* object : objects_beyond_reach(world.as<port::World>())) {

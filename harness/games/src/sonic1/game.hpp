@@ -15,8 +15,11 @@ World read_world(const JsonNode& root);
 Json write_world(const World& world);
 std::vector<Scene> read_scenes(const JsonNode& list, const World& world);
 Json write_scenes(std::span<const Scene> scenes, const World& world);
+Scene read_scene(const JsonNode& node, const World& world);
+Json write_scene(const Scene& scene, const World& world);
 World with_scene(const World& world, const Scene& scene);
 std::vector<WorldArray> world_arrays(const World& world);
+std::vector<WorldArray> scene_arrays(const World& world, const Scene& scene);
 /// A patchwork of curves that he can run round, boxes that he can be trapped in, and noise that means nothing.
 /// It fills the whole layout, and fits in the console.
 World generate_world(Random& random);

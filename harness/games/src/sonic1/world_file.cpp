@@ -205,6 +205,37 @@ Json rewrites_json(const Terrain& from, const Terrain& to) {
     return json;
 }
 
+std::vector<Scene> scenes_in(const std::vector<JsonNode>& nodes, const World& world) {
+    const Surroundings own = surroundings_of(world);
+    std::vector<std::shared_ptr<const Terrain>> terrains;
+    std::vector<Scene> scenes;
+    for (const JsonNode& node : nodes) {
+        node.allow_only({"bounds", "water_level", "layout", "chunks"});
+        Surroundings around = own;
+        if (const auto bounds = node.find("bounds")) {
+            around.limits.bounds = read_bounds(*bounds);
+        }
+        if (const auto level = node.find("water_level")) {
+            if (!own.limits.water_level) {
+                level->fail("the world has no water for a scene to move");
+            }
+            around.limits.water_level = level->integer<i16>();
+        }
+        if (node.find("layout") || node.find("chunks")) {
+            const Terrain terrain = rewritten(*own.terrain, node);
+            if (terrains.empty() || *terrains.back() != terrain) {
+                terrains.push_back(std::make_shared<const Terrain>(terrain));
+            }
+            if (terrains.size() > most_rewritten_terrains) {
+                node.fail(fmt::format("this goes past the limit of {} changes of terrain", most_rewritten_terrains));
+            }
+            around.terrain = terrains.back();
+        }
+        scenes.push_back(Scene::of(std::move(around)));
+    }
+    return scenes;
+}
+
 }  // namespace
 
 World read_world(const JsonNode& root) {
@@ -249,34 +280,15 @@ Json write_world(const World& world) {
 }
 
 std::vector<Scene> read_scenes(const JsonNode& list, const World& world) {
-    const Surroundings own = surroundings_of(world);
-    std::vector<std::shared_ptr<const Terrain>> terrains;
-    std::vector<Scene> scenes;
-    for (const JsonNode& node : list.items()) {
-        node.allow_only({"bounds", "water_level", "layout", "chunks"});
-        Surroundings around = own;
-        if (const auto bounds = node.find("bounds")) {
-            around.limits.bounds = read_bounds(*bounds);
-        }
-        if (const auto level = node.find("water_level")) {
-            if (!own.limits.water_level) {
-                level->fail("the world has no water for a scene to move");
-            }
-            around.limits.water_level = level->integer<i16>();
-        }
-        if (node.find("layout") || node.find("chunks")) {
-            const Terrain terrain = rewritten(*own.terrain, node);
-            if (terrains.empty() || *terrains.back() != terrain) {
-                terrains.push_back(std::make_shared<const Terrain>(terrain));
-            }
-            if (terrains.size() > most_rewritten_terrains) {
-                node.fail(fmt::format("this goes past the limit of {} changes of terrain", most_rewritten_terrains));
-            }
-            around.terrain = terrains.back();
-        }
-        scenes.push_back(Scene::of(std::move(around)));
-    }
-    return scenes;
+    return scenes_in(list.items(), world);
+}
+
+Scene read_scene(const JsonNode& node, const World& world) {
+    return scenes_in({node}, world).front();
+}
+
+Json write_scene(const Scene& scene, const World& world) {
+    return write_scenes({&scene, 1}, world).front();
 }
 
 Json write_scenes(std::span<const Scene> scenes, const World& world) {

@@ -66,6 +66,7 @@ Case case_of(std::string title, const Difference& difference, std::string_view o
              .path_side = difference.path_side,
              .mark = static_cast<Value>(difference.frame.value_or(1))};
     std::ranges::move(ending_lines(difference.port, port), std::back_inserter(one.remarks));
+    std::ranges::move(kinds_lines(difference), std::back_inserter(one.remarks));
     return one;
 }
 
@@ -109,6 +110,9 @@ void Page::allowances(const Allowances& allowances, std::span<const Deviation> d
         }
     };
     names("Not compared", allowances.not_compared);
+    Rows lacking = lacking_rows(allowances);
+    lacking.insert(lacking.begin(), {"what the port does not say that it has", "frames or calls"});
+    table("Not ported", lacking, "<>");
     names("Within tolerance, but not exact", allowances.close);
     list("Known deviations", deviation_lines(allowances, deviations));
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "port/process.hpp"
@@ -22,13 +23,21 @@ public:
     virtual void set_world(const Routine& routine, const World& next) = 0;
     /// Runs as many of the cases as go in one round trip, and returns how many that was.
     virtual std::size_t call(ReplyShape& shape, std::span<Result> cases) = 0;
-    /// The same for turns, as Player::play_all. `now` follows the port's state. It also stops running, with no failure
-    /// thrown, if the port could not stand the steps that were sent after it had ended the run.
+    /// The same for turns, as Player::play_all, but that each names its scene. `now` follows the port's state. It also
+    /// stops running, with no failure thrown, if the port could not stand the steps sent after it had ended the run.
     virtual std::size_t play(ReplyShape& shape, std::span<Turn> turns, Values& now) = 0;
 
     std::vector<std::string> routines;  ///< Those that the port has of the game.
     std::string refusal;                ///< The error with which it answered hello, if it did.
-    World world;                        ///< The one that it has.
+    Declaration declaration;
+    World world;  ///< The one that it has,
+    Scene scene;  ///< and its scene there.
+
+protected:
+    /// Whether the port must be sent the turn's scene, which it then has.
+    bool changes_scene(const Turn& turn) {
+        return declaration.takes_scenes && std::exchange(scene, turn.scene).data != turn.scene.data;
+    }
 };
 
 /// These start a process and say hello. `name` is the side's.

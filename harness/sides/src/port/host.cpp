@@ -2,6 +2,7 @@
 // fail, keeps a wild write or a changed rounding mode from the side that it is compared with, and gives each thread its
 // own globals.
 #include <algorithm>
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -67,11 +68,23 @@ private:
             return;
         }
         request_.begin(op, message);
+        if (op == Op::scene) {
+            port_.scene(&request_);
+            scene_refusal_ = request_.refusal();
+            return;
+        }
         if (op == Op::step && !goes_on_) {
             return;
         }
         const std::array handlers{lockstep_handler(), port_.world, call_, port_.start, port_.step};
-        handlers.at(static_cast<std::size_t>(op))(&request_);
+        if (op == Op::world) {
+            scene_refusal_.reset();
+        }
+        if (scene_refusal_) {
+            request_.decline(*scene_refusal_);
+        } else {
+            handlers.at(static_cast<std::size_t>(op))(&request_);
+        }
         const bool done = request_.put_answer(answer_);
         if (done && op != Op::world) {
             request_.put_result(answer_);
@@ -79,7 +92,7 @@ private:
         goes_on_ = done && request_.goes_on();
     }
 
-    /// Answers with whether the library takes worlds, and the names of its routines of the game, `frame` included.
+    /// Answers with whether the library takes worlds and scenes, what it declares, and its routines, `frame` included.
     void load(MessageReader& message) {
         void* library = dlopen(std::string(message.take_text()).c_str(), RTLD_NOW | RTLD_LOCAL);
         if (library == nullptr) {
@@ -93,14 +106,29 @@ private:
         const lockstep_port* port = hello(&request_, game_.c_str());
         request_.put_answer(answer_);
         if (port != nullptr) {
-            if (port->version != LOCKSTEP_PORT_VERSION) {
+            if (port->version == 0 || port->version > LOCKSTEP_PORT_VERSION) {
                 throw Error(fmt::format("it gives version {} of lockstep/port.h, and this lockstep has version {}",
                                         port->version, LOCKSTEP_PORT_VERSION));
             }
-            port_ = *port;
+            std::memcpy(&port_, port, port->version == 1 ? offsetof(lockstep_port, scene) : sizeof port_);
         }
         answer_.put<std::uint8_t>(port_.world != nullptr ? 1 : 0);
+        answer_.put<std::uint8_t>(port_.scene != nullptr ? 1 : 0);
+        for (const char* const* list : {port_.actions, port_.groups, port_.kinds}) {
+            put_declared(list);
+        }
         list_routines();
+    }
+
+    void put_declared(const char* const* list) {
+        answer_.put<std::uint8_t>(list != nullptr ? 1 : 0);
+        if (list != nullptr) {
+            std::vector<std::string> names;
+            for (; *list != nullptr; ++list) {
+                names.emplace_back(text_at(*list));
+            }
+            answer_.put_texts(names);
+        }
     }
 
     void list_routines() {
@@ -129,6 +157,7 @@ private:
     MessageWriter answer_;
     Request request_;
     bool goes_on_ = true;
+    std::optional<std::string> scene_refusal_;  ///< It answers for the starts and steps in that scene.
 
     std::string game_;
     lockstep_port port_{};

@@ -46,14 +46,13 @@ public:
         if (!next.level.empty()) {
             message["level"] = next.level;
         }
+        if (declaration.kinds) {
+            message["kinds"] = kinds_in(game_, next, {});
+        }
+        scene_refusal_.reset();
         const std::string request = json_line(message);
         std::optional<std::string> reason;
-        exchange({&request, 1}, [&](std::size_t, const JsonNode& reply) {
-            require_no_error(reply);
-            if (const auto skip = reply.find("skip")) {
-                reason = skip->text();
-            }
-        });
+        exchange({&request, 1}, [&](std::size_t, const JsonNode& reply) { reason = skip_in(reply); });
         if (reason) {
             throw Skipped(*reason);
         }
@@ -61,7 +60,7 @@ public:
 
     std::size_t call(ReplyShape& shape, std::span<Result> cases) override {
         const Envelope envelope({{"op", "call"}, {"routine", shape.routine().name}, {"state", nullptr}});
-        const StateWriter writer(shape.routine().fields, floats_);
+        const StateWriter writer(shape.known(), floats_);
         std::vector<std::string> requests;
         for (const Result& one : cases) {
             requests.push_back(envelope.around(writer(one.state)));
@@ -74,29 +73,35 @@ public:
 
     /// A start may be skipped, so it is the last of a round trip: one play's steps go with the next one's start.
     std::size_t play(ReplyShape& shape, std::span<Turn> turns, Values& now) override {
-        std::vector<std::string> requests;
-        for (const Turn& turn : turns) {
-            if (!turn.input) {
-                requests.push_back(start_.around(start_writer_(turn.result.state)));
-                break;
-            }
-            requests.push_back(json_line({{"op", "step"}, {"input", json_of(game_, *turn.input, Defaults::written)}}));
+        if (!start_writer_) {
+            start_writer_.emplace(shape.known(), floats_);
         }
-        std::size_t needed = requests.size();  // Up to the frame that ends the run.
+        std::vector<std::string> requests;
+        std::vector<std::optional<std::size_t>> turn_of;  // By request; none for a scene.
+        std::size_t sent = 0;
+        while (sent < turns.size() && (sent == 0 || turns[sent - 1].input)) {
+            const Turn& turn = turns[sent];
+            if (changes_scene(turn)) {
+                requests.push_back(json_line({{"op", "scene"},
+                                              {"kinds", kinds_in(game_, world, scene)},
+                                              {"scene", game_.write_scene(scene, world)}}));
+                turn_of.emplace_back();
+            }
+            requests.push_back(
+                turn.input ? json_line({{"op", "step"}, {"input", json_of(game_, *turn.input, Defaults::written)}})
+                           : start_.around((*start_writer_)(turn.result.state)));
+            turn_of.emplace_back(sent++);
+        }
+        std::size_t needed = sent;  // Up to the frame that ends the run.
         std::size_t replies = 0;
         const auto on_reply = [&](std::size_t index, const JsonNode& reply) {
-            Turn& turn = turns[index];
-            if (!turn.input) {
-                read_started(reply, turn, now);
-            } else if (index >= needed) {
+            if (!turn_of[index]) {
+                scene_refusal_ = skip_in(reply);
+            } else if (Turn& turn = turns[*turn_of[index]]; turn.input && *turn_of[index] >= needed) {
                 require_no_error(reply);
             } else {
-                turn.result.outcome = read_result(reply, shape, now);
-                if (turn.result.outcome.completed()) {
-                    turn.result.state = now;
-                }
-                turn.played = true;
-                needed = turn.result.outcome.goes_on() ? needed : index + 1;
+                read_turn(reply, shape, turn, now);
+                needed = !turn.input || (turn.played && turn.result.outcome.goes_on()) ? needed : *turn_of[index] + 1;
             }
             ++replies;
         };
@@ -108,12 +113,12 @@ public:
                     turn.played = false;
                     turn.declined.reset();
                 }
-            } else if (needed < requests.size() && turns[needed].input) {
+            } else if (needed < sent && turns[needed].input) {
                 return needed;
             }
             throw;
         }
-        return requests.size();
+        return sent;
     }
 
 private:
@@ -121,6 +126,21 @@ private:
         if (const auto error = reply.find("error")) {
             throw Error(fmt::format("the port reports an error: {:.1000}", error->text()));
         }
+    }
+
+    static std::optional<std::string> skip_in(const JsonNode& reply) {
+        require_no_error(reply);
+        const auto skip = reply.find("skip");
+        return skip ? std::optional<std::string>(skip->text()) : std::nullopt;
+    }
+
+    static Declaration::Names names_in(const JsonNode& reply, std::string_view key) {
+        Declaration::Names names;
+        if (const auto list = reply.find(key)) {
+            names.emplace();
+            std::ranges::for_each(list->items(), [&](const JsonNode& name) { names->emplace_back(name.text()); });
+        }
+        return names;
     }
 
     void read_hello(const JsonNode& reply) {
@@ -137,22 +157,36 @@ private:
             }
             floats_ = Floats::as_bits;
         }
-        start_writer_ = StateWriter(game_.fields, floats_);
+        declaration = {names_in(reply, "actions"), names_in(reply, "groups"), names_in(reply, "kinds"),
+                       game_.write_scene && reply.find("scenes") && reply["scenes"].boolean()};
     }
 
-    void read_started(const JsonNode& reply, Turn& turn, Values& now) const {
-        require_no_error(reply);
+    void read_started(const JsonNode& reply, const ReplyShape& shape, Turn& turn, Values& now) const {
         now = turn.result.state;
-        if (const auto skip = reply.find("skip")) {
-            turn.declined = skip->text();
+        turn.declined = skip_in(reply);
+        if (turn.declined) {
             return;
         }
         if (const auto loaded = reply.find("state")) {
             read_state(*loaded, game_.fields, now, Bounds::open);
-            require_loaded_as_given(game_.fields, turn.result.state, now);
+            shape.require_loaded_as_given(turn.result.state, now);
         }
         turn.result.outcome = {};
         turn.played = true;
+    }
+
+    void read_turn(const JsonNode& reply, ReplyShape& shape, Turn& turn, Values& now) const {
+        if (scene_refusal_) {
+            turn.declined = scene_refusal_;
+        } else if (!turn.input) {
+            read_started(reply, shape, turn, now);
+        } else {
+            turn.result.outcome = read_result(reply, shape, now);
+            if (turn.result.outcome.completed()) {
+                turn.result.state = now;
+            }
+            turn.played = true;
+        }
     }
 
     static Outcome read_result(const JsonNode& reply, ReplyShape& shape, std::span<Value> state) {
@@ -249,7 +283,8 @@ private:
     Process process_;
     Floats floats_ = Floats::as_numbers;
     Envelope start_{Json{{"op", "start"}, {"state", nullptr}}};
-    StateWriter start_writer_{game_.fields};
+    std::optional<StateWriter> start_writer_;
+    std::optional<std::string> scene_refusal_;  ///< Why the port declined the scene that it was last sent.
     std::filesystem::path temporary_folder_;
     std::optional<Leftover> world_file_;
     std::size_t worlds_written_ = 0;

@@ -64,6 +64,12 @@ public:
             exchange();
             take_skip();
             takes_worlds_ = answers_.take<std::uint8_t>() != 0;
+            declaration.takes_scenes = answers_.take<std::uint8_t>() != 0 && game.scene_arrays;
+            for (Declaration::Names* names : {&declaration.actions, &declaration.groups, &declaration.kinds}) {
+                if (answers_.take<std::uint8_t>() != 0) {
+                    *names = answers_.take_texts();
+                }
+            }
             while (!answers_.spent()) {
                 routines.emplace_back(answers_.take_text());
             }
@@ -82,15 +88,9 @@ public:
         if (!takes_worlds_) {
             return;
         }
-        const auto arrays = game_.world_arrays ? game_.world_arrays(next) : std::vector<WorldArray>();
         request_.put(Op::world);
         request_.put_list(next.level);
-        request_.put(arrays.size());
-        for (const WorldArray& array : arrays) {
-            request_.put_list(array.name);
-            request_.put_list(array.shape);
-            request_.put_list(array.values);
-        }
+        put_contents(game_.world_arrays ? game_.world_arrays(next) : std::vector<WorldArray>(), next, {});
         std::optional<std::string_view> reason;
         try {
             exchange();
@@ -142,6 +142,16 @@ public:
     }
 
 private:
+    void put_contents(const std::vector<WorldArray>& arrays, const World& level, const Scene& around) {
+        request_.put_texts(kinds_in(game_, level, around));
+        request_.put(arrays.size());
+        for (const WorldArray& array : arrays) {
+            request_.put_list(array.name);
+            request_.put_list(array.shape);
+            request_.put_list(array.values);
+        }
+    }
+
     void put_fields(const Fields& fields) {
         request_.put(fields.size());
         for (const Field& field : fields) {
@@ -174,6 +184,10 @@ private:
     }
 
     void put_turn(const Turn& turn) {
+        if (changes_scene(turn)) {
+            request_.put(Op::scene);
+            put_contents(game_.scene_arrays(world, scene), world, scene);
+        }
         if (!turn.input) {
             request_.put(Op::start);
             request_.put_all<Value>(turn.result.state);
@@ -268,7 +282,7 @@ private:
             }
         } else {
             take_state(turn.result.outcome);
-            require_loaded_as_given(game_.fields, turn.result.state, after_);
+            shape.require_loaded_as_given(turn.result.state, after_);
             turn.result.outcome = {};
             now = after_;
         }

@@ -22,8 +22,8 @@ inline constexpr const char* host_name = "lockstep-host";
 /// All that a process does that was started under host_name. It ends when lockstep has no more to ask.
 [[noreturn]] void be_host();
 
-/// Begins each part of a request. `routine` describes the one that the following parts are of, and has no answer.
-enum class Op : std::uint8_t { hello, world, call, start, step, routine };
+/// Begins each part of a request. `scene` and `routine` describe those of the following parts, and have no answer.
+enum class Op : std::uint8_t { hello, world, call, start, step, scene, routine };
 
 /// Begins each answer. Text follows all but `done`, and `failed` is the last.
 enum class Answer : std::uint8_t { done, skipped, failed };
@@ -52,6 +52,13 @@ public:
     void put_list(const List& list) {
         put(list.size());
         put_all(std::span<const typename List::value_type>(list));
+    }
+
+    void put_texts(std::span<const std::string> texts) {
+        put(texts.size());
+        for (const std::string& text : texts) {
+            put_list(text);
+        }
     }
 
 private:
@@ -91,6 +98,14 @@ public:
         std::vector<T> list(take<std::size_t>());
         take_all(std::span(list));
         return list;
+    }
+
+    std::vector<std::string> take_texts() {
+        std::vector<std::string> texts;
+        for (auto left = take<std::size_t>(); left > 0; --left) {
+            texts.emplace_back(take_text());
+        }
+        return texts;
     }
 
     [[noreturn]] static void garbled() { throw Error("it has overwritten memory that is not its own"); }

@@ -10,6 +10,7 @@
 
 #include "port/connection.hpp"
 #include "sides/port_failure.hpp"
+#include "sides/scene_cue.hpp"
 #include "sides/sides.hpp"
 
 namespace lockstep {
@@ -80,8 +81,10 @@ private:
         if (!running()) {
             connection_ = pool_.take(game_);
         }
-        if (world_.data && world_.data != connection_->world.data) {
+        const bool needs_own_scene = !shape_.routine().is_frame() && connection_->scene.data;
+        if (world_.data && (world_.data != connection_->world.data || needs_own_scene)) {
             connection_->world = {};
+            connection_->scene = {};
             connection_->set_world(shape_.routine(), world_);
             connection_->world = world_;
         }
@@ -97,10 +100,14 @@ private:
 
 class PortCaller final : public Caller {
 public:
-    PortCaller(ProcessPool& pool, const Game& game, ReplyShape& shape) : session_(pool, game, shape) {}
+    PortCaller(ProcessPool& pool, const Game& game, ReplyShape& shape, const Repertoire& repertoire)
+        : routine_(shape.routine()), repertoire_(repertoire), session_(pool, game, shape) {}
 
     std::size_t batch_size() const override { return 128; }
-    void prepare(const World& world, std::uint64_t /*noise_seed*/) override { session_.enter(world); }
+    void prepare(const World& world, std::uint64_t /*noise_seed*/) override { session_.enter(world_ = world); }
+    std::string_view lack(std::span<const Value> state) const override {
+        return repertoire_.lack(routine_, world_, state);
+    }
 
     Outcome call(std::span<Value> state) override {
         Result one{.state = {state.begin(), state.end()}};
@@ -116,52 +123,55 @@ public:
     }
 
 private:
+    const Routine& routine_;
+    const Repertoire& repertoire_;
     Session session_;
+    World world_;
 };
 
 class PortPlayer final : public Player {
 public:
-    PortPlayer(ProcessPool& pool, const Game& game, ReplyShape& shape, std::atomic<bool>& one_at_a_time)
-        : game_(game), session_(pool, game, shape), one_at_a_time_(one_at_a_time) {}
+    PortPlayer(ProcessPool& pool, const Game& game, ReplyShape& shape, const Repertoire& repertoire,
+               std::atomic<bool>& one_at_a_time)
+        : game_(game),
+          repertoire_(repertoire),
+          session_(pool, game, shape),
+          one_at_a_time_(one_at_a_time),
+          cue_(game) {}
 
     std::size_t batch_size() const override { return 256; }
     void read(std::span<Value> state) override { std::ranges::copy(now_, state.begin()); }
+    void set_scene(const Scene& scene) override { cue_.set_scene(scene); }
+
+    std::string_view lack(const Scene& scene, std::span<const Value> before,
+                          const std::optional<Input>& input) const override {
+        return repertoire_.lack(cue_.world(), scene, before, input);
+    }
 
     void enter(const World& world) override {
-        world_ = world;
+        cue_.enter(world);
         scene_ = {};
         session_.enter(world);
     }
 
-    void start(std::span<const Value> state) override {
-        enter_scene({});
-        send_start(state);
-    }
-
-    /// The protocol has scenes only as part of a world, so the port starts again in a new one.
-    void set_scene(const Scene& scene) override {
-        if (scene.data != scene_.data) {
-            enter_scene(scene);
-            send_start(Values(now_));
-        }
-    }
+    void start(std::span<const Value> state) override { play_one({.result = {.state = {state.begin(), state.end()}}}); }
 
     Outcome step(const Input& input, std::vector<std::string>* /*why*/) override {
-        Turn turn{.input = input, .result = {.state = now_}};
-        send({&turn, 1});
-        return turn.result.outcome;
+        return play_one({.input = input, .result = {.state = now_}});
     }
 
     void play_all(std::span<Turn> turns) override {
+        std::ranges::for_each(turns, [this](Turn& turn) { name_scene(turn); });
+        const auto needs_a_pause = [&](const Turn& turn) { return turn.declined || needs_a_world(turn); };
         for (auto next = turns.begin(); next != turns.end();) {
             try {
-                if (next->input) {
-                    set_scene(scene_of(*next));
-                } else {
-                    enter_scene(next->scene);
+                if (next->declined) {
+                    throw Skipped(*next->declined);
                 }
-                const auto is_elsewhere = [&](const Turn& turn) { return scene_of(turn).data != scene_.data; };
-                const auto end = one_at_a_time_ ? next + 1 : std::find_if(next, turns.end(), is_elsewhere);
+                if (needs_a_world(*next)) {
+                    enter_scene(*next);
+                }
+                const auto end = one_at_a_time_ ? next + 1 : std::find_if(next, turns.end(), needs_a_pause);
                 next += static_cast<std::ptrdiff_t>(send({next, end}));
             } catch (const Skipped& skipped) {
                 next++->declined = skipped.what();
@@ -173,18 +183,38 @@ public:
     }
 
 private:
-    const Scene& scene_of(const Turn& turn) const { return turn.input && !turn.scene.data ? scene_ : turn.scene; }
+    Outcome play_one(Turn turn) {
+        play_all({&turn, 1});
+        if (!turn.played) {
+            throw Skipped(turn.declined.value());
+        }
+        return turn.result.outcome;
+    }
 
-    void enter_scene(const Scene& scene) {
-        if (scene.data == scene_.data) {
-            return;
+    void name_scene(Turn& turn) try {
+        if (turn.input) {
+            cue_.set_scene(turn.scene);
+        } else {
+            cue_.start(turn.result.state, turn.scene);
         }
-        if (!game_.with_scene) {
-            Player::set_scene(scene);
+        turn.scene = cue_.scene();
+        if (turn.input) {
+            cue_.step();
         }
+    } catch (const Skipped& skipped) {
+        turn.declined = skipped.what();
+    }
+
+    bool needs_a_world(const Turn& turn) const { return !repertoire_.takes_scenes() && turn.scene.data != scene_.data; }
+
+    /// A port that takes no scenes starts again in a world that has this one.
+    void enter_scene(const Turn& turn) {
         scene_ = Scene::of(0);  // Should the port decline the world, it is in no scene.
-        session_.enter(in_scene(game_, world_, scene));
-        scene_ = scene;
+        session_.enter(in_scene(game_, cue_.world(), turn.scene));
+        scene_ = turn.scene;
+        if (turn.input) {
+            send_start(Values(now_));
+        }
     }
 
     void send_start(std::span<const Value> state) {
@@ -207,9 +237,10 @@ private:
     }
 
     const Game& game_;
+    const Repertoire& repertoire_;
     Session session_;
     std::atomic<bool>& one_at_a_time_;
-    World world_;
+    SceneCue cue_;
     Scene scene_;  ///< That of the world which the port has.
     Values now_;
 };
@@ -222,10 +253,15 @@ public:
         if (!first->refusal.empty()) {
             throw Skipped(fmt::format("{} answered hello with an error: {}", pool_->name(), first->refusal));
         }
+        try {
+            repertoire_.emplace(game, first->declaration);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: {}", pool_->name(), error.what()));
+        }
         for (const std::string& offered : first->routines) {
             if (const auto routine = std::ranges::find(game.routines, offered, &Routine::name);
                 routine != game.routines.end()) {
-                shapes_.try_emplace(&*routine, *routine);
+                shapes_.try_emplace(&*routine, *routine, *repertoire_);
             } else if (notes_.size() < most_notes) {
                 notes_.push_back("it lists an " + unknown_name("routine", offered, names_of(game.routines)));
             }
@@ -239,17 +275,22 @@ public:
     std::string name() const override { return pool_->name(); }
     std::vector<std::string> notes() const override { return notes_; }
     bool has(const Routine& routine) const override { return shapes_.contains(&routine); }
+    World playable(World world) const override { return repertoire_->playable(world); }
+    void make_playable(std::span<Value> start, Random& random) const override {
+        repertoire_->make_playable(start, random);
+    }
 
     std::unique_ptr<Caller> caller(const Routine& routine) const override {
-        return std::make_unique<PortCaller>(*pool_, game_, shapes_.at(&routine));
+        return std::make_unique<PortCaller>(*pool_, game_, shapes_.at(&routine), *repertoire_);
     }
     std::unique_ptr<Player> player() const override {
-        return std::make_unique<PortPlayer>(*pool_, game_, shapes_.at(&game_.frame()), one_at_a_time_);
+        return std::make_unique<PortPlayer>(*pool_, game_, shapes_.at(&game_.frame()), *repertoire_, one_at_a_time_);
     }
 
 private:
     const Game& game_;
     std::shared_ptr<ProcessPool> pool_;
+    std::optional<Repertoire> repertoire_;
     std::vector<std::string> notes_;
     mutable std::map<const Routine*, ReplyShape> shapes_;  ///< Each locks itself.
     mutable std::atomic<bool> one_at_a_time_ = false;      ///< It has failed on steps after the end of a run.

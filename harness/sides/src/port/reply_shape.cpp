@@ -25,6 +25,7 @@ void ReplyShape::fix(const std::vector<const Field*>& reported) {
 
 const std::vector<std::size_t>* ReplyShape::accept(std::vector<const Field*> reported) {
     std::ranges::sort(reported);
+    std::erase_if(reported, [this](const Field* field) { return !std::ranges::binary_search(known_, field); });
     if (!is_fixed_) {
         fix(reported);
     }
@@ -47,9 +48,10 @@ std::string_view known_exit(const Routine& routine, std::string_view name) {
     return *found;
 }
 
-void require_loaded_as_given(const Fields& fields, std::span<const Value> given, std::span<const Value> loaded) {
+void ReplyShape::require_loaded_as_given(std::span<const Value> given, std::span<const Value> loaded) const {
+    const Fields& fields = routine_.fields;
     for (std::size_t slot = 0; slot < given.size(); ++slot) {
-        if (given[slot] != loaded[slot]) {
+        if (given[slot] != loaded[slot] && std::ranges::binary_search(known_, &fields.owner_of(slot))) {
             const Type type = fields.owner_of(slot).type;
             throw Error(
                 fmt::format("a fault of the adapter, not of the physics: it was started with {} = {} and loaded {}",

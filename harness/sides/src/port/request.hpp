@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <fmt/format.h>
@@ -69,6 +70,29 @@ private:
     std::array<const Field*, 4096> guesses_{};
 };
 
+/// What a world or a scene holds, and the library's views of it.
+struct HeldArrays {
+    void take(MessageReader& message) {
+        kinds = message.take_texts();
+        kind_names.clear();
+        std::ranges::transform(kinds, std::back_inserter(kind_names), &std::string::c_str);
+        kind_names.push_back(nullptr);
+        arrays.resize(message.take<std::size_t>());
+        views.clear();
+        for (WorldArray& array : arrays) {
+            array = {std::string(message.take_text()), message.take_list<std::size_t>(),
+                     message.take_list<std::int32_t>()};
+            views.push_back({array.values.data(), array.values.size(), {1, 1, 1, 1}});
+            std::ranges::copy(array.shape, std::begin(views.back().shape));
+        }
+    }
+
+    std::vector<std::string> kinds;
+    std::vector<const char*> kind_names;
+    std::vector<WorldArray> arrays;
+    std::vector<lockstep_array> views;
+};
+
 class Request : public lockstep_request {
 public:
     /// `refuse` is told of a misuse and must not return, since the library's code cannot be unwound.
@@ -82,7 +106,8 @@ public:
                            .take_exit = from_c<&Request::on_exit>,
                            .cause = from_c<&Request::on_cause>,
                            .skip = from_c<&Request::on_skip>,
-                           .fail = from_c<&Request::on_fail>},
+                           .fail = from_c<&Request::on_fail>,
+                           .kinds = from_c<&Request::on_kinds>},
           refuse_(std::move(refuse)) {}
 
     void take_routine(MessageReader& message) {
@@ -95,7 +120,7 @@ public:
         input_.resize(inputs_.slots());
     }
 
-    /// Forgets the last answer, and takes what a world, a call, a start or a step is given.
+    /// Forgets the last answer, and takes what a world, a scene, a call, a start or a step is given.
     void begin(Op op, MessageReader& message) {
         op_ = op;
         std::ranges::fill(is_set_, 0);
@@ -103,7 +128,10 @@ public:
         cause_.clear();
         answer_ = Answer::done;
         if (op == Op::world) {
-            take_world(message);
+            level_ = message.take_text();
+            world_.take(message);
+        } else if (op == Op::scene) {
+            scene_.take(message);
         } else if (op == Op::step) {
             message.take_all(std::span(input_));
         } else {
@@ -112,16 +140,29 @@ public:
         }
     }
 
-    /// Returns whether it is `done`. If the library failed, it throws Error instead.
-    bool put_answer(MessageWriter& answer) const {
+    void decline(std::string_view reason) {
+        if (answer_ == Answer::done) {
+            answer_ = Answer::skipped;
+            text_ = reason;
+        }
+    }
+
+    /// Why the library declined, if it did. If it failed, this throws Error instead, as the next does.
+    std::optional<std::string> refusal() const {
         if (answer_ == Answer::failed) {
             throw Error("it reports an error: " + text_);
         }
+        return answer_ == Answer::skipped ? std::optional(text_) : std::nullopt;
+    }
+
+    /// Returns whether it is `done`.
+    bool put_answer(MessageWriter& answer) const {
+        const std::optional<std::string> reason = refusal();
         answer.put(answer_);
-        if (answer_ == Answer::skipped) {
-            answer.put_list(text_);
+        if (reason) {
+            answer.put_list(*reason);
         }
-        return answer_ == Answer::done;
+        return !reason;
     }
 
     /// The exit's place in Routine::all_exits counting from 1, or 0; a byte for each slot, 1 if set; the whole state;
@@ -137,7 +178,7 @@ public:
 
 private:
     [[noreturn]] static void not_allowed(const char* function, Op op) {
-        constexpr std::array handlers{"lockstep_hello", "`world`", "a routine", "`start`", "`step`"};
+        constexpr std::array handlers{"lockstep_hello", "`world`", "a routine", "`start`", "`step`", "`scene`"};
         throw Error(fmt::format("{} cannot be used in {}", function, handlers.at(static_cast<std::size_t>(op))));
     }
 
@@ -152,16 +193,9 @@ private:
         }
     }
 
-    void take_world(MessageReader& message) {
-        level_ = message.take_text();
-        arrays_.resize(message.take<std::size_t>());
-        views_.clear();
-        for (WorldArray& array : arrays_) {
-            array = {std::string(message.take_text()), message.take_list<std::size_t>(),
-                     message.take_list<std::int32_t>()};
-            views_.push_back({array.values.data(), array.values.size(), {1, 1, 1, 1}});
-            std::ranges::copy(array.shape, std::begin(views_.back().shape));
-        }
+    const HeldArrays& held(const char* function) const {
+        require(op_ == Op::world || op_ == Op::scene, function);
+        return op_ == Op::world ? world_ : scene_;
     }
 
     Value get(const char* name, std::size_t index, bool as_float) {
@@ -173,7 +207,7 @@ private:
     }
 
     void set(const char* name, std::size_t index, Value value, bool as_float) {
-        require(op_ != Op::hello && op_ != Op::world, "lockstep_set");
+        require(op_ == Op::call || op_ == Op::start || op_ == Op::step, "lockstep_set");
         const std::size_t slot = fields_.slot_of(name, index, as_float);
         state_[slot] = value;
         is_set_[slot] = 1;
@@ -185,13 +219,15 @@ private:
     void on_set_float(const char* name, std::size_t index, float value) { set(name, index, from_float(value), true); }
 
     const lockstep_array* on_world_array(const char* name) {
-        require(op_ == Op::world, "lockstep_world_array");
-        const auto found = std::ranges::find(arrays_, text_at(name), &WorldArray::name);
-        if (found == arrays_.end()) {
-            throw Error(unknown_name("world array", name, names_of(arrays_)));
+        const HeldArrays& from = held("lockstep_world_array");
+        const auto found = std::ranges::find(from.arrays, text_at(name), &WorldArray::name);
+        if (found == from.arrays.end()) {
+            throw Error(unknown_name(op_ == Op::world ? "world array" : "scene array", name, names_of(from.arrays)));
         }
-        return &views_[static_cast<std::size_t>(found - arrays_.begin())];
+        return &from.views[static_cast<std::size_t>(found - from.arrays.begin())];
     }
+
+    const char* const* on_kinds() { return held("lockstep_kinds").kind_names.data(); }
 
     const char* on_level() {
         require(op_ == Op::world, "lockstep_level");
@@ -213,11 +249,8 @@ private:
     }
 
     void on_skip(const char* reason) {
-        require(op_ == Op::world || op_ == Op::start, "lockstep_skip");
-        if (answer_ == Answer::done) {
-            answer_ = Answer::skipped;
-            text_ = text_at(reason);
-        }
+        require(op_ == Op::world || op_ == Op::scene || op_ == Op::start, "lockstep_skip");
+        decline(text_at(reason));
     }
 
     void on_fail(const char* message) {
@@ -239,8 +272,8 @@ private:
     FieldFinder inputs_{"button or axis"};
 
     std::string level_;
-    std::vector<WorldArray> arrays_;
-    std::vector<lockstep_array> views_;
+    HeldArrays world_;
+    HeldArrays scene_;
 
     Op op_ = Op::hello;
     Values given_;

@@ -10,6 +10,7 @@
 #include "formats/world_file.hpp"
 #include "port/envelope.hpp"
 #include "port/process.hpp"
+#include "sides/repertoire.hpp"
 
 namespace lockstep {
 namespace {
@@ -26,14 +27,33 @@ public:
                 names.push_back(routine.name);
             }
         }
-        return json_line({{"routines", names}});
+        Json reply{{"routines", names}};
+        if (game_.features) {
+            reply["groups"] = reply["kinds"] = Json::array({Declaration::everything});
+        }
+        if (game_.read_scene) {
+            reply["scenes"] = true;
+        }
+        return json_line(reply);
     }
 
     std::string world(const JsonNode& request) {
         world_ = read_world(game_, std::filesystem::path(request["path"].text()));
         prepared_.clear();
         entered_ = false;
+        scene_.reset();
         state_.clear();
+        return json_line(Json::object());
+    }
+
+    std::string scene(const JsonNode& request) {
+        if (!game_.read_scene) {
+            throw Error(game_.name + " has no scenes");
+        }
+        scene_ = game_.read_scene(request["scene"], world_for(game_.frame()));
+        if (!state_.empty()) {
+            player_->set_scene(*scene_);
+        }
         return json_line(Json::object());
     }
 
@@ -59,7 +79,7 @@ public:
     std::string start(const JsonNode& request) {
         state_.clear();
         const World world = world_for(game_.frame());
-        Values state = read_start(game_, world, request, "state");
+        Values state = scene_ ? state_in_scene(world, request) : read_start(game_, world, request, "state");
         if (!player_) {
             player_ = choice_.require(game_, game_.frame()).player();
         }
@@ -69,6 +89,9 @@ public:
         }
         player_->start(state);
         player_->read(state);
+        if (scene_) {
+            player_->set_scene(*scene_);
+        }
         state_ = std::move(state);
         return result_json(game_.frame(), state_, {exits::unstated});
     }
@@ -85,6 +108,13 @@ public:
     }
 
 private:
+    /// It may still name surfaces of the scene before, so it is not held to the world.
+    Values state_in_scene(const World& world, const JsonNode& request) const {
+        Values state = game_.default_start(world);
+        read_state(request["state"], game_.fields, state, Bounds::checked);
+        return state;
+    }
+
     std::string result_json(const Routine& routine, std::span<const Value> state, const Outcome& outcome) {
         // The protocol has no place for these, and to drop them would turn a difference into agreement.
         if (!outcome.strays.empty()) {
@@ -111,6 +141,7 @@ private:
     SideChoice& choice_;
     const Game& game_;
     World world_;
+    std::optional<Scene> scene_;  ///< None for the world's own.
     std::map<std::vector<const Field*>, StateWriter> writers_;
     std::map<const Routine*, std::unique_ptr<Caller>> callers_;
     std::set<const Routine*> prepared_;
@@ -130,12 +161,13 @@ std::string answer(const JsonNode& request, SideChoice& side, std::span<const Ga
     }
     static const std::map<std::string_view, std::string (Conversation::*)(const JsonNode&)> operations{
         {"world", &Conversation::world},
+        {"scene", &Conversation::scene},
         {"call", &Conversation::call},
         {"start", &Conversation::start},
         {"step", &Conversation::step}};
     const auto operation = operations.find(op);
     if (operation == operations.end()) {
-        throw Error(unknown_name("op", op, {"hello", "world", "call", "start", "step"}));
+        throw Error(unknown_name("op", op, {"hello", "world", "scene", "call", "start", "step"}));
     }
     if (!talk) {
         throw Error(R"("hello" must come first)");
