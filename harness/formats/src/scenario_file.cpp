@@ -81,6 +81,15 @@ std::filesystem::path file_named(const JsonNode& name, const std::filesystem::pa
     return path;
 }
 
+void choose_variant(Scenario& scenario, const JsonNode& root) {
+    if (const auto variant = root.find("variant")) {
+        if (!scenario.game->with_variant) {
+            variant->fail(scenario.game->name + " has no variants");
+        }
+        scenario.world = scenario.game->with_variant(scenario.world, *variant);
+    }
+}
+
 std::string binding_path(const Game& game, const std::filesystem::path& beside) {
     namespace fs = std::filesystem;
     // A link to the binding file stays a link, since the file's own paths are relative to where it was found.
@@ -115,13 +124,14 @@ World CaseReader::world(const Game& game, const std::filesystem::path& beside, c
 
 Scenario CaseReader::scenario(const std::filesystem::path& path, const JsonNode& root) {
     Scenario scenario{.game = &game_of(root, games_)};
-    root.allow_only({"format", "game", "about", "world", "start", "scenes", "inputs"});
+    root.allow_only({"format", "game", "about", "world", "variant", "start", "scenes", "inputs"});
     if (const auto about = root.find("about")) {
         scenario.about = about->text();
     }
     if (scenario.game->has_world() || root.find("world")) {
         scenario.world = world(*scenario.game, path, root["world"]);
     }
+    choose_variant(scenario, root);
     scenario.start = read_start(*scenario.game, scenario.world, root, "start");
     std::vector<Scene> scenes;
     if (const auto stored = root.find("scenes")) {
@@ -147,7 +157,8 @@ Scenario CaseReader::beginning(const std::filesystem::path& path, const JsonNode
     }
     Scenario beginning = scenario(path, root);
     if (game.has_world() && beginning.frames() == 0) {  // With nothing recorded, an inferred start holds too.
-        beginning.world = read_world(game, beginning.world.path);
+        beginning.world = read_world(game, file_named(root["world"], path));
+        choose_variant(beginning, root);
         beginning.start = read_start(game, beginning.world, root, "start");
     }
     return beginning;

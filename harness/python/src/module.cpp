@@ -135,7 +135,7 @@ py::tuple run_file(const py::object& file) {
     return trace_object(without_lock([&](const Poll& poll) {
         const JsonDocument document(path);
         Scenario scenario = CaseReader(all_games()).scenario(path, document.root());
-        if (scenario.world.data) {
+        if (!scenario.world.path.empty()) {
             scenario.world.path = fs::absolute(scenario.world.path);
         }
         return record(scenario, poll);

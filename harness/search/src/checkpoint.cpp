@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "formats/file.hpp"
+#include "formats/world_file.hpp"
 #include "strategy.hpp"
 
 namespace lockstep::search {
@@ -41,15 +42,22 @@ Best read_best(RecordReader& record, const Problem& problem) {
     return best;
 }
 
+std::string world_checksum(const Scenario& scenario) {
+    const World& world = scenario.world;
+    if (!world.data) {
+        return "";
+    }
+    return checksum_text(world.path.empty() ? world_text(*scenario.game, world) : read_file(world.path));
+}
+
 }  // namespace
 
 Checkpoint checkpoint_of(const Problem& problem) {
     const Options& options = problem.options;
     const Scenario& scenario = problem.scenario;
-    const std::filesystem::path& world = scenario.world.path;
     Checkpoint::Question question{
         {"the game", scenario.game->name},
-        {"the world file's checksum", world.empty() ? "" : checksum_text(read_file(world))},
+        {"the world file's checksum", world_checksum(scenario)},
         {"--goal", options.goal.value_or("")},
         {"--maximize", options.maximize.value_or("")},
         {"--minimize", problem.objective.optimises() ? options.minimize.value_or("") : ""},

@@ -13,6 +13,9 @@ void add_routines(Description& core);
 
 World read_world(const JsonNode& root);
 Json write_world(const World& world);
+World with_variant(const World& world, const JsonNode& variant);
+Scene read_scene(const JsonNode& node, const World& world);
+Json write_scene(const Scene& scene, const World& world);
 std::vector<Scene> read_scenes(const JsonNode& node, const World& world);
 Json write_scenes(std::span<const Scene> scenes, const World& world);
 World with_scene(const World& world, const Scene& scene);

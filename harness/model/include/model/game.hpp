@@ -98,6 +98,8 @@ struct Game {
     std::function<World(const JsonNode& root)> read_world;
     std::function<Json(const World&)> write_world;
     std::function<World(Random&)> generate_world;
+    /// The same world in the release of the game that a scenario asks for.
+    std::function<World(const World&, const JsonNode& variant)> with_variant;
 
     /// A game with scenes has these five. A scenario's scenes are stored together, so that they can share their parts.
     std::function<std::vector<Scene>(const JsonNode& scenes, const World&)> read_scenes;

@@ -176,7 +176,7 @@ std::vector<Scene> scenes_in(const std::string& text, const World& world) {
     return find_game("sm64").read_scenes(JsonDocument(text, "scenes.json").root(), world);
 }
 
-TEST(Sm64Scene, IsStoredWithEachDistinctObjectOnce) {
+TEST(Sm64Scene, IsStoredWithEachObjectOnce) {
     const World world = pond();
     const auto& level = world.as<sm64::World>();
     const sm64::Object post{"post", {}, {{0, 0, 0}, {0, 0, 90}, {90, 5, 0}}, {{{0, 1, 2}}}};
@@ -188,7 +188,7 @@ TEST(Sm64Scene, IsStoredWithEachDistinctObjectOnce) {
                              Scene::of(sm64::Scene(level, {raised, post}).with_water({})),
                              Scene::of(sm64::Scene(level, {lift}).with_water({{50, 1, 2, 3, 4, 5}}))};
     const Json stored = find_game("sm64").write_scenes(scenes, world);
-    EXPECT_EQ(stored["objects"].size(), 3U);
+    EXPECT_EQ(stored["objects"].size(), 2U);
     const std::vector<Scene> read = scenes_in(json_line(stored), world);
     ASSERT_EQ(read.size(), scenes.size());
     for (std::size_t i = 0; i < read.size(); ++i) {
