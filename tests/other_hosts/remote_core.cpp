@@ -73,6 +73,10 @@ sm64::Outcome sm64::step(State& state, const World& world, const Scene& scene, c
     return step_elsewhere(Game::sm64, state, world, input);
 }
 
+sm64::Outcome sm64::step(State& state, const World& world, const Input& input, Observer* /*observer*/) {
+    return step_elsewhere(Game::sm64, state, world, input);
+}
+
 manic_miner::Status manic_miner::step(State& state, const World& world, Buttons buttons) {
     return step_elsewhere(Game::manic_miner, state, world, buttons);
 }

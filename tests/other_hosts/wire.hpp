@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -49,31 +50,62 @@ struct Wire {
         return std::ranges::all_of(values, [this](T& value) { return this->receive(value); });
     }
 
+    template <class... Each>
+    bool receive_each(Each&... values) const {
+        return (receive(values) && ...);
+    }
+
     void send(const sm64::Object& object) const {
         send(object.pose);
         send(object.vertices);
         send(object.triangles);
         send(object.collision_distance);
+        send(object.id);
+        send(object.path.has_value());
+        send(object.path.value_or(sm64::Path()).motion);
+        send(object.path.value_or(sm64::Path()).poses);
     }
 
     bool receive(sm64::Object& object) const {
-        return receive(object.pose) && receive(object.vertices) && receive(object.triangles) &&
-               receive(object.collision_distance);
+        bool moves = false;
+        sm64::Path path;
+        const bool whole = receive_each(object.pose, object.vertices, object.triangles, object.collision_distance,
+                                        object.id, moves, path.motion, path.poses);
+        object.path = moves ? std::optional(path) : std::nullopt;
+        return whole;
+    }
+
+    /// All but its name.
+    static auto members_of_actor(auto& actor) {
+        return std::tie(actor.id, actor.interaction, actor.subtypes, actor.breed, actor.position, actor.pitch,
+                        actor.yaw, actor.forward_vel, actor.hitbox, actor.at_contact, actor.tangible, actor.spent,
+                        actor.value, actor.lock, actor.ready, actor.released_at);
+    }
+
+    void send(const sm64::Actor& actor) const {
+        std::apply([this](const auto&... members) { (this->send(members), ...); }, members_of_actor(actor));
+    }
+
+    bool receive(sm64::Actor& actor) const {
+        return std::apply([this](auto&... members) { return receive_each(members...); }, members_of_actor(actor));
+    }
+
+    static auto members_of_mesh(auto& mesh) {
+        auto& around = mesh.environment;
+        return std::tie(mesh.terrain, mesh.vertices, mesh.triangles, mesh.water_boxes, mesh.objects, mesh.variant,
+                        around.actors, around.platforms, around.pushes, around.whirlpools, around.wide_whirlpools,
+                        around.instant_warps, around.paintings, around.signals, around.look, around.progress);
     }
 
     /// Only the mesh travels: the loader's arithmetic is under test too.
     void send(const sm64::World& world) const {
-        send(world.mesh().terrain);
-        send(world.mesh().vertices);
-        send(world.mesh().triangles);
-        send(world.mesh().water_boxes);
-        send(world.mesh().objects);
+        std::apply([this](const auto&... members) { (this->send(members), ...); }, members_of_mesh(world.mesh()));
     }
 
     bool receive(sm64::World& world) const {
         sm64::Mesh mesh;
-        const bool whole = receive(mesh.terrain) && receive(mesh.vertices) && receive(mesh.triangles) &&
-                           receive(mesh.water_boxes) && receive(mesh.objects);
+        const bool whole =
+            std::apply([this](auto&... members) { return receive_each(members...); }, members_of_mesh(mesh));
         world = sm64::World(std::move(mesh));
         return whole;
     }

@@ -8,6 +8,18 @@ do_nothing:
         li      $v1, 0
         jr      $ra
 
+        .equ SPARE_OBJECT,      0x80817800
+
+# For what spawns an object. The caller may write to the result, which nothing reads.
+give_spare_object:
+        li      $v0, SPARE_OBJECT
+        jr      $ra
+
+# Goes on at $k0 with $k1 as the return address, after the host has stopped the game to run one instruction.
+resume:
+        move    $ra, $k1
+        jr      $k0
+
         .equ LIST_TABLE,        0
         .equ LIST_LOADED,       4
         .equ LIST_BUFFER,       8

@@ -33,6 +33,7 @@ std::vector<std::string> out_of_bounds(const World& world);
 /// slopes at each steepness limit, every surface type, and triangles that overflow. Most have objects too. It fits
 /// the game's pools.
 port::Mesh generate_mesh(Random& random);
+/// Such a yard with a scene: actors of every kind, platforms, deep water, warps and signals.
 World generate_world(Random& random);
 
 std::unique_ptr<search::Space> search_space(const Game& game, const World& world);
@@ -50,10 +51,13 @@ Fields pad_axes();
 void complete_start(const World& world, const Start& start);
 void constrain_start(const World& world, StateView state);
 
+/// Nothing if a few tries find no floor.
+std::optional<port::Vec3> point_on_floor(const port::World& world, Random& random);
+
 /// Stands him on some floor.
 void place_on_floor(const World& world, Random& random, StateView state);
 
-/// Any modelled action, in any phase, on or near some surface.
+/// Any modelled action that the scene has the means for, in any phase, near some surface or actor.
 void aim_frame(const World& world, Random& random, StateView state);
 
 // These steer generated calls toward the surfaces and limits that decide each routine's branches.

@@ -355,8 +355,4 @@ Mesh generate_mesh(Random& random) {
     return Yard(random).build();
 }
 
-World generate_world(Random& random) {
-    return World::of(port::World(generate_mesh(random)));
-}
-
 }  // namespace lockstep::games::sm64

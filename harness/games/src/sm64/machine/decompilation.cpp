@@ -175,7 +175,7 @@ Program load(const ElfFile& elf) {
     }
     add_memory_for_bare_symbols(elf, program);
     for (const ElfSymbol& symbol : elf.symbols) {
-        if (program.holds({symbol.address, 4}) || symbol.name == "_gp") {
+        if (program.holds({symbol.address, 4}) || symbol.name == "_gp" || symbol.name.starts_with("bhv")) {
             program.symbols.add(symbol.name, symbol.address);
             if (symbol.kind == ElfSymbol::Kind::function) {
                 program.labels.emplace(symbol.address, symbol.name);
@@ -208,11 +208,23 @@ void require_usable(const Program& program) {
 }
 
 std::vector<std::string_view> missing_for_frames(const Program& program) {
-    std::vector<std::string_view> missing{
-        "read_controller_inputs", "execute_mario_action", "geo_update_animation_frame",
-        "load_patchable_table",   "level_trigger_warp",   "gControllers",
-        "gCurrentArea",           "gAreaUpdateCounter",   "gGlobalTimer",
-        "sDelayedWarpOp",         "gAudioRandom"};
+    std::vector<std::string_view> missing{"read_controller_inputs",
+                                          "execute_mario_action",
+                                          "geo_update_animation_frame",
+                                          "load_patchable_table",
+                                          "level_trigger_warp",
+                                          "gControllers",
+                                          "gCurrentArea",
+                                          "gAreaUpdateCounter",
+                                          "gGlobalTimer",
+                                          "sDelayedWarpOp",
+                                          "gAudioRandom",
+                                          "sDisplayingDoorText",
+                                          "sJustTeleported",
+                                          "sSwimStrength",
+                                          "sBobTimer",
+                                          "sBobIncrement",
+                                          "sBobHeight"};
     std::erase_if(missing, [&](std::string_view name) { return program.symbols.find(name).has_value(); });
     if (program.animations.empty()) {
         missing.emplace_back("gMarioAnims");
@@ -236,15 +248,9 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
     if (find_symbol(elf, "perform_air_step") == nullptr) {
         return std::nullopt;
     }
-    if (country_of(elf) == 'J') {
-        return Release{.rom = {.kind = "elf",
-                               .facts = {{"byte_order", "big-endian"}},
-                               .warnings = {"a build of the decompilation, so results describe this build"}},
-                       .country = 'J',
-                       .image = lay_out_cartridge(elf),
-                       .symbols = all_symbols(elf)};
-    }
+    const char country = country_of(elf);
     Program program = load(elf);
+    program.release = country == 'J' ? port::Release::jp : port::Release::us;
     require_usable(program);
 
     const bool as_released = has_released_routines(program);
@@ -258,11 +264,16 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
     if (const ElfSymbol* animations = find_symbol(elf, "gMarioAnims")) {
         program.add_animations(bytes_from(elf, animations));
     }
+    Symbols symbols = all_symbols(elf);
+    for (const auto& [name, address] : find_private_variables(program)) {
+        program.symbols.add(name, address);
+        symbols.add(name, address);
+    }
     if (const auto missing = missing_for_frames(program); !missing.empty()) {
         program.animations.clear();
         rom.warnings.push_back(fmt::format("it runs routines but no frames, for lack of {}", fmt::join(missing, ", ")));
     }
-    return Release{std::move(rom), std::move(program), 'E', lay_out_cartridge(elf), all_symbols(elf)};
+    return Release{std::move(rom), std::move(program), country, lay_out_cartridge(elf), std::move(symbols)};
 }
 
 }  // namespace lockstep::games::sm64

@@ -1,247 +1,251 @@
 // Whole frames on the real code: what the game loop does for Mario, and nothing else.
 #include <algorithm>
+#include <bit>
 
-#include "machine_code.hpp"
-#include "memory_map.hpp"
+#include <fmt/format.h>
+
+#include "environment_layout.hpp"
+#include "frame_parts.hpp"
+#include "object_layout.hpp"
 #include "terrain_layout.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
-using port::Action;
-
-struct Silenced {
-    std::string_view what;
-    std::vector<std::string_view> routines;
-};
-
-std::vector<Silenced> silenced() {
-    return {
-        {"sound and music",
-         {"play_sound", "stop_sound", "set_sound_moving_speed", "raise_background_noise", "lower_background_noise",
-          "fadeout_music", "stop_cap_music", "fadeout_cap_music", "play_infinite_stairs_music"}},
-        {"the camera", {"set_camera_mode", "set_camera_shake_from_hit"}},
-        {"screen fades", {"play_transition"}},
-        {"wind particles and the slide's star", {"spawn_wind_particles", "spawn_default_star"}},
-        // It is the only 64-bit code that a frame reaches.
-        {"the flicker of a cap that is running out", {"__ll_lshift"}},
-    };
-}
-
-constexpr cpu::Address loaded_animation = workspace::animation_list + animation_list::loaded;
-
-Contents jump(cpu::Address from, cpu::Address to) {
-    const std::uint32_t instruction = 0x08000000U | (to & 0x0FFFFFFFU) >> 2U;
-    const auto byte = [instruction](unsigned shift) { return static_cast<std::uint8_t>(instruction >> shift); };
-    return {from, {byte(24), byte(16), byte(8), byte(0), 0, 0, 0, 0}};
-}
-
-void add_stand_ins(Binding& binding, const Program& program) {
-    const stubs::Image& stand_ins = stubs::sm64_stand_ins();
-    binding.regions.push_back({stand_ins.origin, static_cast<std::uint32_t>(stand_ins.bytes.size()), false});
-    add_stub(binding, stand_ins);
-    const auto replace = [&](cpu::Address routine, std::string_view stand_in) {
-        binding.contents.push_back(jump(routine, stand_ins.address_of(stand_in)));
-        binding.frame->left_out.push_back(routine);
-    };
-
-    bool some_undefined = false;
-    for (const auto& [what, routines] : silenced()) {
-        binding.stubbed_out.emplace_back(what);
-        for (const std::string_view name : routines) {
-            if (const auto at = program.symbols.find(name); at && program.holds({*at, 8})) {
-                replace(*at, "do_nothing");
-            } else if (name != "__ll_lshift") {  // Only the original compiler calls it.
-                some_undefined = true;
-            }
-        }
-    }
-    replace(program.symbols.at("load_patchable_table"), "load_animation");
-    binding.stubbed_out.emplace_back("reading animations from the cartridge");
-
-    // A linker that is told to ignore undefined routines aims their calls here.
-    const Extent nowhere{workspace::console_ram.at, 8};
-    if (some_undefined && !program.holds(nowhere)) {
-        binding.regions.push_back({nowhere.at, nowhere.size, false});
-        replace(nowhere.at, "do_nothing");
-        binding.stubbed_out.emplace_back("any routine that the file leaves undefined");
-    }
-}
-
-cpu::Address animation_address(const cpu::Memory& memory, Value id) {
-    const cpu::Address table = workspace::animation_table.at;
-    return table + memory.read<u32>(table + 8 + 8 * wrap<u32>(id));
-}
-
-/// Leaves the buffer as the stand-in and set_mario_animation would have.
-void store_loaded_animation(Console& console, std::span<const Value> id) {
-    cpu::Memory& memory = console.memory();
-    const cpu::Address source = animation_address(memory, id[0]);
-    memory.write(loaded_animation, source);
-    std::ranges::copy(memory.bytes(source, 0x0C), memory.bytes(workspace::animation, 0x0C).begin());
-    for (const std::uint32_t pointer : {0x0CU, 0x10U}) {
-        memory.write(workspace::animation + pointer, (source + memory.read<u32>(source + pointer)) & 0x1FFFFFFFU);
-    }
-}
-
-Codec loaded_animation_id(const Program& program) {
-    std::map<cpu::Address, Value> ids;
-    for (std::size_t id = 0; id < word_at(program.animations, 0); ++id) {
-        ids.emplace(workspace::animation_table.at + word_at(program.animations, 8 + 8 * id), id);
-    }
-    return {{"anim_loaded"}, store_loaded_animation, [ids](Console& console, std::span<Value> id) {
-                const auto found = ids.find(console.memory().read<u32>(loaded_animation));
-                id[0] = found == ids.end() ? -1 : found->second;
-            }};
-}
-
-Codec long_jump_slow(cpu::Address mario) {
-    constexpr cpu::Address at = workspace::object + object::long_jump_slow;
-    return {{"long_jump_slow"},
-            [](Console& console, std::span<const Value> values) { console.memory().write(at, wrap<u32>(values[0])); },
-            [mario](Console& console, std::span<Value> values) {
-                const Action action{console.memory().read<u32>(mario + mario_state::action)};
-                values[0] = is_long_jump(action) && console.memory().read<u32>(at) != 0 ? 1 : 0;
-            }};
-}
-
-Placement place_frame_fields(const Program& program) {
-    const Symbols& symbols = program.symbols;
-    return {{{"held", Location::memory(symbols.at("gControllers") + controller_state::held)},
-             {"global_timer", Location::memory(symbols.at("gGlobalTimer"))},
-             {"warp", Location::memory(symbols.at("sDelayedWarpOp"), Type::i16)}},
-            {loaded_animation_id(program), long_jump_slow(symbols.at("gMarioStates"))}};
-}
-
-class GameLoop {
+/// Makes the calls of play_mode_normal and update_objects that bear on Mario, in their order.
+class GameFrame {
 public:
-    explicit GameLoop(Symbols symbols) : symbols_(std::move(symbols)) {}
-
-    std::vector<cpu::Address> entries() const { return {read_pad_, update_mario_, advance_animation_}; }
-
-    void begin(Console& console) const {
-        cpu::Memory& memory = console.memory();
-        memory.write(current_area_, workspace::area);
-        memory.write(workspace::area + area_state::camera, workspace::camera);
-        memory.write(controller_ + controller_state::pad, workspace::pad);
-        memory.write(workspace::animation_list, workspace::animation_table.at);
-        memory.write(workspace::animation_list + 8, workspace::animation);
-        memory.write(workspace::object + object::animation, workspace::animation);
-        memory.write(mario_ + mario_state::camera_status, workspace::camera_status);
-        memory.write(mario_ + mario_state::controller, controller_);
-        memory.write(mario_ + mario_state::animation_list, workspace::animation_list);
-        // As in a new game. With no lives left, every warp would become "game over".
-        memory.write(mario_ + mario_state::lives, i8{4});
-        memory.write(mario_ + mario_state::animation_height, i16{189});
-    }
-
-    /// The game moves water by changing its boxes in place.
-    void set_water(cpu::Memory& memory, const std::vector<port::WaterBox>& boxes) const {
-        cpu::Address at = workspace::water_boxes;
-        memory.write(symbols_.at("gEnvironmentRegions"), at);
-        memory.write(at, wrap<i16>(boxes.size()));
-        for (const port::WaterBox& box : boxes) {
-            for (const i16 word : {box.id, box.x1, box.z1, box.x2, box.z2, box.y}) {
-                at += 2;
-                memory.write(at, word);
-            }
-        }
-    }
+    GameFrame(Console& console, const Symbols& symbols)
+        : console_(console),
+          memory_(console.memory()),
+          symbols_(symbols),
+          layout_(std::any_cast<TerrainLayout&>(console.kept)),
+          world_(console.world.as<port::World>()) {}
 
     /// The surfaces that Mario remembers keep their numbers.
-    void set_scene(Console& console, const Scene& scene) const {
-        auto& layout = std::any_cast<TerrainLayout&>(console.kept);
-        const TerrainLayout before = layout;
-        const auto& world = console.world.as<port::World>();
-        layout.set_scene(console, symbols_, scene_or_own(scene, world));
-        set_water(console.memory(), port::WorldView(world, scene_or_own(scene, world)).water_boxes());
-        for (const std::uint32_t member : {mario_state::floor, mario_state::ceil, mario_state::wall}) {
-            const Value triangle = before.triangle_at(console.memory().read<u32>(mario_ + member));
-            console.memory().write(mario_ + member, layout.pointer_to(triangle));
+    void change_scene(const port::Scene& scene) {
+        constexpr std::array members{mario_state::floor, mario_state::ceil, mario_state::wall};
+        std::array<Value, members.size()> remembered{};
+        std::ranges::transform(members, remembered.begin(),
+                               [&](u32 member) { return layout_.triangle_at(memory_.read<u32>(mario_ + member)); });
+        const port::WorldView view(world_, scene);
+        require_room(view.environment());
+        layout_.set_scene(console_, symbols_, scene);
+        set_water(view.water_boxes());
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            memory_.write(mario_ + members[i], layout_.pointer_to(remembered[i]));
         }
     }
 
-    Outcome play(Console& console, const Input& input) const {
-        cpu::Memory& memory = console.memory();
-        const port::Input pad = pad_of(input);
-        memory.write(workspace::pad, pad.buttons.word);
-        memory.write(workspace::pad + 2, pad.stick_x);
-        memory.write(workspace::pad + 3, pad.stick_y);
-        memory.write(workspace::camera + camera_state::yaw, pad.camera_yaw.units);
-        const u16 area_time = wrapping_add(memory.read<u16>(area_timer_), 1);
-        memory.write(area_timer_, area_time);
+    Outcome play(const port::Input& pad) {
+        const cpu::Address global_timer = symbols_.at("gGlobalTimer");
+        if (world_.moves() && !layout_.scene_was_chosen) {
+            try {
+                change_scene(world_.scene_after(memory_.read<u32>(global_timer) + 1));
+            } catch (const port::Halt& stop) {
+                return {exits::trap, stop.what()};
+            }
+        }
+        const port::WorldView view(world_, layout_.scene());
+        const port::Environment& around = view.environment();
+        const port::InstantWarp* warp = instant_warp_underfoot(around);
+        if (warp != nullptr && warp->leaves_area) {
+            return {exits::out_of_scope, "an instant warp leads to another area"};
+        }
+        set_pad(pad);
+        lay_area(memory_, symbols_, around);
 
-        constexpr cpu::Address drawn = workspace::object;
-        cpu::Result result = call_with(console, read_pad_, {}, console.budget);
-        if (result.stop == cpu::Stop::returned) {
-            const auto& layout = std::any_cast<const TerrainLayout&>(console.kept);
-            result = layout.update_objects(console, symbols_, mario_ + mario_state::pos);
+        call("read_controller_inputs");
+        if (!around.instant_warps.empty() && !remembers_absent_floor()) {
+            call("check_instant_warp", "the scene has instant warps");
         }
-        if (result.stop == cpu::Stop::returned) {
-            result = call_with(console, update_mario_, {drawn}, console.budget);
+        const cpu::Address area_timer = symbols_.at("gAreaUpdateCounter");
+        memory_.write(area_timer, wrapping_add(memory_.read<u16>(area_timer), 1));
+        update_objects(around);
+        if (!around.paintings.empty()) {
+            call("initiate_painting_warp", "the scene has paintings");
         }
-        if (result.stop == cpu::Stop::returned) {
-            result = call_with(console, advance_animation_,
-                               {drawn + object::animation_id, drawn + object::animation_frame_fixed}, console.budget);
+        draw(memory_.read<u16>(area_timer));
+        if (!goes_on()) {
+            return outcome_of(last_, console_.machine.architecture());
         }
-        if (result.stop != cpu::Stop::returned) {
-            return outcome_of(result, console.machine.architecture());
-        }
-
-        // The rest of what drawing him does.
-        static const cpu::RegisterPart returned = console.machine.architecture().find_register("v0").value();
-        memory.write(drawn + object::animation_frame, wrap<i16>(returned.get(console.machine.registers())));
-        memory.write(drawn + object::animation_timer, area_time);
-        memory.write(drawn + object::throw_matrix, u32{0});
-        memory.write(global_timer_, memory.read<u32>(global_timer_) + 1);
-        return {.exit = memory.read<i16>(warp_) == 0 ? exits::returned : warp_exit};
+        memory_.write(global_timer, memory_.read<u32>(global_timer) + 1);
+        return {.exit = memory_.read<i16>(symbols_.at("sDelayedWarpOp")) == 0 ? exits::returned : warp_exit};
     }
 
 private:
-    Symbols symbols_;
-    cpu::Address mario_ = symbols_.at("gMarioStates");
-    cpu::Address controller_ = symbols_.at("gControllers");
-    cpu::Address current_area_ = symbols_.at("gCurrentArea");
-    cpu::Address area_timer_ = symbols_.at("gAreaUpdateCounter");
-    cpu::Address global_timer_ = symbols_.at("gGlobalTimer");
-    cpu::Address warp_ = symbols_.at("sDelayedWarpOp");
-    cpu::Address read_pad_ = symbols_.at("read_controller_inputs");
-    cpu::Address update_mario_ = symbols_.at("execute_mario_action");
-    cpu::Address advance_animation_ = symbols_.at("geo_update_animation_frame");
-};
+    bool goes_on() const { return last_.stop == cpu::Stop::returned; }
 
-/// Code that the model's frames cannot reach, so its branches do not count. A cartridge does not name its actions.
-void leave_out_unmodelled(FrameBinding& frame, const Symbols& symbols) {
-    constexpr auto elsewhere =
-        std::to_array<std::string_view>({"mario_execute_cutscene_action", "mario_execute_submerged_action",
-                                         "load_level_init_text", "mario_get_collided_object", "obj_set_held_state",
-                                         "stop_shell_music", "print_text_fmt_int", "osRecvMesg", "osContGetReadData"});
-    const auto is_modelled = [](std::string_view name) {
-        return std::ranges::any_of(port::known_actions(),
-                                   [&](const auto& known) { return known.modelled && known.name == name; });
-    };
-    for (const auto& [name, address] : symbols) {
-        if (std::ranges::count(elsewhere, name) != 0 ||
-            (name.starts_with("act_") && !is_modelled(std::string_view(name).substr(4)))) {
-            frame.left_out.push_back(address);
+    /// After a call that does not return, the rest do nothing.
+    void call(std::string_view routine, std::string_view need = "a frame is to be played",
+              std::initializer_list<u32> arguments = {}) {
+        if (goes_on()) {
+            last_ = layout_.calls().run(console_, required_symbol(symbols_, routine, need), arguments, console_.budget);
         }
     }
+
+    /// A partial build can do without it while the scene gives it nothing to do.
+    void call_unless_idle(std::string_view routine, bool idle, std::string_view need) {
+        if (!idle || symbols_.find(routine)) {
+            call(routine, need);
+        }
+    }
+
+    cpu::RegisterPart named(std::string_view name) const {
+        return console_.machine.architecture().find_register(name).value();
+    }
+
+    /// The game moves water by changing its boxes in place.
+    void set_water(const std::vector<port::WaterBox>& boxes) {
+        cpu::Address at = workspace::water_boxes;
+        memory_.write(symbols_.at("gEnvironmentRegions"), at);
+        memory_.write(at, wrap<i16>(boxes.size()));
+        for (const port::WaterBox& box : boxes) {
+            for (const i16 word : {box.id, box.x1, box.z1, box.x2, box.z2, box.y}) {
+                at += 2;
+                memory_.write(at, word);
+            }
+        }
+    }
+
+    void set_pad(const port::Input& pad) {
+        memory_.write(workspace::pad, pad.buttons.word);
+        memory_.write(workspace::pad + 2, pad.stick_x);
+        memory_.write(workspace::pad + 3, pad.stick_y);
+        memory_.write(workspace::camera + camera_state::yaw, pad.camera_yaw.units);
+        // The model holds that the camera's mode does not move him. These are the modes that his code asks about.
+        constexpr std::array<u8, 4> modes{0, 3, 4, 8};
+        memory_.write(workspace::camera, modes[wrap<u16>(pad.camera_yaw.units) % modes.size()]);
+    }
+
+    /// One of an earlier scene. The game would find there whatever had taken its place.
+    bool remembers_absent_floor() const {
+        const auto floor = memory_.read<u32>(mario_ + mario_state::floor);
+        return floor != 0 && !memory_.contains(floor, surface::size);
+    }
+
+    const port::InstantWarp* instant_warp_underfoot(const port::Environment& around) const {
+        const auto floor = memory_.read<u32>(mario_ + mario_state::floor);
+        if (!memory_.contains(floor, surface::size) || floor == 0) {
+            return nullptr;
+        }
+        const port::SurfaceType type{memory_.read<i16>(floor + surface::type)};
+        const auto found = std::ranges::find(around.instant_warps, type, &port::InstantWarp::floor);
+        return found == around.instant_warps.end() ? nullptr : &*found;
+    }
+
+    void push(const port::Environment& around, port::Push::When when) {
+        for (const port::Push& push : around.pushes) {
+            if (push.when == when) {
+                write_vector(memory_, workspace::solid_object + object::pos, push.position);
+                memory_.write(symbols_.at("gCurrentObject"), workspace::solid_object);
+                named("f12").set(console_.machine.registers(), std::bit_cast<u32>(push.radius));
+                named("f14").set(console_.machine.registers(), std::bit_cast<u32>(push.reach));
+                call("cur_obj_push_mario_away_from_cylinder", "the scene has pushes");
+                memory_.write(symbols_.at("gCurrentObject"), workspace::object);
+            }
+        }
+    }
+
+    void update_objects(const port::Environment& around) {
+        using enum port::Push::When;
+        if (goes_on()) {
+            last_ = layout_.update_objects(console_, symbols_);
+        }
+        push(around, before_platform);
+        if (const auto platform = symbols_.find("gMarioPlatform"); platform && memory_.read<u32>(*platform) != 0) {
+            lay_platform(memory_, memory_.read<u32>(*platform), around);
+        }
+        call_unless_idle("apply_mario_platform_displacement", around.platforms.empty(), "the scene has platforms");
+        lay_actors(memory_, symbols_, around);
+        call_unless_idle("detect_object_collisions", around.actors.empty(), "the scene has actors");
+        move_actors(memory_, around);
+        push(around, before_update);
+        call("execute_mario_action", {}, {workspace::object});
+        std::ranges::copy(memory_.bytes(mario_ + mario_state::pos, 12),
+                          memory_.bytes(workspace::object + object::pos, 12).begin());
+        push(around, after_update);
+        call_unless_idle("update_mario_platform", layout_.scene().objects().empty(), "the world has objects");
+    }
+
+    /// What drawing him does to his state.
+    void draw(u16 area_time) {
+        constexpr cpu::Address drawn = workspace::object;
+        if ((memory_.read<u16>(drawn + object::node_flags) & object::is_drawn) != 0) {
+            static const cpu::RegisterPart returned = named("v0");
+            call("geo_update_animation_frame", {},
+                 {drawn + object::animation_id, drawn + object::animation_frame_fixed});
+            memory_.write(drawn + object::animation_frame, wrap<i16>(returned.get(console_.machine.registers())));
+            memory_.write(drawn + object::animation_timer, area_time);
+        }
+        memory_.write(drawn + object::throw_matrix, u32{0});
+    }
+
+    Console& console_;
+    cpu::Memory& memory_;
+    const Symbols& symbols_;
+    TerrainLayout& layout_;
+    const port::World& world_;
+    cpu::Address mario_ = symbols_.at("gMarioStates");
+    cpu::Result last_;
+};
+
+void require_release(const port::World& world, port::Release of_program) {
+    const auto name = [](port::Release release) { return release == port::Release::jp ? "Japanese" : "US"; };
+    if (world.variant().release != of_program) {
+        throw Error(fmt::format("this play is of the {} release of Super Mario 64, and the ROM is the {} one",
+                                name(world.variant().release), name(of_program)));
+    }
+}
+
+/// What the game has set up by the time that Mario is in a level.
+void begin_play(cpu::Memory& memory, const Symbols& symbols) {
+    constexpr u32 short_hitbox = 0x8000;
+    const cpu::Address mario = symbols.at("gMarioStates");
+    const cpu::Address controller = symbols.at("gControllers");
+    memory.write(symbols.at("gCurrentArea"), workspace::area);
+    memory.write(workspace::area + area_state::camera, workspace::camera);
+    memory.write(controller + controller_state::pad, workspace::pad);
+    memory.write(workspace::animation_list, workspace::animation_table.at);
+    memory.write(workspace::animation_list + 8, workspace::animation);
+    memory.write(workspace::object + object::animation, workspace::animation);
+    memory.write(mario + mario_state::camera_status, workspace::camera_status);
+    memory.write(mario + mario_state::controller, controller);
+    memory.write(mario + mario_state::animation_list, workspace::animation_list);
+    // With no lives left, every warp would become "game over".
+    memory.write(mario + mario_state::lives, i8{4});
+    memory.write(mario + mario_state::animation_height, i16{189});
+    write_float(memory, workspace::object + object::hitbox_radius, 37);
+    write_float(memory, workspace::object + object::hitbox_height,
+                (memory.read<u32>(mario + mario_state::action) & short_hitbox) != 0 ? 100.0F : 160.0F);
 }
 
 }  // namespace
 
 void bind_frames(Binding& binding, const Program& program) {
-    const auto loop = std::make_shared<const GameLoop>(program.symbols);
-    binding.frame = {.play = [loop](Console& console, const Input& input) { return loop->play(console, input); },
-                     .begin = [loop](Console& console) { loop->begin(console); },
-                     .fields = place_frame_fields(program),
-                     .entries = loop->entries(),
-                     .set_scene = [loop](Console& console, const Scene& scene) { loop->set_scene(console, scene); }};
-    leave_out_unmodelled(*binding.frame, program.symbols);
+    const auto symbols = std::make_shared<const Symbols>(program.symbols);
+    binding.frame = {
+        .play = [symbols](Console& console,
+                          const Input& input) { return GameFrame(console, *symbols).play(pad_of(input)); },
+        .begin =
+            [symbols, release = program.release](Console& console) {
+                require_release(console.world.as<port::World>(), release);
+                require_room(console.world.as<port::World>().environment());
+                begin_play(console.memory(), *symbols);
+            },
+        .fields = place_frame_fields(program),
+        .set_scene =
+            [symbols](Console& console, const Scene& scene) {
+                GameFrame(console, *symbols).change_scene(scene_or_own(scene, console.world.as<port::World>()));
+                std::any_cast<TerrainLayout&>(console.kept).scene_was_chosen = scene.data != nullptr;
+            }};
+    bound_marios_code(*binding.frame, program);
     add_stand_ins(binding, program);
     const cpu::Address table = workspace::animation_table.at;
     binding.regions.push_back({table, static_cast<std::uint32_t>(program.animations.size()), false});
     binding.contents.push_back({table, program.animations});
+    binding.regions.push_back({workspace::surroundings.at, workspace::surroundings.size, true});
+    binding.zeroed.push_back(workspace::surroundings);
 }
 
 }  // namespace lockstep::games::sm64

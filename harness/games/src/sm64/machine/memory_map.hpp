@@ -12,6 +12,7 @@ inline constexpr std::uint32_t input = 0x02;
 inline constexpr std::uint32_t flags = 0x04;
 inline constexpr std::uint32_t action = 0x0C;
 inline constexpr std::uint32_t terrain_sound = 0x14;
+inline constexpr std::uint32_t action_state = 0x18;
 inline constexpr std::uint32_t pos = 0x3C;
 inline constexpr std::uint32_t vel = 0x48;
 inline constexpr std::uint32_t wall = 0x60;
@@ -78,6 +79,7 @@ inline constexpr std::uint32_t hurtbox_radius = 0x200;
 inline constexpr std::uint32_t hurtbox_height = 0x204;
 inline constexpr std::uint32_t hitbox_down_offset = 0x208;
 inline constexpr std::uint32_t behaviour = 0x20C;
+inline constexpr std::uint32_t platform = 0x214;
 inline constexpr std::uint32_t collision_words = 0x218;
 }  // namespace object
 
@@ -109,6 +111,10 @@ inline constexpr std::uint32_t whirlpools = 0x2C;
 namespace camera_state {
 inline constexpr std::uint32_t yaw = 0x02;
 }  // namespace camera_state
+
+namespace camera_status {
+inline constexpr std::uint32_t head_angles = 0x16;
+}  // namespace camera_status
 
 namespace animation_list {
 inline constexpr std::uint32_t table = 0x00;
@@ -143,6 +149,15 @@ inline constexpr cpu::Address water_boxes = 0x80802800;    ///< A scene's.
 inline constexpr cpu::Address terrain_words = 0x80803000;  ///< The level's, then one object's at a time.
 inline constexpr cpu::Address solid_object = 0x80816C00;
 inline constexpr cpu::Address objects_loaded = 0x80816F00;  ///< A byte for each, which is 1 while it is in the lists.
+
+/// Only for whole frames.
+inline constexpr Extent surroundings{0x80817000, 0x25000};
+inline constexpr cpu::Address object_lists = 0x80817000;
+inline constexpr cpu::Address instant_warps = 0x80817600;
+inline constexpr cpu::Address whirlpools = 0x80817640;
+inline constexpr cpu::Address paintings = 0x80817700;
+inline constexpr cpu::Address spare_object = 0x80817800;  ///< The stand-ins have this address too.
+inline constexpr cpu::Address object_pool = 0x80818000;   ///< An object's id is its place here.
 
 /// Past the stand-ins, at 0x80840000. The game reaches animation data through 24-bit addresses.
 inline constexpr Extent animation_table{0x80850000, 0x7B0000};

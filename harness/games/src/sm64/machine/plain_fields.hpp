@@ -16,7 +16,7 @@ struct PlainField {
 inline constexpr auto fields_in_mario = std::to_array<PlainField>({
     {"action", mario_state::action},
     {"prev_action", 0x10},
-    {"action_state", 0x18},
+    {"action_state", mario_state::action_state},
     {"action_timer", 0x1A},
     {"action_arg", 0x1C},
     {"intended_mag", 0x20},

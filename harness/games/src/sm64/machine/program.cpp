@@ -46,6 +46,15 @@ bool Program::holds(Extent extent) const {
     });
 }
 
+std::span<const std::uint8_t> Program::bytes_at(cpu::Address address, std::size_t size) const {
+    for (const Contents& part : contents) {
+        if (address >= part.at && address - part.at + size <= part.bytes.size()) {
+            return std::span(part.bytes).subspan(address - part.at, size);
+        }
+    }
+    return {};
+}
+
 void Program::add_animations(std::span<const std::uint8_t> bytes) {
     // A count, a spare word, then the offset and size of each animation.
     constexpr std::size_t least_count = port::animation_count;

@@ -42,6 +42,8 @@ struct Program {
     void add_data(cpu::Address at, std::span<const std::uint8_t> bytes);
     void add_zeroes(Extent extent);
     bool holds(Extent extent) const;
+    /// Empty unless it loads all of them.
+    std::span<const std::uint8_t> bytes_at(cpu::Address address, std::size_t size) const;
 
     /// Takes the table that `bytes` begin with. Throws Error unless it is one.
     void add_animations(std::span<const std::uint8_t> bytes);
@@ -50,7 +52,7 @@ struct Program {
 /// A user's file, before its program has been bound.
 struct Release {
     Rom rom;
-    Program program;  ///< Empty for the Japanese release, which only plays whole.
+    Program program;
     char country = 'E';
     std::vector<std::uint8_t> image;  ///< The whole cartridge, or nothing for a partial build.
     std::optional<Symbols> symbols;   ///< All that an ELF file has.
@@ -69,6 +71,10 @@ std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t offset);
 
 /// The globals that the binding uses, where the US release and the stub both keep them.
 Symbols us_globals();
+
+/// The original compiler gives a file's own variables no symbols. These are those that Mario's state includes and the
+/// program does not name, as far as its code shows them.
+Symbols find_private_variables(const Program& program);
 
 /// Whether its main routines are the released ones, at the released addresses.
 bool has_released_routines(const Program& program);

@@ -81,9 +81,6 @@ void add_whole_game(Rom& rom, Build whole) {
     try {
         const GameConsole trial(build);
     } catch (const Error& error) {
-        if (!rom.binding) {
-            throw Error(fmt::format("a {} that cannot be played: {}", rom.title, error.what()));
-        }
         rom.warnings.push_back(fmt::format("it cannot be played whole: {}", error.what()));
         return;
     }
@@ -126,14 +123,10 @@ std::optional<Rom> recognise(std::span<const std::uint8_t> bytes) {
     const std::string revision = is_us ? "US" : "Japanese";
     rom.title = fmt::format("Super Mario 64 ({})", revision);
     rom.facts.insert(rom.facts.begin(), {"revision", revision});
-    if (is_us) {
-        rom.binding = std::make_shared<const Binding>(bind(std::move(release->program)));
-        self_test(rom);
-    }
+    rom.binding = std::make_shared<const Binding>(bind(std::move(release->program)));
+    self_test(rom);
     if (!release->image.empty()) {
         add_whole_game(rom, {rom.title, release->country, std::move(release->image), std::move(release->symbols)});
-    } else if (!is_us) {
-        throw Error("a partial build of the Japanese Super Mario 64, which can only be played whole");
     }
     return rom;
 }

@@ -5,9 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "memory_map.hpp"
 #include "model/error.hpp"
-#include "model/side.hpp"
+#include "object_layout.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -51,6 +50,7 @@ void require_room(const Terrain& terrain, const port::Scene& scene) {
                  "triangles, with those of its objects");
     require_room(scene.objects().size(), most_objects, "objects");
     for (const port::Object& solid : scene.objects()) {
+        require_room(as_unsigned(solid.id + 1), most_objects, "ids of objects");
         require_room(solid.vertices.size(), most_object_vertices, "vertices in the object " + solid.name);
     }
     const port::WorldView view(terrain, scene);
@@ -118,17 +118,6 @@ std::vector<i16> object_words(const port::Object& solid) {
     return words;
 }
 
-void write_float(cpu::Memory& memory, cpu::Address at, port::Float number) {
-    memory.write(at, wrap<u32>(from_float(number.value())));
-}
-
-void write_vector(cpu::Memory& memory, cpu::Address at, const port::Vec3& vector) {
-    for (const port::Float part : {vector.x, vector.y, vector.z}) {
-        write_float(memory, at, part);
-        at += 4;
-    }
-}
-
 void write_words(cpu::Memory& memory, cpu::Address at, std::span<const i16> words) {
     for (const i16 word : words) {
         memory.write(at, word);
@@ -152,54 +141,19 @@ cpu::Address in_pool(std::size_t place) {
     return workspace::surface_pool + static_cast<cpu::Address>(place) * surface::size;
 }
 
-/// Returns how many surfaces there are by then.
-std::size_t run_loader(Console& console, const Symbols& symbols, std::string_view routine, std::string_view what,
-                       std::size_t triangles) {
-    const cpu::Result result = call_with(console, symbols.at(routine), {0, workspace::terrain_words, 0, 0},
-                                         std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + triangles)));
-    const Outcome outcome = outcome_of(result, console.machine.architecture());
-    if (!outcome.completed()) {
-        throw Error(fmt::format("the {} loader does not return ({}: {})", what, outcome.exit, outcome.cause));
-    }
-    return console.memory().read<u32>(symbols.at("gSurfacesAllocated"));
-}
-
 /// Leaves it as a behaviour would that has just set its pose. The loader then measures its distance from Mario's
 /// object.
 void write_object(cpu::Memory& memory, const port::Object& solid, cpu::Address words) {
     constexpr float not_measured_yet = 19'000;
     constexpr cpu::Address at = workspace::solid_object;
     const port::Pose& pose = solid.pose;
-    std::ranges::fill(memory.bytes(at, object::size), 0);
+    clear_object(memory, at);
     write_vector(memory, at + object::pos, pose.position);
     write_vector(memory, at + object::scale, pose.scale);
-    memory.write(at + object::face_angles, i32{pose.pitch.units});
-    memory.write(at + object::face_angles + 4, i32{pose.yaw.units});
-    memory.write(at + object::face_angles + 8, i32{pose.roll.units});
+    write_angles(memory, at + object::face_angles, pose.pitch, pose.yaw, pose.roll);
     write_float(memory, at + object::distance_to_mario, not_measured_yet);
     write_float(memory, at + object::collision_distance, solid.collision_distance);
     memory.write(at + object::collision_words, words);
-}
-
-void require_routine(const Symbols& symbols, std::string_view routine) {
-    if (!symbols.find(routine)) {
-        throw Skipped(fmt::format("the world has objects, and this build lacks {}", routine));
-    }
-}
-
-void clear_objects(Console& console, const Symbols& symbols) {
-    require_routine(symbols, "clear_dynamic_surfaces");
-    run_loader(console, symbols, "clear_dynamic_surfaces", "object", 0);
-}
-
-/// Loads the object that `write_object` left, from that place in the pool on. Returns the place after its last.
-std::size_t load_object(Console& console, const Symbols& symbols, const port::Object& solid, std::size_t place) {
-    console.memory().write(symbols.at("gSurfacesAllocated"), wrap<u32>(place));
-    console.memory().write(symbols.at("gCurrentObject"), workspace::solid_object);
-    const std::size_t loaded =
-        run_loader(console, symbols, "load_object_collision_model", "object", place + solid.triangles.size());
-    console.memory().write(symbols.at("gCurrentObject"), workspace::object);
-    return loaded;
 }
 
 }  // namespace
@@ -209,16 +163,8 @@ bool carries_force(SurfaceType type) {
     return std::ranges::find(types, static_cast<int>(type)) != types.end();
 }
 
-cpu::Result call_with(Console& console, cpu::Address entry, std::initializer_list<std::uint32_t> arguments,
-                      std::uint64_t budget) {
-    static const std::size_t first_argument = console.machine.architecture().find_register("a0").value().index;
-    cpu::Registers& registers = console.machine.registers();
-    registers[console.machine.architecture().stack_pointer] = workspace::stack_top;
-    std::ranges::copy(arguments, &registers[first_argument]);
-    return console.machine.call({.entry = entry, .budget = budget});
-}
-
-TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) : scene_(console.world.as<Terrain>().scene()) {
+TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols)
+    : calls_(console), scene_(console.world.as<Terrain>().scene()) {
     const auto& terrain = console.world.as<Terrain>();
     require_room(terrain, scene_);
     add_level(console, symbols, terrain.mesh());
@@ -226,6 +172,33 @@ TerrainLayout::TerrainLayout(Console& console, const Symbols& symbols) : scene_(
         write_vector(console.memory(), workspace::object + object::pos, *mario);
     }
     add_objects(console, symbols);
+}
+
+std::size_t TerrainLayout::run_loader(Console& console, const Symbols& symbols, std::string_view routine,
+                                      std::string_view what, std::size_t triangles) const {
+    const cpu::Result result =
+        calls_.run(console, symbols.at(routine), {0, workspace::terrain_words, 0, 0},
+                   std::min<std::uint64_t>(loader_budget, cpu::default_budget * (1 + triangles)));
+    const Outcome outcome = outcome_of(result, console.machine.architecture());
+    if (!outcome.completed()) {
+        throw Error(fmt::format("the {} loader does not return ({}: {})", what, outcome.exit, outcome.cause));
+    }
+    return console.memory().read<u32>(symbols.at("gSurfacesAllocated"));
+}
+
+void TerrainLayout::clear_objects(Console& console, const Symbols& symbols) const {
+    required_symbol(symbols, "clear_dynamic_surfaces", "the world has objects");
+    run_loader(console, symbols, "clear_dynamic_surfaces", "object", 0);
+}
+
+std::size_t TerrainLayout::load_object(Console& console, const Symbols& symbols, const port::Object& solid,
+                                       std::size_t place) const {
+    console.memory().write(symbols.at("gSurfacesAllocated"), wrap<u32>(place));
+    console.memory().write(symbols.at("gCurrentObject"), workspace::solid_object);
+    const std::size_t loaded =
+        run_loader(console, symbols, "load_object_collision_model", "object", place + solid.triangles.size());
+    console.memory().write(symbols.at("gCurrentObject"), workspace::object);
+    return loaded;
 }
 
 void TerrainLayout::set_scene(Console& console, const Symbols& symbols, const port::Scene& scene) {
@@ -272,8 +245,8 @@ void TerrainLayout::add_objects(Console& console, const Symbols& symbols) {
 }
 
 void TerrainLayout::add_object(Console& console, const Symbols& symbols, const port::Object& solid) {
-    require_routine(symbols, "load_object_collision_model");
-    require_routine(symbols, "obj_build_transform_from_pos_and_angle");
+    required_symbol(symbols, "load_object_collision_model", "the world has objects");
+    required_symbol(symbols, "obj_build_transform_from_pos_and_angle", "the world has objects");
     cpu::Memory& memory = console.memory();
     write_object(memory, solid, free_words_);
     write_words(memory, free_words_, object_words(solid));
@@ -302,10 +275,12 @@ void TerrainLayout::add_object(Console& console, const Symbols& symbols, const p
     restore_types(memory, solid, first_triangle);
 }
 
-/// In place of the labels of `object_words`.
+/// In place of the labels of `object_words`, and of the one object through which all are loaded.
 void TerrainLayout::restore_types(cpu::Memory& memory, const port::Object& solid, std::size_t first_triangle) const {
+    const Value id = solid.id != port::no_object ? solid.id : &solid - scene_.objects().data();
     for (const Triangle& triangle : solid.triangles) {
         const cpu::Address at = pointers_[first_triangle++];
+        memory.write(at + surface::owner, object_with_id(id));
         memory.write(at + surface::type, static_cast<i16>(triangle.type));
         memory.write(at + surface::force, carries_force(triangle.type) ? triangle.force : i16{0});
     }
@@ -314,19 +289,18 @@ void TerrainLayout::restore_types(cpu::Memory& memory, const port::Object& solid
 // The game makes all the objects' surfaces anew on every frame, which costs many times what Mario does. Within a
 // scene they stand still, so the loader is asked about each without its mesh, and the lists are made again only if an
 // answer changed.
-cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbols, cpu::Address mario) const {
+cpu::Result TerrainLayout::update_objects(Console& console, const Symbols& symbols) const {
     const auto& objects = scene_.objects();
     if (objects.empty()) {
         return {};
     }
     cpu::Memory& memory = console.memory();
-    std::ranges::copy(memory.bytes(mario, 12), memory.bytes(workspace::object + object::pos, 12).begin());
     write_words(memory, free_words_, object_words({}));
     bool changed = false;
     for (u32 i = 0; i < objects.size(); ++i) {
         write_object(memory, objects[i], free_words_);
         memory.write(symbols.at("gCurrentObject"), workspace::solid_object);
-        cpu::Result result = call_with(console, symbols.at("load_object_collision_model"), {}, cpu::default_budget);
+        cpu::Result result = calls_.run(console, symbols.at("load_object_collision_model"), {}, cpu::default_budget);
         memory.write(symbols.at("gCurrentObject"), workspace::object);
         if (result.stop != cpu::Stop::returned) {
             return result;
