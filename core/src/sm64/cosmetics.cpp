@@ -36,6 +36,12 @@ void scream_in_long_fall(const State& m) {
     }
 }
 
+void splash(const State& m) {
+    if (m.action_state == 0) {
+        static_cast<void>(m.peak_height - m.pos.y);
+    }
+}
+
 void grunt(const Mario& m) {
     if (m.action_arg == 0 && m.world.variant().release != Release::jp) {
         static_cast<void>(m.forward_vel <= -28.0F);

@@ -8,6 +8,9 @@ namespace lockstep::sm64::cosmetics {
 /// Follows play_far_fall_sound.
 void scream_in_long_fall(const State& m);
 
+/// On the first frame of a plunge, the game asks how far he fell.
+void splash(const State& m);
+
 /// Follows play_knockback_sound.
 void grunt(const Mario& m);
 

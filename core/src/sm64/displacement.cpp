@@ -81,6 +81,8 @@ void move_with_objects(Mario& m) {
         const Vec3 before = m.pos;
         displace(m, *platform);
         m.influenced(Influence::platform, !has_same_bits(before, m.pos) || platform->motion.yaw != Angle());
+    } else if (m.platform != no_object) {
+        displace(m, {});  // Adding nothing still turns -0 into 0.
     }
     apply_pushes(m, body, Push::When::before_update);
 }
@@ -92,9 +94,7 @@ void settle_among_objects(Mario& m) {
         m.shoved = true;
         m.unshoved_pos = body;
     }
-    if (m.world.has_objects()) {
-        m.platform = platform_under(m.world, body);
-    }
+    m.platform = platform_under(m.world, body);
 }
 
 void enter_painting(Mario& m) {

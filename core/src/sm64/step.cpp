@@ -137,14 +137,15 @@ void play_frame(Mario& m, const Input& input) {
     if (!around.actors.empty()) {
         find_contacts(m);
     }
-    if (!around.platforms.empty() || !around.pushes.empty()) {
+    if (m.platform != no_object || !around.pushes.empty()) {
         move_with_objects(m);
     }
     update(m, input);
     m.platform = no_object;
     m.shoved = false;
     m.unshoved_pos = {};
-    if (m.world.has_objects() || !around.pushes.empty()) {
+    // An actor can leave him where the search for a platform traps. Any other place he has searched from already.
+    if (m.world.has_objects() || !around.pushes.empty() || !around.actors.empty()) {
         settle_among_objects(m);
     }
     if (!around.paintings.empty()) {

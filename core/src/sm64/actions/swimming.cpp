@@ -1,6 +1,7 @@
 // Swimming, with free hands or with an object. Most functions run an action and its `hold_` twin.
 #include "sm64/actions/actions.hpp"
 #include "sm64/actions/impacts.hpp"
+#include "sm64/cosmetics.hpp"
 #include "sm64/hands.hpp"
 #include "sm64/interactions/contacts.hpp"
 #include "sm64/water_control.hpp"
@@ -122,6 +123,7 @@ Next water_plunge(Mario& m) {
     }
     ++m.action_timer;
     const WaterStep result = drift_in_water(m);
+    cosmetics::splash(m);
     m.action_state = std::max<u16>(m.action_state, 1);
     if (result == WaterStep::hit_floor || m.vel.y >= spent_at || m.action_timer > 20) {
         enter(m, then.first, "the plunge is spent");

@@ -136,7 +136,7 @@ private:
     /// Machine code loads a moving world anew for every frame, which is slow. So most platforms carry him as a
     /// treadmill does, and stay where they are.
     void move_objects() {
-        const bool on_paths = random_.one_in(8);
+        const bool on_paths = random_.one_in(20);
         for (port::Object& object : mesh_.objects) {
             const port::ObjectId id = next_id_++;
             if (random_.one_in(4)) {

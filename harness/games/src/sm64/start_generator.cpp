@@ -11,9 +11,11 @@ using port::Action;
 using port::SurfaceKind;
 
 /// Null if a few tries find none.
-const port::Surface* any_surface(const port::World& world, Random& random, SurfaceKind kind) {
+const port::Surface* any_surface(const port::World& world, Random& random, SurfaceKind kind,
+                                 std::optional<port::SurfaceType> type = std::nullopt) {
     for (int tries = 0; tries < 64 && !world.surfaces().empty(); ++tries) {
-        if (const port::Surface& surface = random.pick(world.surfaces()); surface.kind == kind) {
+        if (const port::Surface& surface = random.pick(world.surfaces());
+            surface.kind == kind && type.value_or(surface.type) == surface.type) {
             return &surface;
         }
     }
@@ -121,6 +123,26 @@ void move_to_actor(const port::Actor& actor, Random& random, StateView state) {
     }
 }
 
+/// Some actions have most to do at one type of surface.
+void move_to_its_surface(const port::World& world, const port::ActionInfo& known, Random& random, StateView state) {
+    using enum port::SurfaceType;
+    const port::Surface* surface = nullptr;
+    if (known.family == port::Family::ceilings) {
+        surface = any_surface(world, random, SurfaceKind::ceiling, hangable);
+    } else if (known.action == Action::first_person) {
+        surface = any_surface(world, random, SurfaceKind::floor, look_up_warp);
+    } else if (known.action == Action::squished && random.one_in(2)) {
+        surface = any_surface(world, random, SurfaceKind::ceiling);
+    } else if (random.one_in(10)) {
+        surface = any_surface(world, random, SurfaceKind::wall, lava);
+    }
+    if (surface != nullptr && surface->kind == SurfaceKind::floor) {
+        move_to(state, as_position(vertex_on(*surface, random)));
+    } else if (surface != nullptr) {
+        move_beside(*surface, random, state);
+    }
+}
+
 /// What an action needs of the scene.
 struct Needs {
     port::Interaction actor = port::Interaction::none;
@@ -185,10 +207,11 @@ void aim_action(const port::World& world, Random& random, StateView state) {
     state["held_object"] = state["ridden_object"] = port::no_object;
     state["used_object"] = actors.empty() ? port::no_object : random.pick(actors).id;
     // The commonest actions have the most branches, and meet actors in the most ways.
-    constexpr std::array common{Action::walking,  Action::idle,        Action::punching,    Action::move_punching,
-                                Action::jump,     Action::dive,        Action::jump_kick,   Action::ground_pound,
-                                Action::freefall, Action::dive_slide,  Action::water_punch, Action::flying,
-                                Action::squished, Action::hold_walking};
+    constexpr std::array common{Action::walking,       Action::idle,         Action::punching,    Action::move_punching,
+                                Action::jump,          Action::dive,         Action::jump_kick,   Action::ground_pound,
+                                Action::freefall,      Action::dive_slide,   Action::water_punch, Action::flying,
+                                Action::squished,      Action::hold_walking, Action::hang_moving, Action::first_person,
+                                Action::holding_bowser};
     while (true) {
         const port::ActionInfo& known =
             random.one_in(5) ? *std::ranges::find(port::known_actions(), random.pick(common), &port::ActionInfo::action)
@@ -211,7 +234,10 @@ void aim_action(const port::World& world, Random& random, StateView state) {
         if (actor != nullptr && needs.field == "used_object" && !needs.water) {
             move_to_actor(*actor, random, state);
         } else if (!actors.empty() && random.one_in(needs.water ? 8 : 3)) {
-            move_to_actor(random.pick(actors), random, state);
+            const port::Actor* prey = any_actor(world, random, {port::Interaction::grabbable});
+            move_to_actor(prey != nullptr && random.one_in(5) ? *prey : random.pick(actors), random, state);
+        } else if (!needs.water) {
+            move_to_its_surface(world, known, random, state);
         }
         return;
     }
@@ -219,8 +245,11 @@ void aim_action(const port::World& world, Random& random, StateView state) {
 
 void aim_phase(Random& random, StateView state) {
     state["prev_action"] = static_cast<Value>(any_modelled_action(random).action);
-    state["action_state"] = random.one_in(2) ? 0 : random.between(0, 3);
-    state["action_timer"] = random.one_in(2) ? 0 : random.between(0, random.pick({3, 7, 16, 32, 32, 250}));
+    state["action_state"] = random.one_in(2) ? 0 : random.between(0, random.pick({1, 2, 4}));
+    const int time_limit = random.pick({10, 17, 20, 30, 46, 48, 121, 240});
+    state["action_timer"] = random.one_in(2)   ? 0
+                            : random.one_in(4) ? time_limit - random.between(0, 2)
+                                               : random.between(0, random.pick({3, 7, 16, 32}));
     state["action_arg"] = random.one_in(2) ? 0 : random.between(0, random.pick({1, 2, 2, 2, 9, 9, 400}));
     state["global_timer"] = random.between(0, 150);
     state["drawn"] = Action{wrap<u32>(state["action"])} == Action::in_cannon && state["action_state"] != 0 ? 0 : 1;
@@ -274,7 +303,8 @@ void aim_motion(Random& random, StateView state) {
     }
     state.set_real("vel_y", any_quarter(random, -75, 70));
     const auto turn = [&](int most) { return random.one_in(2) ? 0 : random.between(-most, most); };
-    state["face_pitch"] = turn(0x4000);
+    state["face_pitch"] = random.one_in(8) ? random.pick({-0x3F00, -0x2AAA, 0x2AAA, 0x38E3, 0x3F00}) : turn(0x4000);
+    state["twirl_yaw"] = turn(0x7FFF);
     state["face_roll"] = turn(0x1000);
     state["pitch_vel"] = turn(0x400);
     state["yaw_vel"] = turn(random.pick({0x100, 0x400, 0x1100, 0x3100}));
@@ -312,6 +342,7 @@ void aim_footing(const port::World& world, Random& random, StateView state) {
     const port::Vec3 pos = position_in(state);
     const port::SurfaceId floor = world.find_floor(pos).surface;
     state["floor"] = floor;
+    state["ceil"] = world.find_ceil(pos).surface;
     state["platform"] = random.one_in(12) ? random.between(-1, 4) : world.owner_of(floor);
     state["shoved"] = random.one_in(12) ? 1 : 0;
     state.set_real("unshoved_x", pos.x.value() + random.real(-60, 60));

@@ -54,8 +54,10 @@ Program load(std::span<const std::uint8_t> image, const Cartridge& layout) {
     }
     program.add_zeroes(layout.buffers);
     for (const auto& [name, address] : program.symbols) {
-        if (program.holds({address, 1})) {
-            program.labels.emplace(address, name);
+        for (const Segment& segment : {layout.main, layout.engine}) {
+            if (address >= segment.code && address < segment.data) {
+                program.labels.emplace(address, name);
+            }
         }
     }
     return program;

@@ -14,12 +14,13 @@ constexpr auto ways_in = std::to_array<std::string_view>(
      "update_mario_platform", "initiate_painting_warp", "geo_update_animation_frame", "act_shocked", "act_squished",
      "act_head_stuck_in_ground", "act_butt_stuck_in_ground", "act_feet_stuck_in_ground", "set_triple_jump_action"});
 
-/// Cutscenes, dialogs, other objects, the level's own business, the save file, and the operating system.
+/// Cutscenes, dialogs, other objects, the level's own business, the save file, demos, and the operating system.
 constexpr auto not_his = std::to_array<std::string_view>(
     {"mario_execute_cutscene_action", "load_level_init_text", "obj_set_held_state", "bhv_spawn_star_no_level_exit",
      "level_trigger_warp", "level_control_timer", "initiate_warp", "check_warp_checkpoint",
      "check_if_should_set_warp_checkpoint", "play_painting_eject_sound", "save_file_collect_star_or_key",
-     "save_file_get_flags", "save_file_get_total_star_count", "print_text_fmt_int", "osRecvMesg", "osContGetReadData"});
+     "save_file_get_flags", "save_file_get_total_star_count", "print_text_fmt_int", "run_demo_inputs", "osRecvMesg",
+     "osContGetReadData"});
 
 /// The table has no symbol. Each row is a kind of interaction and its routine, and the first is for coins.
 std::vector<cpu::Address> interaction_handlers(const Program& program) {

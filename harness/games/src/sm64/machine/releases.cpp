@@ -53,6 +53,7 @@ constexpr auto other_routines = std::to_array<Named>({
     {"print_text_fmt_int", 0x802D62D8, 0x802D57F8},
     {"osRecvMesg", 0x80322800, 0x803218D0},
     {"osContGetReadData", 0x80323B24, 0x80322BF4},
+    {"run_demo_inputs", 0x80248498, 0x80248468},
     {"check_instant_warp", 0x8024A374, 0x8024A27C},
     {"initiate_painting_warp", 0x8024A85C, 0x8024A6F0},
     {"apply_mario_platform_displacement", 0x802C8EC0, 0x802C83F0},
