@@ -49,11 +49,11 @@ TEST(Outcome, WillysStatusStandsBesideHisOwnOutcomeAndExit) {
 
 TEST(Outcome, MariosGivesTheActionAndTheCause) {
     using namespace sm64;
-    State mario{.action = Action::flutter_kick};
+    State mario{.action = Action::reading_sign};
     const auto [exit, action, cause] = step(mario, World(), {});
     EXPECT_EQ(exit, Exit::out_of_scope);
-    EXPECT_EQ(name_of(action), "flutter_kick");
-    EXPECT_EQ(cause, "the action is not modelled");
+    EXPECT_EQ(name_of(action), "reading_sign");
+    EXPECT_EQ(cause, "cutscenes are not modelled");
     EXPECT_EQ((Outcome{.action = Action::jump}).exit, Exit::returned);
 }
 

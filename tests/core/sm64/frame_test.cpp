@@ -34,12 +34,17 @@ TEST(Sm64Actions, EachIsFoundByItsNumber) {
 }
 
 TEST(Sm64Actions, EachRunsUnderEveryCombinationOfControls) {
-    Stage stage(flat().ceiling(1000, -4000, 4000, SurfaceType::hangable), {});
+    Level level = flat().ceiling(1000, -4000, 4000, SurfaceType::hangable);
+    level.actor(Interaction::grabbable, {1000, 0, 0}).tangible = false;
+    Stage stage(level, {});
     for (const ActionInfo& known : known_actions()) {
+        EXPECT_EQ(known.modelled, known.family != Family::cutscenes) << known.name;
         for (int controls = 0; controls < 16; ++controls) {
             stage.mario = doing(known.action, 0, 0, 0, 12);
+            stage.mario.held_object = stage.mario.used_object = 0;
             const Outcome outcome = stage.play({{wrap<u16>(controls / 2 * 0x2000)}, wrap<i8>(controls % 2 * 70)});
-            EXPECT_EQ(outcome.exit, known.modelled ? Exit::returned : Exit::out_of_scope) << known.name;
+            EXPECT_EQ(outcome.exit, known.modelled ? Exit::returned : Exit::out_of_scope)
+                << known.name << ": " << outcome.cause;
         }
     }
 }
@@ -87,24 +92,33 @@ TEST(Sm64Ledges, ClimbingNeeds160OfRoom) {
     EXPECT_EQ(press_a_under(559), Action::ledge_grab);
 }
 
-TEST(Sm64Scope, AFrameThatOnlySetsAnUnmodelledActionFinishesAndTheNextDoesNot) {
+TEST(Sm64Scope, ACutsceneEndsTheModelByName) {
+    Stage stage(flat(), doing(Action::idle, 0, 0));
+    stage.mario.health = 0xFF;
+    const Outcome outcome = stage.play();
+    EXPECT_EQ(outcome.exit, Exit::out_of_scope);
+    EXPECT_EQ(outcome.action, Action::standing_death);
+}
+
+TEST(Sm64Actions, ALongFallIntoSnowSticksHimThere) {
     Level snow = flat();
     snow.mesh.terrain = Terrain::snow;
     Stage stage(snow, jumping(10, 0, -75));
     stage.mario.peak_height = 2000;
-    EXPECT_EQ(stage.play().exit, Exit::returned);
-    const Outcome outcome = stage.play();
-    EXPECT_EQ(outcome.exit, Exit::out_of_scope);
-    EXPECT_EQ(outcome.action, Action::feet_stuck_in_ground);
+    EXPECT_EQ(stage.play(no_input, 20).exit, Exit::returned);
+    EXPECT_EQ(stage.mario.action, Action::feet_stuck_in_ground);
+    stage.play(no_input, 200);
+    EXPECT_EQ(stage.mario.action, Action::idle);
 }
 
-TEST(Sm64Scope, TheWingCapsTripleJumpIsOutsideUnlessAnUpdraftCancelsItFirst) {
-    State mario = doing(Action::double_jump_land, 0, 0);
-    mario.flags.set(Flag::wing_cap);
-    EXPECT_EQ(Stage(flat(), mario).play(hold_a).action, Action::flying_triple_jump);
-    Stage windy(Level().floor(-3000, -4000, 4000, SurfaceType::vertical_wind), mario);
-    EXPECT_EQ(windy.play(hold_a).exit, Exit::returned);
-    EXPECT_EQ(windy.mario.pos.y.value(), 82);
+TEST(Sm64Actions, TheWingCapsTripleJumpTakesOffAsHeBeginsToFall) {
+    Stage stage(flat(), doing(Action::double_jump_land, 0, 0));
+    stage.mario.flags.set(Flag::wing_cap);
+    stage.play(hold_a);
+    EXPECT_EQ(stage.mario.action, Action::flying_triple_jump);
+    EXPECT_EQ(stage.mario.pos.y.value(), 82);
+    stage.play(hold_a, 20);
+    EXPECT_EQ(stage.mario.action, Action::flying);
 }
 
 TEST(Sm64Scope, PunchingOnInstantQuicksandKills) {

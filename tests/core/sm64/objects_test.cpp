@@ -83,8 +83,13 @@ TEST(Sm64Objects, TheLevelsWallsPushFromWhereTheirsLeaveHim) {
 
 TEST(Sm64Objects, AGapOf150SquishesAndOneOf151IsAPedroSpot) {
     const auto under = [](i16 ceiling) { return with_object(flat(), Level().ceiling(ceiling, 100)); };
-    EXPECT_EQ(Stage(under(150), doing(Action::idle, 0, 200)).play().action, Action::squished);
-    EXPECT_EQ(Stage(under(151), doing(Action::idle, 0, 200)).play().exit, Exit::returned);
+    const auto standing_under = [&](i16 ceiling) {
+        Stage stage(under(ceiling), doing(Action::idle, 0, 200));
+        stage.play();
+        return stage.mario.action;
+    };
+    EXPECT_EQ(standing_under(150), Action::squished);
+    EXPECT_EQ(standing_under(151), Action::idle);
     Stage entering(under(151), jumping(1, 99, -8, 20));
     entering.play();
     EXPECT_THAT(entering.steps, ElementsAre(HasSubstr("pedro spot")));

@@ -32,6 +32,18 @@ struct Level {
         return strip({from_y, z}, {to_y, z}, type);
     }
 
+    Level& water(i16 y) {
+        mesh.water_boxes.push_back({0, -4000, -4000, 4000, 4000, y});
+        return *this;
+    }
+
+    /// Its id is its place among the actors.
+    Actor& actor(Interaction interaction, Vec3 position, i32 value = 0) {
+        std::vector<Actor>& actors = mesh.environment.actors;
+        return actors.emplace_back(Actor{
+            .id = wrap<ObjectId>(actors.size()), .interaction = interaction, .position = position, .value = value});
+    }
+
     /// Each end is (y, z).
     Level& strip(std::pair<i16, i16> from, std::pair<i16, i16> to, SurfaceType type = SurfaceType::plain) {
         const auto first = static_cast<u32>(mesh.vertices.size());
