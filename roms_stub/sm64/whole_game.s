@@ -1,5 +1,5 @@
 # A tiny whole game on a cartridge of its own, around the stub's routines. Mario falls, the stick steers him, and a
-# moving platform throws him up again. What the host looks for has the original's name and layout.
+# moving platform throws him up again, past a coin and a post. What the host looks for has the original's name and layout.
 
         .equ CARTRIDGE,         0x80245000      # an address, less this, is its place in the cartridge
 
@@ -15,6 +15,7 @@
         .balign 4
         .include "whole_game_loop.s"
         .include "whole_game_mario.s"
+        .include "whole_game_objects.s"
         .include "whole_game_level.s"
 
 # The variables, on pages that hold no code.
@@ -48,8 +49,13 @@ zeroes_start:
         variable area, 0x3C
         variable camera, 4
         variable body, 0x28
-        variable gObjectPool, 2 * OBJECT_SIZE
+        variable gMarioPlatform, 4
+        variable touched_object, 4
+        variable gObjectListArray, 13 * LIST_HEAD_SIZE
+        variable gObjectPool, 4 * OBJECT_SIZE
 zeroes_end:
 
         .equ mario_object,      gObjectPool
         .equ platform,          gObjectPool + OBJECT_SIZE
+        .equ coin,              gObjectPool + 2 * OBJECT_SIZE
+        .equ post,              gObjectPool + 3 * OBJECT_SIZE

@@ -51,7 +51,6 @@ load_level:
         sh      $t0, gCurrAreaIndex
 
         la      $t0, platform
-        sw      $t0, CURRENT_OBJECT
         la      $t1, platform_words
         sw      $t1, OBJECT_WORDS($t0)
         li.s    $t1, 1.0
@@ -62,19 +61,28 @@ load_level:
         li.s    $t1, 200.0
         sw      $t1, OBJECT_POS+Y($t0)
 
+        jal     place_objects
         jal     init_mario
         li      $v0, 1
         leave   0, $ra
 
-# In the original's order: objects, Mario, the camera.
+# In the original's order: solid objects, contacts, Mario, other objects, the camera.
 play_level:
         enter   0, $ra
         jal     move_platform
+        jal     apply_mario_platform_displacement
+        jal     detect_object_collisions
+        jal     execute_mario_action
+        jal     copy_mario_state_to_object
+        la      $t0, post
+        sw      $t0, CURRENT_OBJECT
+        li.s    $f12, 150.0
+        jal     cur_obj_push_mario_away
         lw      $t0, gMarioStates+ACTION
         beq     $t0, FREEFALL, .Lin_the_air
         jal     throw_mario
 .Lin_the_air:
-        jal     execute_mario_action
+        jal     update_mario_platform
         lh      $t0, camera+CAMERA_YAW
         addiu   $t0, $t0, CAMERA_SPEED
         sh      $t0, camera+CAMERA_YAW
@@ -84,11 +92,16 @@ play_level:
 # move_platform(): it turns, and swings along x. Its triangles follow the level's in the pool.
 move_platform:
         enter   0, $ra
+        la      $t0, platform
+        sw      $t0, CURRENT_OBJECT
         lw      $t0, platform+OBJECT_YAW
         addiu   $t0, $t0, PLATFORM_SPEED
         sw      $t0, platform+OBJECT_YAW
         sine_and_cosine $f4, $f6, $t0
         with 300.0, mul.s $f4, $f4, $f18
+        l.s     $f6, platform+OBJECT_POS+X
+        sub.s   $f6, $f4, $f6
+        s.s     $f6, platform+OBJECT_SPEED_X
         s.s     $f4, platform+OBJECT_POS+X
 
         lw      $t0, gNumStaticSurfaces
@@ -113,7 +126,7 @@ move_platform:
         .endr
         leave   0, $ra
 
-# throw_mario(): he has landed. If he missed the platform, it first fetches him.
+# throw_mario(): he has landed. If he missed the platform, it first fetches him. The coin comes back.
 throw_mario:
         la      $a0, gMarioStates
         l.s     $f4, POS+Y($a0)
@@ -135,6 +148,7 @@ throw_mario:
         sw      $zero, FORWARD_VEL($a0)
         li      $t0, FREEFALL
         sw      $t0, ACTION($a0)
+        sw      $zero, coin+STATUS
 
         lw      $t0, gSaveBuffer
         addiu   $t0, $t0, 1

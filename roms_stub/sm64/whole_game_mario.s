@@ -6,7 +6,9 @@
         .equ ANIMATION_LIST,    0xA0
         .equ STARS,             0xAA
         .equ HEALTH,            0xAE
-        .equ ANIMATION_ID,      0x38            # of his object
+        .equ HEAL_COUNTER,      0xB3
+        .equ IS_DRAWN,          0x02            # these two are of his object
+        .equ ANIMATION_ID,      0x38
         .equ CAMERA_YAW,        0x02
 
         .equ FREEFALL,          0x0100088C
@@ -35,6 +37,8 @@ init_mario:
         sw      $t0, MARIO_OBJECT
         li      $t1, FALLING
         sh      $t1, ANIMATION_ID($t0)
+        li      $t1, 1
+        sh      $t1, IS_DRAWN($t0)
         la      $t0, animation_list
         sw      $t0, ANIMATION_LIST($a0)
         la      $t0, body
@@ -52,7 +56,7 @@ init_mario:
         li.s    $t0, 700.0
         sw      $t0, POS+Y($a0)
         sw      $t0, PEAK_HEIGHT($a0)
-        jr      $ra
+        j       copy_mario_state_to_object
 
 # One axis of the stick as a float, less the dead zone.
         .macro read_axis to, axis
@@ -111,6 +115,7 @@ execute_mario_action:
         la      $s0, gMarioStates
         move    $a0, $s0
         jal     sense_pad
+        jal     take_coin
 
         l.s     $f12, POS+X($s0)
         l.s     $f14, POS+Y($s0)

@@ -275,6 +275,24 @@ TEST(Interpreter, GoesOnPastAnExceptionAsMupenDoes) {
     EXPECT_EQ(after(fpu(16, 60, 0, 2, 4), nan, 0, "invalid")[fcsr], usual_fcsr | 1U << 23U);
 }
 
+TEST(Interpreter, NarrowsTowardZeroOnRequestAndRoundsAllElseAsBefore) {
+    const auto result = [](std::uint32_t instruction, std::uint64_t operand, bool toward_zero) {
+        Interpreted cpu({instruction});
+        cpu.set(f0 + 2, static_cast<std::uint32_t>(operand));
+        cpu.set(f0 + 3, static_cast<std::uint32_t>(operand >> 32U));
+        if (toward_zero) {
+            cpu.narrow_toward_zero();
+        }
+        EXPECT_THAT(cpu.call(), is_return());
+        return cpu.registers()[f0];
+    };
+    constexpr std::uint32_t narrow = fpu(17, 32, 0, 2);
+    EXPECT_EQ(result(narrow, std::bit_cast<std::uint64_t>(0.1), false), 0x3DCCCCCDU);
+    EXPECT_EQ(result(narrow, std::bit_cast<std::uint64_t>(0.1), true), 0x3DCCCCCCU);
+    EXPECT_EQ(result(narrow, std::bit_cast<std::uint64_t>(-0.1), true), 0xBDCCCCCCU);
+    EXPECT_EQ(result(fpu(20, 32, 0, 2), 0x01FFFFFF, true), std::bit_cast<std::uint32_t>(0x1p25F));
+}
+
 TEST(Interpreter, WildAccessesAndUnknownInstructionsEndTheRun) {
     EXPECT_THAT(Interpreted({nop, immediate(35, v0, 0, 4)}).call(), is_trap(code + 4, -1, "read of 0x00000004"));
     EXPECT_THAT(Interpreted({immediate(15, v0, 0, 0x8080), immediate(40, 0, v0, 0)}).call(),

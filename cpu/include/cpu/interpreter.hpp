@@ -37,6 +37,9 @@ public:
     Registers registers() const;
     void set_registers(const Registers& registers);
 
+    /// From now on, `cvt.s.d` rounds toward zero whatever FCSR says, as it does on the Wii's Virtual Console.
+    void narrow_toward_zero();
+
     /// From now on, a run that reaches this instruction, other than as a delay slot, ends before it.
     void stop_at(Address address);
 

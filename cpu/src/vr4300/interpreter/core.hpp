@@ -39,6 +39,7 @@ struct Core {
     std::array<std::uint32_t, 32> f{};
     std::uint32_t status = 0;  ///< FCSR, but for its condition.
     bool usual_status = true;  ///< The host's arithmetic fits it.
+    bool narrows_toward_zero = false;
     std::int64_t fuel = 0;
 
     const Op* ops = nullptr;

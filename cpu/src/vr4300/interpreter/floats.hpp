@@ -61,6 +61,11 @@ void pass_if_enabled(Core& core, const Op& op, std::uint32_t exceptions);
 /// An operation keeps its instruction in `value`.
 FpuVerdict examine_op(Core& core, const Op& op);
 
+template <class From, class To>
+bool is_forced_toward_zero(const Core& core) {
+    return std::is_same_v<From, double> && std::is_same_v<To, float> && core.narrows_toward_zero;
+}
+
 template <class From, class To, auto Function>
 [[gnu::cold, gnu::noinline]] const Op* calculate_carefully(Core& core, const Op* op, std::uint8_t* ram,
                                                            std::int64_t fuel) {
@@ -70,7 +75,8 @@ template <class From, class To, auto Function>
     const volatile auto a = get_fpr<From>(core, op->s);
     const volatile auto b = get_fpr<From>(core, op->t);
     std::feclearexcept(FE_ALL_EXCEPT);
-    std::fesetround(host_rounding.at(core.status & rounding_bits));
+    std::fesetround(is_forced_toward_zero<From, To>(core) ? FE_TOWARDZERO
+                                                          : host_rounding.at(core.status & rounding_bits));
     const volatile auto rounded = static_cast<To>(Function(From{a}, From{b}));
     std::fesetround(FE_TONEAREST);
     const To result = rounded;
@@ -91,7 +97,8 @@ struct Calculate {
         const auto b = get_fpr<From>(core, op.t);
         const auto result = static_cast<To>(Function(a, b));
         if (!core.usual_status || !is_clear_of_underflow(a) || !is_clear_of_underflow(b) ||
-            !is_clear_of_underflow(result) || std::isnan(result)) [[unlikely]] {
+            !is_clear_of_underflow(result) || std::isnan(result) || is_forced_toward_zero<From, To>(core))
+            [[unlikely]] {
             return false;
         }
         set_fpr(core, op.d, result);

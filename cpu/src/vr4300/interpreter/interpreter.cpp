@@ -153,6 +153,10 @@ Result Interpreter::resume(Address entry, std::uint64_t& budget) {
     return parts_->run(entry, true, budget);
 }
 
+void Interpreter::narrow_toward_zero() {
+    parts_->core.narrows_toward_zero = true;
+}
+
 std::optional<Result> Interpreter::take_passed_trap() {
     return std::exchange(parts_->passed_trap, std::nullopt);
 }

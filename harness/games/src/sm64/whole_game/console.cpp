@@ -257,6 +257,7 @@ struct GameConsole::Parts {
     cpu::Address pads = variable(game_loop::pads);
     std::array<cpu::Address, game_loop::frame.size()> frame{};
     cpu::Address script = 0;
+    port::Rounding rounding = port::Rounding::nearest;
 };
 
 GameConsole::GameConsole(std::shared_ptr<const Build> build, Emulator emulator)
@@ -289,6 +290,15 @@ void GameConsole::load(cpu::Address address, std::span<const std::uint8_t> bytes
 
 std::span<std::uint8_t, 512> GameConsole::eeprom() {
     return parts_->hardware.eeprom;
+}
+
+void GameConsole::round_as_wii_vc() {
+    parts_->processor->narrow_toward_zero();
+    parts_->rounding = port::Rounding::wii_vc;
+}
+
+port::Rounding GameConsole::rounding() const {
+    return parts_->rounding;
 }
 
 void GameConsole::reset() {
@@ -348,6 +358,11 @@ void GameConsole::set_script(cpu::Address command) {
 void GameConsole::watch(cpu::Address routine, std::function<void(const Arguments&)> entered,
                         std::function<void(std::uint32_t result)> returned) {
     parts_->breakpoint_at(routine).watches.push_back({std::move(entered), std::move(returned)});
+}
+
+std::array<float, 2> GameConsole::float_arguments() const {
+    const cpu::Registers registers = parts_->processor->registers();
+    return {std::bit_cast<float>(registers[Processor::f12]), std::bit_cast<float>(registers[Processor::f14])};
 }
 
 // The script's command, the EEPROM, and memory. Few builds use its upper half, which is left off while it is blank.

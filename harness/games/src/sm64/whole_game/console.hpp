@@ -57,6 +57,10 @@ public:
     /// The chip that keeps the saved games. It starts as zeroes.
     std::span<std::uint8_t, 512> eeprom();
 
+    /// From now on, and through resets.
+    void round_as_wii_vc();
+    port::Rounding rounding() const;
+
     /// As Mupen does it: off and on again, which only the EEPROM survives. Watches stay.
     void reset();
 
@@ -76,6 +80,8 @@ public:
     /// From now on, tells of each call of the routine as it begins, and as it returns with v0. Either may be empty.
     void watch(cpu::Address routine, std::function<void(const Arguments&)> entered,
                std::function<void(std::uint32_t result)> returned = {});
+    /// As a watched call begins, its first two arguments, if they are floats.
+    std::array<float, 2> float_arguments() const;
 
     std::string save() const;
     void restore(std::string_view snapshot);

@@ -9,90 +9,19 @@
 #include <fmt/format.h>
 
 #include "names.hpp"
-#include "ram.hpp"
+#include "objects.hpp"
 #include "sm64/machine/memory_map.hpp"
-#include "sm64/machine/terrain_layout.hpp"
+#include "variables.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
 
 constexpr Symbol current_area{"gCurrentArea", 0x8032DDCC, 0x8032CE6C};
 
-/// Offsets in an Object, beside those that the binding uses.
-namespace listed_object {
-constexpr std::uint32_t next = 0x60;
-constexpr std::uint32_t list_head_size = 0x68;
-constexpr std::uint32_t active = 0x74;
-constexpr std::uint32_t behaviour = 0x20C;
-}  // namespace listed_object
-
-port::Float float_at(const GameRam& game, cpu::Address at) {
-    return to_float(game.read(at, Type::f32));
-}
-
-port::Vec3 vector_at(const GameRam& game, cpu::Address at) {
-    return {float_at(game, at), float_at(game, at + 4), float_at(game, at + 8)};
-}
-
-/// Those that have a mesh, or are of the list whose members are meant to get one.
-std::vector<cpu::Address> objects_that_may_be_solid(const GameRam& game, const Build& build) {
-    constexpr u32 surface_list = 9;
-    constexpr std::array<u32, 10> lists_in_order{11, surface_list, 10, 0, 5, 4, 2, 6, 8, 12};
-    constexpr std::size_t most_listed = 2000;
-    const cpu::Address heads = build.at({"gObjectListArray", 0x8033CBE0, 0x8033B870});
-    std::vector<cpu::Address> objects;
-    std::size_t listed = 0;
-    for (const u32 list : lists_in_order) {
-        const cpu::Address head = heads + list * listed_object::list_head_size;
-        for (auto at = game.read<u32>(head + listed_object::next); at != head && at != 0;
-             at = game.read<u32>(at + listed_object::next)) {
-            if (++listed > most_listed) {
-                throw Error("the game's lists of objects make no sense: one of them never ends");
-            }
-            if (game.read<u16>(at + listed_object::active) != 0 &&
-                (list == surface_list || game.read<u32>(at + object::collision_words) != 0)) {
-                objects.push_back(at);
-            }
-        }
-    }
-    return objects;
-}
-
-void read_object_mesh(const GameRam& game, cpu::Address at, port::Object& solid) {
-    constexpr i16 vertex_list_word = 0x40;
-    constexpr i16 end_word = 0x41;
-    constexpr std::size_t most_words = 0x8000;
-    const cpu::Address start = at;
-    const auto require = [&](bool holds) {
-        if (!holds) {
-            throw Error(fmt::format("the mesh of {}, at 0x{:08X}, makes no sense", solid.name, start));
-        }
-    };
-    const auto next = [&] {
-        require(at - start < 2 * most_words);
-        return game.read<i16>(std::exchange(at, at + 2));
-    };
-    require(next() == vertex_list_word);
-    for (int left = next(); left > 0; --left) {
-        solid.vertices.push_back({next(), next(), next()});
-    }
-    for (i16 type = next(); type != end_word; type = next()) {
-        for (int left = next(); left > 0; --left) {
-            port::Triangle triangle{.type = port::SurfaceType{type}};
-            for (u32& vertex : triangle.vertices) {
-                vertex = wrap<u16>(next());
-                require(vertex < solid.vertices.size());
-            }
-            triangle.force = carries_force(triangle.type) ? next() : i16{0};
-            solid.triangles.push_back(triangle);
-        }
-    }
-}
-
 /// As transform_object_vertices places them.
 std::vector<port::Vertex> placed_by_matrix(const GameRam& game, cpu::Address at, const port::Object& solid) {
     constexpr std::uint32_t matrix = 0x21C;
-    const auto row = [&](u32 number) { return vector_at(game, at + matrix + 16 * number); };
+    const auto row = [&](u32 number) { return game.vector(at + matrix + 16 * number); };
     const std::array rows{row(0), row(1), row(2), row(3)};
     const port::Vec3& scale = solid.pose.scale;
     std::vector<port::Vertex> placed;
@@ -130,20 +59,21 @@ void follow_own_matrix(const GameRam& game, cpu::Address at, port::Object& solid
     });
 }
 
-port::Object solid_object_at(const GameRam& game, const Build& build, cpu::Address at, bool has_own_matrix) {
-    constexpr u32 behaviour_segment = 0x13;
-    const auto segment = game.read<u32>(build.at({"sSegmentTable", 0x8033B400, 0x8033A090}) + 4 * behaviour_segment);
-    const u32 offset = (game.read<u32>(at + listed_object::behaviour) - segment) & 0xFFFFFFU;
-    const auto angle = [&](u32 number) { return port::Angle(game.read<i32>(at + object::face_angles + 4 * number)); };
-    port::Object solid{
-        .name = behaviour_name(build, behaviour_segment << 24U | offset),
-        .pose = {vector_at(game, at + object::pos), angle(0), angle(1), angle(2), vector_at(game, at + object::scale)},
-        .collision_distance = float_at(game, at + object::collision_distance)};
-    read_object_mesh(game, game.read<u32>(at + object::collision_words), solid);
-    if (has_own_matrix) {
-        follow_own_matrix(game, at, solid);
+port::Object solid_object_at(const cpu::Memory& ram, const Build& build, cpu::Address at, bool has_own_matrix) {
+    const GameRam game(ram, build);
+    const GameObjects objects(ram, build);
+    const std::string name = behaviour_name(build, objects.behaviour(at));
+    std::optional<port::Object> solid = objects.solid(at);
+    if (!solid) {
+        throw Error(fmt::format("the mesh of {}, at 0x{:08X}, makes no sense", name,
+                                game.read<u32>(at + object::collision_words)));
     }
-    return solid;
+    solid->name = name;
+    solid->collision_distance = game.real(at + object::collision_distance);
+    if (has_own_matrix) {
+        follow_own_matrix(game, at, *solid);
+    }
+    return *solid;
 }
 
 /// An object may have a mesh and not be solid, as a box is whose switch has not been pressed. Only its behaviour knows,
@@ -154,15 +84,15 @@ std::vector<port::Object> objects_seen_to_load(const cpu::Memory& ram, const std
     GameConsole copy(build, ram.bytes(whole.at, whole.size));
     const GameRam before(ram, *build);
     const GameRam now(copy.memory(), *build);
-    const cpu::Address current = build->at({"gCurrentObject", 0x80361160, 0x8035FDF0});
+    const cpu::Address current = variable_address(*build, "gCurrentObject");
     std::vector<port::Object> objects;
     std::set<cpu::Address> seen;
     copy.watch(build->at({"load_object_collision_model", 0x803839CC, 0x803839CC}), [&](const Arguments&) {
         const auto at = now.read<u32>(current);
         if (now.read<u32>(at + object::collision_words) != 0 && seen.insert(at).second) {
             const bool had_mesh = before.read<u32>(at + object::collision_words) != 0;
-            objects.push_back(
-                solid_object_at(had_mesh ? before : now, *build, at, now.read<u32>(at + object::throw_matrix) != 0));
+            objects.push_back(solid_object_at(had_mesh ? ram : copy.memory(), *build, at,
+                                              now.read<u32>(at + object::throw_matrix) != 0));
         }
     });
     copy.call(build->at({"clear_dynamic_surfaces", 0x803835A4, 0x803835A4}));
@@ -171,6 +101,29 @@ std::vector<port::Object> objects_seen_to_load(const cpu::Memory& ram, const std
         copy.call(build->at({"cur_obj_update", 0x80385C00, 0x80385C00}));
     }
     return objects;
+}
+
+/// Whether it is the same whatever Mario does. An enemy or a coin that stood for ever would not be the game's.
+bool is_fixture(const port::Actor& actor) {
+    using enum port::Interaction;
+    const auto kinds =
+        port::Bits<port::Interaction>::of(pole, whirlpool, igloo_barrier, door, warp_door, warp, bbh_entrance);
+    return actor.interaction == text ? actor.subtypes.has(port::Subtype::sign) : kinds.has(actor.interaction);
+}
+
+/// The fixtures, and what he holds or uses.
+void add_lasting_actors(const cpu::Memory& ram, const Build& build, port::Environment& around) {
+    const GameObjects objects(ram, build);
+    for (const cpu::Address at : objects.touchable()) {
+        if (port::Actor actor = objects.actor(at); actor.tangible && is_fixture(actor)) {
+            actor.spent = false;
+            if (actor.interaction == port::Interaction::pole && actor.breed != port::Breed::giant_pole) {
+                around.pushes.push_back(push_of_pole(actor));
+            }
+            around.actors.push_back(std::move(actor));
+        }
+    }
+    objects.add_his_own(around.actors);
 }
 
 void number_namesakes(std::vector<port::Object>& objects) {
@@ -189,14 +142,14 @@ void number_namesakes(std::vector<port::Object>& objects) {
 std::vector<port::Object> solid_objects(const cpu::Memory& ram, const std::shared_ptr<const Build>& build,
                                         std::vector<std::string>& warnings) {
     const GameRam game(ram, *build);
-    const std::vector<cpu::Address> candidates = objects_that_may_be_solid(game, *build);
+    const std::vector<cpu::Address> candidates = GameObjects(ram, *build).maybe_solid();
     std::vector<port::Object> objects;
     try {
         objects = candidates.empty() ? objects : objects_seen_to_load(ram, build, candidates);
     } catch (const Error& error) {
         for (const cpu::Address at : candidates) {
             if (game.read<u32>(at + object::collision_words) != 0) {
-                objects.push_back(solid_object_at(game, *build, at, false));
+                objects.push_back(solid_object_at(ram, *build, at, false));
             }
         }
         warnings.push_back(fmt::format(
@@ -218,6 +171,7 @@ MeshImport world_in(const cpu::Memory& ram, const std::shared_ptr<const Build>& 
     port::Mesh mesh = GameRam(ram, *build).level();
     MeshImport made;
     mesh.objects = solid_objects(ram, build, made.warnings);
+    add_lasting_actors(ram, *build, mesh.environment);
     made.world = World::of(port::World(std::move(mesh)));
     made.world.level = loaded_level_name(ram, *build);
     return made;

@@ -82,9 +82,6 @@ std::string_view unplayable_setting(const MovieSource& source, const movies::Mov
     if (!source.core.empty()) {
         return "--core does not apply to Super Mario 64, which lockstep plays by itself";
     }
-    if (fact_has(movie, "emulation", "Wii VC")) {
-        return "the movie needs the Wii VC's rounding of floats, and lockstep has only the console's";
-    }
     if (fact_has(movie, "start", "saved game")) {
         return "the movie starts with a saved game, and lockstep powers on with none";
     }
@@ -102,6 +99,10 @@ std::string_view unplayable_setting(const MovieSource& source, const movies::Mov
 }
 
 }  // namespace
+
+bool needs_wii_vc(const movies::Movie& movie) {
+    return fact_has(movie, "emulation", "Wii VC");
+}
 
 std::vector<std::string> require_playable(const MovieSource& source, const Build& build) {
     if (!source.movie || source.movie->console != movies::Console::nintendo_64) {

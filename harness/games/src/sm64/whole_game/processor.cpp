@@ -25,6 +25,7 @@ public:
     cpu::Result run(cpu::Address entry, std::uint64_t& budget) override { return cpu_.run(entry, budget); }
     cpu::Result resume(cpu::Address entry, std::uint64_t& budget) override { return cpu_.resume(entry, budget); }
     std::optional<cpu::Result> take_passed_trap() override { return cpu_.take_passed_trap(); }
+    void narrow_toward_zero() override { cpu_.narrow_toward_zero(); }
 
 private:
     cpu::Interpreter cpu_;
@@ -54,6 +55,7 @@ public:
         throw std::logic_error("a routine cannot be watched on Unicorn");
     }
     std::optional<cpu::Result> take_passed_trap() override { return std::nullopt; }
+    void narrow_toward_zero() override { throw std::logic_error("Unicorn has only the console's rounding"); }
 
 private:
     std::unique_ptr<cpu::Machine> machine_ = cpu::open(cpu::Kind::vr4300, std::span(&cpu::Interpreter::ram, 1));

@@ -8,7 +8,7 @@ namespace lockstep::games::sm64 {
 
 class Processor {
 public:
-    enum Register : std::uint8_t { v0 = 2, v1, a0, a1, a2, a3, sp = 29, ra = 31 };
+    enum Register : std::uint8_t { v0 = 2, v1, a0, a1, a2, a3, sp = 29, ra = 31, f12 = 46, f14 = 48 };
 
     /// A run ends here, with Stop::exit, when the routine that it began with returns. No program has code there.
     static constexpr cpu::Address return_address = 0x800002F4;
@@ -28,6 +28,7 @@ public:
     virtual cpu::Result run(cpu::Address entry, std::uint64_t& budget) = 0;
     virtual cpu::Result resume(cpu::Address entry, std::uint64_t& budget) = 0;
     virtual std::optional<cpu::Result> take_passed_trap() = 0;
+    virtual void narrow_toward_zero() = 0;
 };
 
 std::unique_ptr<Processor> open_processor(Emulator emulator);

@@ -32,6 +32,16 @@ std::vector<ReadField> fields_to_read(std::span<const PlainField> members) {
     return fields;
 }
 
+/// The fields that the game keeps in variables which are private to a file.
+constexpr auto private_variables = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"door_has_spoken", "sDisplayingDoorText"},
+    {"just_teleported", "sJustTeleported"},
+    {"swim_strength", "sSwimStrength"},
+    {"bob_height", "sBobHeight"},
+    {"bob_phase", "sBobTimer"},
+    {"bob_rate", "sBobIncrement"},
+});
+
 i16 half_at(std::span<const std::uint8_t> bytes, std::size_t offset) {
     return wrap<i16>(bytes[offset] << 8U | bytes[offset + 1]);
 }
@@ -56,8 +66,13 @@ void add_pool_surface(Shape& shape, std::map<std::array<i16, 3>, u32>& numbers, 
 
 }  // namespace
 
+std::string slot_name(port::ObjectId id) {
+    return id == port::no_object ? "object" : fmt::format("slot_{}", id);
+}
+
 GameRam::GameRam(const cpu::Memory& ram, const Build& build)
     : ram_(ram),
+      release_(build.country == 'J' ? port::Release::jp : port::Release::us),
       mario_(variable_address(build, "gMarioStates")),
       controller_(variable_address(build, "gControllers")),
       global_timer_(variable_address(build, "gGlobalTimer")),
@@ -69,7 +84,16 @@ GameRam::GameRam(const cpu::Memory& ram, const Build& build)
       level_surface_count_(variable_address(build, "gNumStaticSurfaces")),
       surface_count_(variable_address(build, "gSurfacesAllocated")),
       water_(variable_address(build, "gEnvironmentRegions")),
-      objects_(find_variable(build, "gObjectPool")) {}
+      objects_(variable_address(build, "gObjectPool")),
+      platform_(address_if_any(build, "gMarioPlatform")),
+      camera_flags_(address_if_any(build, "gCameraMovementFlags")),
+      saved_games_(address_if_any(build, "gSaveBuffer")),
+      saved_game_number_(address_if_any(build, "gCurrSaveFileNum")),
+      special_triple_jump_(address_if_any(build, "gSpecialTripleJump")) {
+    for (const auto& [field, variable] : private_variables) {
+        private_fields_.emplace_back(address_if_any(build, variable), &find_game("sm64").fields.at(field));
+    }
+}
 
 bool GameRam::holds(cpu::Address at, std::size_t size) const {
     return at >= workspace::console_ram.at && ram_.contains(at, size);
@@ -106,6 +130,49 @@ std::optional<Value> GameRam::loaded_animation() const {
     return std::nullopt;
 }
 
+port::Action GameRam::action() const {
+    return port::Action{of_mario<u32>(mario_state::action)};
+}
+
+port::ObjectId GameRam::object_id(cpu::Address object) const {
+    const u32 offset = object - objects_;
+    const bool in_pool = holds(object, object::size) && object >= objects_ && offset % object::size == 0;
+    return in_pool ? wrap<port::ObjectId>(offset / object::size) : port::no_object;
+}
+
+cpu::Address GameRam::object_at(port::ObjectId id) const {
+    return id == port::no_object ? 0 : objects_ + wrap<u32>(id) * object::size;
+}
+
+void GameRam::read_ties_to_objects(StateView state) const {
+    state["platform"] = object_id(platform());
+    state["held_object"] = object_id(of_mario<u32>(mario_state::held_object));
+    state["ridden_object"] = object_id(of_mario<u32>(mario_state::ridden_object));
+    state["used_object"] = object_id(of_mario<u32>(mario_state::used_object));
+
+    const auto own = of_mario<u32>(mario_state::object);
+    const auto body = [&](u32 axis) { return read(own + object::pos + 4 * axis, Type::f32); };
+    const bool shoved = own != 0 && (body(0) != state["x"] || body(1) != state["y"] || body(2) != state["z"]);
+    state["shoved"] = shoved ? 1 : 0;
+    state["unshoved_x"] = shoved ? body(0) : 0;
+    state["unshoved_y"] = shoved ? body(1) : 0;
+    state["unshoved_z"] = shoved ? body(2) : 0;
+}
+
+void GameRam::read_shared_words(StateView state) const {
+    using enum port::SharedWords;
+    const port::SharedWords use = port::shared_words_of(action(), wrap<u16>(state["action_state"]));
+    const auto own = of_mario<u32>(mario_state::object);
+    const auto first = read<i32>(own + object::first_shared_word);
+    const auto second = read<i32>(own + object::second_shared_word);
+    state["long_jump_slow"] = use == long_jump && second != 0 ? 1 : 0;
+    state["spin_on_object"] = use == pole_or_tornado ? first : 0;
+    state["height_on_object"] = use == pole_or_tornado || use == whirlpool ? wrap_to(Type::f32, second) : 0;
+    state["cannon_yaw"] = use == cannon ? wrap<i16>(first) : 0;
+    state["cannon_aim"] = use == cannon ? second : 0;
+    state["burn_timer"] = use == burning ? second : 0;
+}
+
 void GameRam::read_mario(std::span<Value> values) const {
     static const Fields& fields = find_game("sm64").fields;
     static const std::vector<ReadField> in_mario = fields_to_read(fields_in_mario);
@@ -124,11 +191,16 @@ void GameRam::read_mario(std::span<Value> values) const {
     state["ceil"] = surface_at(of_mario<u32>(mario_state::ceil));
     state["wall"] = surface_at(of_mario<u32>(mario_state::wall));
     state["anim_loaded"] = loaded_animation().value_or(port::AnimationState().loaded);
-    const port::Action action{of_mario<u32>(mario_state::action)};
-    state["long_jump_slow"] = is_long_jump(action) && read<u32>(drawn + object::long_jump_slow) != 0 ? 1 : 0;
+    state["drawn"] = read<u16>(drawn + object::node_flags) & object::is_drawn;
     state["held"] = pad().buttons & modelled_buttons;
     state["global_timer"] = read<u32>(global_timer_);
     state["warp"] = read<i16>(warp_);
+    read_ties_to_objects(state);
+    read_shared_words(state);
+    static const Values defaults = fields.initial_values();
+    for (const auto& [at, field] : private_fields_) {
+        values[field->slot] = at != 0 ? read(at, field->type) : defaults[field->slot];
+    }
 }
 
 movies::Pad GameRam::pad() const {
@@ -143,6 +215,61 @@ i16 GameRam::camera_yaw() const {
 /// Menus are areas too, but have no terrain.
 bool GameRam::has_level() const {
     return read<u32>(read<u32>(area_) + area_state::terrain_words) != 0;
+}
+
+i16 GameRam::stars() const {
+    return of_mario<i16>(mario_state::stars);
+}
+
+u32 GameRam::saved_flags() const {
+    constexpr u32 two_copies = 0x70;
+    constexpr u32 flags = 8;
+    return read<u32>(saved_games_ + wrap<u32>(read<i16>(saved_game_number_) - 1) * two_copies + flags);
+}
+
+port::Environment GameRam::environment() const {
+    constexpr i16 castle = 6;
+    constexpr i16 docks = 23;
+    constexpr i16 stars_to_end_the_stairs = 70;
+    constexpr u32 first_painting = 0xD3;
+    constexpr u32 paintings = 45;
+    const auto area = read<u32>(area_);
+    port::Environment around{.wide_whirlpools = level_number() == docks && area_number() == 2,
+                             .progress = {stars(), read<u8>(special_triple_jump_) != 0}};
+    for (u32 number = 0; area != 0 && number < 2; ++number) {
+        if (const auto at = read<u32>(area + area_state::whirlpools + 4 * number); at != 0) {
+            around.whirlpools.push_back({vertex(at), read<i16>(at + 6)});
+        }
+    }
+    const bool has_warps = level_number() != castle || stars() < stars_to_end_the_stairs;
+    const auto warps = read<u32>(area + area_state::instant_warps);
+    for (u32 number = 0; has_warps && number < 4; ++number) {
+        if (const cpu::Address at = warps + 8 * number; read<u8>(at) != 0) {
+            const port::SurfaceType floor{wrap<i16>(static_cast<u32>(port::SurfaceType::instant_warp_1) + number)};
+            around.instant_warps.push_back({floor, vertex(at + 2), read<u8>(at + 1) != area_number()});
+        }
+    }
+    const auto nodes = read<u32>(area + area_state::painting_nodes);
+    for (u32 number = 0; number < paintings; ++number) {
+        if (read<u8>(nodes + 4 * number) != 0) {
+            around.paintings.push_back(port::SurfaceType{wrap<i16>(first_painting + number)});
+        }
+    }
+    return around;
+}
+
+port::Bits<port::Signal> GameRam::signals() const {
+    using enum port::Signal;
+    constexpr auto known =
+        port::Bits<port::Signal>::of(stunned, knocked_back, thrown, drop_object, shockwave, set_down, dropped_by_hoot);
+    return {read<u32>(of_mario<u32>(mario_state::object) + object::status) & known.word};
+}
+
+port::Look GameRam::look() const {
+    constexpr u16 c_up = 0x2000;
+    constexpr u32 head_angles = 0x16;
+    const port::Vertex head = vertex(of_mario<u32>(mario_state::camera_status) + head_angles);
+    return {(read<u16>(camera_flags_) & c_up) != 0, port::Angle(head.x), port::Angle(head.y)};
 }
 
 port::Terrain GameRam::terrain() const {
@@ -188,7 +315,8 @@ std::vector<port::WaterBox> GameRam::water_boxes() const {
 }
 
 port::Mesh GameRam::level() const {
-    port::Mesh mesh{.terrain = terrain(), .water_boxes = water_boxes()};
+    port::Mesh mesh{
+        .terrain = terrain(), .water_boxes = water_boxes(), .environment = environment(), .variant = {release_}};
     std::map<std::array<i16, 3>, u32> numbers;
     for (auto rest = level_surfaces(); !rest.empty(); rest = rest.subspan(surface::size)) {
         add_pool_surface(mesh, numbers, rest);
@@ -203,15 +331,24 @@ std::vector<port::Object> GameRam::loaded_objects() const {
     std::optional<cpu::Address> last_owner;
     for (auto rest = object_surfaces(); !rest.empty(); rest = rest.subspan(surface::size)) {
         if (const cpu::Address owner = word_at(rest, surface::owner); std::exchange(last_owner, owner) != owner) {
-            const std::string name =
-                objects_ ? fmt::format("slot_{}", (owner - objects_->address) / object::size) : "object";
+            const std::string name = slot_name(object_id(owner));
             const int count = ++namesakes[name];
-            objects.push_back({.name = count == 1 ? name : fmt::format("{}_{}", name, count)});
+            objects.push_back({.name = count == 1 ? name : fmt::format("{}_{}", name, count), .id = object_id(owner)});
             numbers.clear();
         }
         add_pool_surface(objects.back(), numbers, rest);
     }
     return objects;
+}
+
+std::vector<cpu::Address> GameRam::owners_of_surfaces() const {
+    std::vector<cpu::Address> owners;
+    for (auto rest = object_surfaces(); !rest.empty(); rest = rest.subspan(surface::size)) {
+        if (const cpu::Address owner = word_at(rest, surface::owner); owners.empty() || owners.back() != owner) {
+            owners.push_back(owner);
+        }
+    }
+    return owners;
 }
 
 std::optional<port::Mesh> level_in(const cpu::Memory& ram, const Build& build) {

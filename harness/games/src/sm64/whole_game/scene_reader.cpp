@@ -32,23 +32,64 @@ bool keep_copy(std::vector<std::uint8_t>& copy, std::span<const std::uint8_t> by
     return true;
 }
 
+/// Whether `posed` gives just the triangles that `placed` has.
+bool loads_as(const port::World& world, const port::Object& posed, const port::Object& placed) try {
+    const auto is_same = [&](const port::Surface& surface, const port::Triangle& triangle) {
+        const auto [a, b, c] = triangle.vertices;
+        return surface.vertices == std::array{placed.vertices[a], placed.vertices[b], placed.vertices[c]} &&
+               surface.type == triangle.type && surface.force == triangle.force;
+    };
+    return std::ranges::equal(port::Scene(world, {posed}).surfaces(), placed.triangles, is_same);
+} catch (const std::invalid_argument&) {
+    return false;
+}
+
 }  // namespace
 
-void SceneReader::refresh_world(const GameRam& ram, const std::string& level) {
-    if (!keep_copy(level_surfaces_, ram.level_surfaces()) && world_.data && world_.level == level &&
-        world_.as<port::World>().terrain() == ram.terrain()) {
+SceneReader::SceneReader(const GameConsole& console)
+    : ram_(console.memory(), console.build()),
+      objects_(console.memory(), console.build()),
+      rounding_(console.rounding()) {}
+
+void SceneReader::refresh_world(const std::string& level) {
+    if (!keep_copy(level_surfaces_, ram_.level_surfaces()) && world_.data && world_.level == level &&
+        world_.as<port::World>().terrain() == ram_.terrain()) {
         return;
     }
     world_ = {};
-    scene_ = {};
+    solid_.reset();
+    port::Mesh mesh = ram_.level();
+    mesh.variant.rounding = rounding_;
     // Each frame is played once, which an index would not repay.
-    world_ = World::of(port::World(ram.level(), port::Lookup::cell_lists));
+    world_ = World::of(port::World(std::move(mesh), port::Lookup::cell_lists));
     world_.level = level;
 }
 
-void SceneReader::refresh(const GameRam& ram, const std::string& level, std::span<const Value> remembered) try {
-    refresh_world(ram, level);
-    const bool objects_changed = keep_copy(object_surfaces_, ram.object_surfaces());
+/// The pool is the truth. Where an object's mesh and pose give the same, they stand for it, since a file can then keep
+/// the mesh once however it moves.
+std::vector<port::Object> SceneReader::objects_in_poses() const {
+    std::vector<port::Object> objects = ram_.loaded_objects();
+    for (port::Object& placed : objects) {
+        std::optional<port::Object> posed = objects_.solid(ram_.object_at(placed.id));
+        if (posed && loads_as(world_.as<port::World>(), *posed, placed)) {
+            posed->name = placed.name;
+            placed = std::move(*posed);
+        }
+    }
+    return objects;
+}
+
+const Scene& SceneReader::scene(const port::Environment& environment) {
+    if (!scene_.data || environment != environment_) {
+        environment_ = environment;
+        scene_ = Scene::of(solid_.value().with_water(water_).with_environment(environment));
+    }
+    return scene_;
+}
+
+void SceneReader::refresh(const std::string& level, std::span<const Value> remembered) try {
+    refresh_world(level);
+    const bool objects_changed = keep_copy(object_surfaces_, ram_.object_surfaces());
     const std::size_t loaded = (level_surfaces_.size() + object_surfaces_.size()) / surface::size;
     std::vector<std::size_t> unloaded;
     for (const Value place : remembered) {
@@ -56,19 +97,20 @@ void SceneReader::refresh(const GameRam& ram, const std::string& level, std::spa
             unloaded.push_back(as_unsigned(place) - loaded);
         }
     }
-    std::vector<port::WaterBox> water = ram.water_boxes();
-    if (!scene_.data || objects_changed || unloaded != unloaded_) {
+    if (!solid_ || objects_changed || unloaded != unloaded_) {
+        solid_.reset();
         scene_ = {};
-        std::vector<port::Object> objects = ram.loaded_objects();
+        std::vector<port::Object> objects = objects_in_poses();
         if (!unloaded.empty()) {
             objects.push_back(unloaded_surfaces(unloaded));
         }
-        scene_ = Scene::of(port::Scene(world_.as<port::World>(), std::move(objects)).with_water(water));
-    } else if (water != water_) {
-        scene_ = Scene::of(scene_.as<port::Scene>().with_water(water));
+        solid_.emplace(world_.as<port::World>(), std::move(objects));
+        unloaded_ = std::move(unloaded);
     }
-    unloaded_ = std::move(unloaded);
-    water_ = std::move(water);
+    if (std::vector<port::WaterBox> water = ram_.water_boxes(); water != water_) {
+        water_ = std::move(water);
+        scene_ = {};
+    }
 } catch (const std::invalid_argument& refusal) {
     throw Error(fmt::format("the surfaces that the game has loaded make no sense: {}", refusal.what()));
 }

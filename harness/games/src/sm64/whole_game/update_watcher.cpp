@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "action_families.hpp"
 #include "games/games.hpp"
 #include "names.hpp"
 #include "sm64/machine/memory_map.hpp"
@@ -13,9 +12,10 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-/// Bits of the senses that the reference lacks.
-constexpr u16 sense_of_first_person = 0x10;
-constexpr u16 sense_of_stomping = 0x400;
+/// Beside cutscenes, the game's group has some actions that the reference models.
+bool is_in_cutscene_group(port::Action action) {
+    return (static_cast<u32>(action) >> 6U & 7U) == 4;
+}
 
 constexpr Value game_over_warp = 20;
 
@@ -29,6 +29,8 @@ UpdateWatcher::UpdateWatcher(GameConsole& console)
     : console_(console),
       ram_(console.memory(), console.build()),
       game_(find_game("sm64")),
+      scenes_(console),
+      surroundings_(console.memory(), console.build()),
       meets_intangible_floors_(find_variable(console.build(), "gFindFloorIncludeSurfaceIntangible")) {
     console.build().at(watched::update);  // A build may lack any of the others.
     watch(
@@ -36,14 +38,12 @@ UpdateWatcher::UpdateWatcher(GameConsole& console)
     for (const Symbol& group : watched::action_groups) {
         watch(group, [this] { begin_action(); });
     }
-    watch(watched::health, [this] { begin_health(); });
-    watch(watched::grab, {}, [this](std::uint32_t grabbed) { note(grabbed != 0 ? "holding" : ""); });
     watch(watched::spawn, [this] {
         // What he was before belongs to another place.
         note("warp");
         update_.comparable = false;
     });
-    watch_interactions();
+    watch_surroundings();
     watch_movers();
 }
 
@@ -66,12 +66,51 @@ void UpdateWatcher::watch(const Symbol& routine, std::function<void()> entered,
     console_.watch(*address, on_entry, returned ? on_return : std::function<void(std::uint32_t)>());
 }
 
-/// A handler runs on every frame that he overlaps its object, and often does nothing.
-void UpdateWatcher::watch_interactions() {
-    for (const Symbol& handler : watched::interactions) {
-        watch(
-            handler, [this] { changed(); }, [this, &handler](std::uint32_t) { note(changed() ? handler.name : ""); });
-    }
+/// What the routine does to him is no cause, since the reference must do the same.
+void UpdateWatcher::watch_modelled(const Symbol& routine, const std::function<void()>& entered,
+                                   const std::function<void()>& returned) {
+    const auto on_entry = [this, entered] {
+        blame_objects();
+        if (entered) {
+            entered();
+        }
+    };
+    watch(routine, on_entry, [this, returned](std::uint32_t) {
+        changed();
+        if (returned) {
+            returned();
+        }
+    });
+}
+
+void UpdateWatcher::watch_surroundings() {
+    const auto after_instant_warp = [this] {
+        if (ram_.area_number() != area_before_warp_) {
+            note("instant_warp_to_another_area");
+            update_.comparable = false;
+        }
+    };
+    watch_modelled(
+        watched::instant_warp, [this] { area_before_warp_ = ram_.area_number(); }, after_instant_warp);
+    watch_modelled(watched::displacement, [this] { surroundings_.before_platform(); });
+    watch(watched::contacts, [this] { surroundings_.before_contacts(); });
+
+    // The first calls the second, if he is within its reach.
+    const auto push_within_reach = [this] {
+        const auto [radius, reach] = console_.float_arguments();
+        surroundings_.add_push(radius, reach);
+        within_push_ = true;
+    };
+    watch_modelled(watched::push_within_reach, push_within_reach, [this] { within_push_ = false; });
+    watch_modelled(watched::push, [this] {
+        if (!within_push_) {
+            surroundings_.add_push(console_.float_arguments()[0], port::Push().reach);
+        }
+    });
+
+    watch(watched::body, {}, [this](std::uint32_t) { changed(); });
+    watch_modelled(watched::footing);
+    watch_modelled(watched::painting);
 }
 
 void UpdateWatcher::watch_movers() {
@@ -84,10 +123,6 @@ void UpdateWatcher::watch_movers() {
         watch(
             mover.routine, [this] { blame_objects(); }, returned);
     }
-}
-
-port::Action UpdateWatcher::action() const {
-    return port::Action{ram_.of_mario<u32>(mario_state::action)};
 }
 
 bool UpdateWatcher::changed() {
@@ -119,10 +154,7 @@ void UpdateWatcher::begin_update() {
     if (std::exchange(phase_, Phase::in_update) == Phase::after_update) {
         note("updated_twice");
     }
-    last_run_ = action();
-    if (!port::is_modelled(action()) && update_.comparable) {
-        update_.unmodelled = unmodelled_family(action());
-    }
+    begin_action();
     // Drawing sets this for one query of its own, and leaves it set if that is off the map.
     if (meets_intangible_floors_ && ram_.read<i16>(meets_intangible_floors_->address) != 0) {
         note("intangible_floors");
@@ -130,40 +162,24 @@ void UpdateWatcher::begin_update() {
 
     const StateView before(game_.fields, update_.before);
     update_.level = level_name(ram_.level_number(), ram_.area_number());
-    scenes_.refresh(ram_, update_.level, std::array{before["floor"], before["ceil"], before["wall"]});
+    scenes_.refresh(update_.level, std::array{before["floor"], before["ceil"], before["wall"]});
     update_.world = scenes_.world();
-    update_.scene = scenes_.scene();
+    surroundings_.before_update();
     update_.input = movies::InputMap(game_).input_of(ram_.pad(), ram_.camera_yaw());
 }
 
 void UpdateWatcher::begin_action() {
-    last_run_ = action();
-    note(unmodelled_family(action()));
-    const auto senses = ram_.of_mario<u16>(mario_state::input);
-    if (action_group(action()) != ActionGroup::airborne) {
-        note((senses & sense_of_first_person) != 0 ? "first_person" : "");
-        note((senses & sense_of_stomping) != 0 ? "stomped" : "");
-    }
-}
-
-/// Every coin heals, but that is nothing to one who is well and is losing no health.
-void UpdateWatcher::begin_health() {
-    const bool is_well = ram_.of_mario<i16>(mario_state::health) == port::full_health &&
-                         ram_.of_mario<u8>(mario_state::hurt_counter) == 0 &&
-                         !port::Bits<port::Sense>{ram_.of_mario<u16>(mario_state::input)}.has(port::Sense::in_gas);
-    if (!is_well && ram_.of_mario<u8>(mario_state::heal_counter) != 0) {
-        note("healing");
+    last_run_ = ram_.action();
+    if (!port::is_modelled(last_run_)) {
+        // A frame that is spent in a cutscene is `cutscene`.
+        note(port::family_of(last_run_) ? "cutscene_ended" : "unknown_action");
     }
 }
 
 void UpdateWatcher::end_update() {
-    if (action_group(last_run_) == ActionGroup::cutscene) {
+    if (is_in_cutscene_group(last_run_)) {
         update_.unmodelled = "cutscene";
         update_.comparable = false;
-    }
-    // A dive that has caught something lands in another action, which first runs on the next frame.
-    if (ram_.of_mario<u32>(mario_state::held_object) != 0 && unmodelled_family(action()) == "holding") {
-        note("holding");
     }
     changed();
     last_animated_ = ram_.read<u16>(ram_.of_mario<u32>(mario_state::object) + object::animation_timer);
@@ -172,6 +188,7 @@ void UpdateWatcher::end_update() {
 
 void UpdateWatcher::finish_frame(const Outcome& outcome) {
     blame_objects();
+    update_.scene = scenes_.scene(surroundings_.environment());
     update_.after.state = last_seen_;
     const Value warp = StateView(game_.fields, last_seen_)["warp"];
     update_.after.outcome.exit = warp == 0 ? exits::returned : warp_exit;
@@ -183,7 +200,7 @@ void UpdateWatcher::finish_frame(const Outcome& outcome) {
         update_.comparable = false;
     }
     // Drawing advances his animation, and notes when it did.
-    if (console_.build().find(watched::animation) &&
+    if (console_.build().find(watched::animation) && StateView(game_.fields, last_seen_)["drawn"] != 0 &&
         ram_.read<u16>(ram_.of_mario<u32>(mario_state::object) + object::animation_timer) == last_animated_) {
         note("not_drawn");
     }
@@ -198,6 +215,8 @@ Outcome UpdateWatcher::play(const movies::Pad& pad, std::optional<PlayerUpdate>&
     ram_.read_mario(update_.before);
     last_seen_ = update_.before;
     phase_ = Phase::before_update;
+    within_push_ = false;
+    surroundings_.begin_frame();
     try {
         Outcome outcome = console_.play(pad);
         if (phase_ == Phase::after_update && outcome.goes_on()) {

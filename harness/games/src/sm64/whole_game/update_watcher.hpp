@@ -1,7 +1,7 @@
 // Watches a frame of the whole game for Mario's update, and for whatever befalls him that the reference lacks.
 #pragma once
 
-#include "ram.hpp"
+#include "environment_reader.hpp"
 #include "scene_reader.hpp"
 #include "sides/whole_game.hpp"
 
@@ -23,16 +23,16 @@ private:
 
     void watch(const Symbol& routine, std::function<void()> entered,
                const std::function<void(std::uint32_t)>& returned = {});
-    void watch_interactions();
+    void watch_modelled(const Symbol& routine, const std::function<void()>& entered = {},
+                        const std::function<void()>& returned = {});
+    void watch_surroundings();
     void watch_movers();
 
     void begin_update();
     void begin_action();
-    void begin_health();
     void end_update();
     void finish_frame(const Outcome& outcome);
 
-    port::Action action() const;
     /// Whether any field has changed since this was last asked, beside those that the game loop itself writes.
     bool changed();
     /// The first of a frame stands. An empty one is none.
@@ -43,6 +43,7 @@ private:
     GameRam ram_;
     const Game& game_;
     SceneReader scenes_;
+    EnvironmentReader surroundings_;
     std::optional<Variable> meets_intangible_floors_;
 
     Phase phase_ = Phase::idle;
@@ -50,6 +51,8 @@ private:
     Values last_seen_;
     port::Action last_run_{};  ///< Of the actions in his update, this is the one that spends the frame.
     u16 last_animated_ = 0;
+    i16 area_before_warp_ = 0;
+    bool within_push_ = false;
 };
 
 }  // namespace lockstep::games::sm64

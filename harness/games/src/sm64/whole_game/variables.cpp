@@ -25,6 +25,7 @@ constexpr auto known_variables = std::to_array<KnownVariable>({
     {{"gCurrLevelNum", 0x8032DDF8, 0x8032CE98}, Type::i16},
     {{"gCurrSaveFileNum", 0x8032DDF4, 0x8032CE94}, Type::i16},
     {{"gCurrentArea", 0x8032DDCC, 0x8032CE6C}, Type::u32},
+    {{"gCurrentObject", 0x80361160, 0x8035FDF0}, Type::u32},
     {{"gDialogID", 0x80331484, 0x80330424}, Type::i16},
     {{"gEnvironmentRegions", 0x80361184, 0x8035FE14}, Type::u32},
     {{"gFindFloorIncludeSurfaceIntangible", 0x80361182, 0x8035FE12}, Type::i16},
@@ -37,6 +38,7 @@ constexpr auto known_variables = std::to_array<KnownVariable>({
     {{"gMarioStates", 0x8033B170, 0x80339E00}},
     {{"gNumStaticSurfaces", 0x80361178, 0x8035FE08}, Type::i32},
     {{"gObjectCounter", 0x8033D270, 0x8033BF00}, Type::u32},
+    {{"gObjectListArray", 0x8033CBE0, 0x8033B870}},
     {{"gObjectPool", 0x8033D488, 0x8033C118}},
     {{"gRandomSeed16", 0x8038EEE0, 0x8038EEE0}, Type::u16},
     {{"gSaveBuffer", 0x80207700, 0x80207B00}},
@@ -44,10 +46,17 @@ constexpr auto known_variables = std::to_array<KnownVariable>({
     {{"gSurfacesAllocated", 0x80361170, 0x8035FE00}, Type::i32},
     {{"gTTCSpeedSetting", 0x80361258, 0x8035FEE8}, Type::i16},
     {{"gTimeStopState", 0x8033D480, 0x8033C110}, Type::u32},
+    {{"sBobHeight", 0x8033B344, 0x80339FD4}, Type::f32},
+    {{"sBobIncrement", 0x8033B342, 0x80339FD2}, Type::i16},
+    {{"sBobTimer", 0x8033B340, 0x80339FD0}, Type::i16},
     {{"sCurrPlayMode", 0x8033B238, 0x80339EC8}, Type::i16},
     {{"sDelayedWarpOp", 0x8033B252, 0x80339EE2}, Type::i16},
     {{"sDelayedWarpTimer", 0x8033B254, 0x80339EE4}, Type::i16},
+    {{"sDisplayingDoorText", 0x8032DA90, 0x8032CB30}, Type::u8},
+    {{"sJustTeleported", 0x8032DA94, 0x8032CB34}, Type::u8},
+    {{"sSegmentTable", 0x8033B400, 0x8033A090}},
     {{"sSurfacePool", 0x8038EE9C, 0x8038EE9C}, Type::u32},
+    {{"sSwimStrength", 0x8032DD34, 0x8032CDD4}, Type::i16},
     {{"sWarpDest", 0x8033B248, 0x80339ED8}},
 });
 
@@ -69,6 +78,10 @@ cpu::Address variable_address(const Build& build, std::string_view name) {
         return variable->address;
     }
     throw Error(fmt::format("a build of Super Mario 64 without the symbol {}", name));
+}
+
+cpu::Address address_if_any(const Build& build, std::string_view name) {
+    return find_variable(build, name).value_or(Variable{}).address;
 }
 
 cpu::Address random_seed_address(const cpu::Memory& ram, const Build& build) {

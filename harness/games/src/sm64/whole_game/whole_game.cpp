@@ -8,7 +8,6 @@
 #include "games/games.hpp"
 #include "movie_fit.hpp"
 #include "savestate.hpp"
-#include "sm64/machine/memory_map.hpp"
 #include "update_watcher.hpp"
 #include "variables.hpp"
 
@@ -43,8 +42,12 @@ public:
         for (const std::size_t frame : movie.resets) {
             kinds_.at(frame) = movie.format == movies::Format::m64 ? Kind::reset : Kind::timed_reset;
         }
+        if (needs_wii_vc(movie)) {
+            console_.round_as_wii_vc();
+            origin_ = "wii_vc";
+        }
         if (movie.from_savestate) {
-            origin_ = resume(console_, source, &warnings_);
+            origin_ += resume(console_, source, &warnings_);
         }
     }
 
@@ -86,7 +89,7 @@ public:
         const StateView row(extras_, extras);
         row["level"] = ram_.level_number();
         row["area"] = ram_.area_number();
-        row["stars"] = ram_.of_mario<i16>(mario_state::stars);
+        row["stars"] = ram_.stars();
         row["random_seed"] = ram_.read<u16>(random_seed_);
         row["camera_yaw"] = ram_.camera_yaw();
     }
