@@ -66,6 +66,29 @@ air_step:
         .equ LEDGE_FLOOR,       LOCALS + 36
         .equ QUARTER_LOCALS,    40
 
+# Leaves the last wall kept in $v0, or 0.
+        .macro push_target height, radius
+        addiu   $a0, $sp, TARGET
+        li.s    $a1, \height
+        li.s    $a2, \radius
+        jal     push_position
+        .endm
+
+# Leaves the ceiling's height in $f0. It is looked for from the floor, not from Mario.
+        .macro find_floor_and_ceiling
+        l.s     $f12, TARGET+X($sp)
+        l.s     $f14, TARGET+Y($sp)
+        lw      $a2, TARGET+Z($sp)
+        addiu   $a3, $sp, FOUND_FLOOR
+        jal     find_floor
+        s.s     $f0, FOUND_HEIGHT($sp)
+        l.s     $f12, TARGET+X($sp)
+        with 80.0, add.s $f14, $f0, $f18
+        lw      $a2, TARGET+Z($sp)
+        addiu   $a3, $sp, FOUND_CEILING
+        jal     find_ceil
+        .endm
+
         .macro adopt_found_floor
         lw      $t0, FOUND_FLOOR($sp)
         sw      $t0, FLOOR($s0)
@@ -82,28 +105,11 @@ air_quarter_step:
         move    $s2, $a2
 
         copy_vector TARGET, $sp, 0, $s1
-        addiu   $a0, $sp, TARGET
-        li.s    $a1, 150.0
-        jal     push_position
+        push_target 150.0, 50.0
         move    $s3, $v0
-        addiu   $a0, $sp, TARGET
-        li.s    $a1, 30.0
-        jal     push_position
+        push_target 30.0, 50.0
         move    $s4, $v0
-
-        l.s     $f12, TARGET+X($sp)
-        l.s     $f14, TARGET+Y($sp)
-        lw      $a2, TARGET+Z($sp)
-        addiu   $a3, $sp, FOUND_FLOOR
-        jal     find_floor
-        s.s     $f0, FOUND_HEIGHT($sp)
-
-        # The ceiling is looked for from the floor, not from Mario.
-        l.s     $f12, TARGET+X($sp)
-        with 80.0, add.s $f14, $f0, $f18
-        lw      $a2, TARGET+Z($sp)
-        addiu   $a3, $sp, FOUND_CEILING
-        jal     find_ceil
+        find_floor_and_ceiling
 
         sw      $zero, WALL($s0)
         l.s     $f4, TARGET+Y($sp)

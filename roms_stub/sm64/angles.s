@@ -39,3 +39,50 @@ atan2s:
 .Lyaw_found:
         wrap_to_short $v0
         jr      $ra
+
+# A rotation has a row for each of x, y and z: the weights of a vector's own three coordinates.
+        .equ ROW_SIZE,          12
+        .equ ROTATION_SIZE,     3 * ROW_SIZE
+
+# An object's angles, as the arguments of make_rotation.
+        .macro load_angles object
+        lw      $a1, OBJECT_PITCH(\object)
+        lw      $a2, OBJECT_YAW(\object)
+        lw      $a3, OBJECT_ROLL(\object)
+        .endm
+
+        .macro store_product row, column, a, b
+        mul.s   $f4, \a, \b
+        s.s     $f4, \row/4*ROW_SIZE+\column($a0)
+        .endm
+
+# The product of $f8 and `a`, with that of `b` and `c` added or taken away.
+        .macro store_mixed row, column, a, operation, b, c
+        mul.s   $f4, $f8, \a
+        mul.s   $f6, \b, \c
+        \operation $f4, $f4, $f6
+        s.s     $f4, \row/4*ROW_SIZE+\column($a0)
+        .endm
+
+# make_rotation(where it goes $a0, pitch $a1, yaw $a2, roll $a3): by the roll first and by the yaw last. Keeps $a0.
+#   $f0, $f2 sine and cosine of the pitch       $f10, $f12 of the yaw       $f14, $f16 of the roll
+make_rotation:
+        sine_and_cosine $f0, $f2, $a1
+        sine_and_cosine $f10, $f12, $a2
+        sine_and_cosine $f14, $f16, $a3
+
+        mul.s   $f8, $f0, $f10
+        store_mixed X, X, $f14, add.s, $f12, $f16
+        store_mixed X, Y, $f16, sub.s, $f12, $f14
+        store_product X, Z, $f2, $f10
+
+        store_product Y, X, $f2, $f14
+        store_product Y, Y, $f2, $f16
+        neg.s   $f4, $f0
+        s.s     $f4, ROW_SIZE+Z($a0)
+
+        mul.s   $f8, $f0, $f12
+        store_mixed Z, X, $f14, sub.s, $f10, $f16
+        store_mixed Z, Y, $f16, add.s, $f10, $f14
+        store_product Z, Z, $f2, $f12
+        jr      $ra

@@ -2,6 +2,9 @@
 
 # Globals, at their addresses in the US cartridge.
         .equ MARIO_POINTER,     0x8032D93C
+        .equ CURRENT_AREA,      0x8032DDCC      # pointer
+        .equ LEVEL_NUMBER,      0x8032DDF8
+        .equ AREA_NUMBER,       0x8033BACA
         .equ MARIO_OBJECT,      0x80361158      # pointer
         .equ CURRENT_OBJECT,    0x80361160      # pointer
         .equ SURFACE_COUNT,     0x80361170
@@ -40,6 +43,7 @@
         .equ FLOOR,             0x68
         .equ FLOOR_HEIGHT,      0x70
         .equ FLOOR_YAW,         0x74
+        .equ WATER_LEVEL,       0x76
         .equ OBJECT,            0x88
         .equ BODY,              0x98
         .equ PEAK_HEIGHT,       0xBC
@@ -63,9 +67,11 @@
 # An object that is solid. Its angles are words.
         .equ OBJECT_SCALE,      0x02C
         .equ OBJECT_POS,        0x0A0
+        .equ OBJECT_VEL,        0x0AC
         .equ OBJECT_PITCH,      0x0D0
         .equ OBJECT_YAW,        0x0D4
         .equ OBJECT_ROLL,       0x0D8
+        .equ OBJECT_SPIN,       0x114           # a frame's pitch, yaw and roll
         .equ OBJECT_DISTANCE,   0x15C           # from Mario; 19000 until it is measured
         .equ OBJECT_REACH,      0x194           # it is solid while the distance is less
         .equ OBJECT_WORDS,      0x218           # pointer
@@ -83,9 +89,15 @@
         .equ SPIN_INTO_CAGE,    0x00001535
 
         .equ IS_INTANGIBLE,     0x00001000
+        .equ IS_SWIMMING,       0x00002000
         .equ IS_METAL_IN_WATER, 0x00004000
         .equ IS_INVULNERABLE,   0x00020000
         .equ HAS_JUMP_CONTROL,  0x02000000
+
+# An area points to two whirlpools or nulls. A whirlpool starts with a vertex.
+        .equ WHIRLPOOLS,        0x2C
+        .equ WHIRLPOOL_STRENGTH, 0x06
+        .equ DIRE_DIRE_DOCKS,   23              # a level's number
 
 # A surface.
         .equ TYPE,              0x00
@@ -104,6 +116,7 @@
 
         .equ BURNING,           0x01
         .equ HANGABLE,          0x05
+        .equ FLOWING_WATER,     0x0E
         .equ INTANGIBLE,        0x12
         .equ HORIZONTAL_WIND,   0x2C
         .equ VERTICAL_WIND,     0x38
@@ -141,3 +154,10 @@
         .equ STEP_LEDGE,        3
         .equ STEP_HANGING,      4
         .equ STEP_LAVA_WALL,    6
+
+# How a water step ends.
+        .equ SWIM_NOTHING,      0
+        .equ SWIM_HIT_FLOOR,    1
+        .equ SWIM_HIT_CEILING,  2
+        .equ SWIM_BLOCKED,      3
+        .equ SWIM_HIT_WALL,     4

@@ -1,5 +1,5 @@
-# Super Mario 64 (US): collision and the air step, equivalent to the original's routines as Mario calls them.
-# Objects stand still. What only their behaviours and the camera need is left out, as is the ridden shell.
+# Super Mario 64 (US): collision, the air and water steps, and platforms, equivalent to the original's routines as Mario
+# calls them. What only objects' behaviours and the camera need is left out, as is the ridden shell.
 #
 # Calls follow o32. Pointers and integers arrive in $a0-$a3, the first two floats in $f12 and $f14 and later ones as
 # bits in $a2 and $a3; results leave in $v0 or $f0; $s0-$s7 and $f20-$f30 are preserved. Helpers that the original
@@ -16,4 +16,6 @@
         .include "walls.s"
         .include "air_forces.s"
         .include "air_step.s"
+        .include "water_step.s"
+        .include "platforms.s"
         .include "tables.s"

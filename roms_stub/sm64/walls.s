@@ -153,7 +153,7 @@ is_beside_wall:
 .Lside_known:
         jr      $ra
 
-# push_position(position $a0, height above it $a1) -> the last wall kept $v0, or 0. The radius is Mario's, 50.
+# push_position(position $a0, height above it $a1, radius $a2) -> the last wall kept $v0, or 0
 push_position:
         enter   QUERY_SIZE, $ra, $s0
         move    $s0, $a0
@@ -162,7 +162,7 @@ push_position:
         addiu   $a0, $sp, LOCALS
         jal     begin_wall_query
         beqz    $v0, .Lposition_pushed
-        li.s    $f12, 50.0
+        mtc1    $a2, $f12
         jal     push_out_of_walls
         copy_vector 0, $s0, LOCALS, $sp
         beqz    $v0, .Lposition_pushed

@@ -15,14 +15,28 @@ using Terrain = port::World;
 
 constexpr Value riding_shell = 0x10000;
 
-/// Actions outside the model that gravity tests for: from a cannon, flying, blown by wind, after a star, spinning
-/// into the cage, metal under water.
-constexpr std::array<Value, 6> other_airborne_actions{0x00880898, 0x10880899, 0x010208B8, 0x1904, 0x1535, 0x42F4};
+constexpr Value swimming_bit = 0x2000;
 
-constexpr std::array modelled_airborne_actions{
-    Action::jump,      Action::double_jump, Action::triple_jump, Action::freefall,
-    Action::long_jump, Action::slide_kick,  Action::lava_boost,  Action::ground_pound,
-    Action::twirling,  Action::twirling,    Action::soft_bonk,   Action::dive,
+/// Among them are all that gravity tests for.
+constexpr std::array airborne_actions{
+    Action::jump,
+    Action::double_jump,
+    Action::triple_jump,
+    Action::freefall,
+    Action::long_jump,
+    Action::slide_kick,
+    Action::lava_boost,
+    Action::ground_pound,
+    Action::twirling,
+    Action::twirling,
+    Action::soft_bonk,
+    Action::dive,
+    Action::shot_from_cannon,
+    Action::flying,
+    Action::getting_blown,
+    Action::fall_after_star_grab,
+    Action::bbh_enter_spin,
+    Action::metal_water_falling,
 };
 
 struct Spot {
@@ -168,8 +182,25 @@ Value loaded_surface(const Terrain& terrain, Value any) {
 }
 
 void aim_action(Random& random, StateView state) {
-    state["action"] = random.one_in(4) ? random.pick(other_airborne_actions)
-                                       : static_cast<Value>(random.pick(modelled_airborne_actions));
+    state["action"] = static_cast<Value>(random.pick(airborne_actions));
+}
+
+/// Puts each at one of the distances that decide its pull, or anywhere within them.
+void place_whirlpools(Random& random, Spot mario, StateView state) {
+    const std::span<Value> numbers = state.array("whirlpools");
+    for (std::size_t first = 0; first < numbers.size(); first += 4) {
+        std::array<float, 3> way{random.real(-1500, 1500), random.real(-1500, 1500), random.real(-1500, 1500)};
+        if (random.one_in(2)) {
+            way = {};
+            way[random.below(3)] = around_any(random, {0, 26, -26, 2000, -2000, 4000, -4000}, -4100, 4100);
+        }
+        numbers[first] = wrap<i16>(std::lround(mario.x + way[0]));
+        numbers[first + 1] = wrap<i16>(std::lround(mario.y + way[1]));
+        numbers[first + 2] = wrap<i16>(std::lround(mario.z + way[2]));
+        numbers[first + 3] = random.one_in(6) ? random.between(-1, 1) : random.between(-30, 30);
+    }
+    state["whirlpool_count"] = random.pick({0, 0, 1, 2});
+    state["wide_whirlpools"] = random.between(0, 1);
 }
 
 }  // namespace
@@ -178,6 +209,7 @@ void aim_at_gravity(const World& /*world*/, Random& random, StateView state) {
     aim_action(random, state);
     state["flags"] = static_cast<Value>(random.next()) & modelled_flags;
     state["yaw_vel"] = random.one_in(2) ? random.between(1023, 1025) : random.between(-100, 0x1800);
+    state.set_real("blown_gravity", random.real(0, 4));
     // Each terminal speed plus the pull that goes with it, and the other limits.
     state.set_real("vel_y", around_any(random, {0, 20, -71, -73, -74, -61.8F, -14.4F, -35.5F, -39.5F}, -80, 70));
 }
@@ -253,6 +285,59 @@ void aim_at_air_step(const World& world, Random& random, StateView state) {
     set_point(state, {"vel_x", "vel_y", "vel_z"}, velocity);
     set_point(state, {"x", "y", "z"},
               {target.x - velocity.x * part, target.y - velocity.y * part, target.z - velocity.z * part});
+}
+
+void aim_at_water_step(const World& world, Random& random, StateView state) {
+    const auto& terrain = world.as<Terrain>();
+    Spot target{};
+    switch (random.below(3)) {
+        case 0: target = near_level(terrain, random, SurfaceKind::floor, {0, 0, -78, 20}); break;
+        case 1: target = near_level(terrain, random, SurfaceKind::ceiling, {-160, -160, -100}); break;
+        default: target = beside(pick_of_kind(terrain, random, SurfaceKind::wall), random, 110, 10);
+    }
+    target = perhaps_far(random, target);
+    Spot velocity{random.real(-30, 30), random.real(-30, 30), random.real(-30, 30)};
+    if (random.one_in(4)) {
+        velocity = {random.pick({0.0F, -0.0F}), random.pick({0.0F, -0.0F}), random.pick({0.0F, -0.0F})};
+    }
+    Spot mario{target.x - velocity.x, target.y - velocity.y, target.z - velocity.z};
+    if (random.one_in(4)) {  // From whole numbers, a whirlpool can be at just a limit's distance.
+        mario = {std::round(mario.x), std::round(mario.y), std::round(mario.z)};
+    }
+    set_point(state, {"x", "y", "z"}, mario);
+    set_point(state, {"vel_x", "vel_y", "vel_z"}, velocity);
+    state["water_level"] = wrap<i16>(std::lround(target.y) + 80 + random.pick({-20, -1, 0, 1, 300, 300, 3000, 3000}));
+    state["action"] = static_cast<Value>(random.one_in(4) ? Action::water_plunge : Action::breaststroke);
+    state["action"] &= random.one_in(4) ? ~swimming_bit : ~Value{0};
+    state["floor"] = pick_of_type(terrain, random, random.pick({SurfaceType::flowing_water, {}}));
+    place_whirlpools(random, mario, state);
+}
+
+void aim_at_platform(const World& /*world*/, Random& random, StateView state) {
+    const Spot origin{random.real(-8000, 8000), random.real(-8000, 8000), random.real(-8000, 8000)};
+    const float size = random.pick({0.0F, 500.0F, 500.0F, 500.0F, 200'000.0F});  // The last is a parallel universe.
+    set_point(state, {"platform_x", "platform_y", "platform_z"}, origin);
+    set_point(
+        state, {"x", "y", "z"},
+        {origin.x + size * random.real(-1, 1), origin.y + random.real(0, 200), origin.z + size * random.real(-1, 1)});
+    for (const std::string_view speed : {"platform_vel_x", "platform_vel_z"}) {
+        state.set_real(speed, random.one_in(2) ? 0 : random.real(-40, 40));
+    }
+    for (const std::string angle : {"platform_pitch", "platform_yaw", "platform_roll"}) {
+        state[angle] = random.one_in(2) ? 0x4000 * random.between(-2, 1) : random.between(-0x8000, 0x7FFF);
+        state[angle + "_vel"] = random.one_in(2) ? 0 : random.between(-0x400, 0x400);
+    }
+}
+
+void keep_swimmable(const World& world, StateView state) {
+    constexpr int speed_classes = 4;
+    keep_callable(world, state);
+    if (state["floor"] != port::no_surface) {
+        const Surface& floor = world.as<Terrain>().surface(wrap<port::SurfaceId>(state["floor"]));
+        if (floor.type == SurfaceType::flowing_water && wrap<u16>(floor.force) >> 8U >= speed_classes) {
+            state["action"] &= ~swimming_bit;
+        }
+    }
 }
 
 void keep_callable(const World& world, StateView state) {

@@ -70,9 +70,13 @@ void aim_at_ceiling(const World& world, Random& random, StateView state);
 void aim_at_wall(const World& world, Random& random, StateView state);
 void aim_at_quarter_step(const World& world, Random& random, StateView state);
 void aim_at_air_step(const World& world, Random& random, StateView state);
+void aim_at_water_step(const World& world, Random& random, StateView state);
+void aim_at_platform(const World& world, Random& random, StateView state);
 
-/// The Constrain of every routine: surfaces are the world's, and Mario rides no shell.
+/// The Constrain of a routine in a world: surfaces are the world's, and Mario rides no shell.
 void keep_callable(const World& world, StateView state);
+/// Nor does he swim in a current whose speed the game would read from past its table.
+void keep_swimmable(const World& world, StateView state);
 
 // An object's collision distance may cut through the object itself.
 

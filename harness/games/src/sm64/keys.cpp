@@ -65,6 +65,22 @@ port::Float read_finite(const JsonNode& node) {
     return node.real();
 }
 
+port::SurfaceType read_type(const JsonNode& node, port::SurfaceType first, port::SurfaceType last) {
+    return port::SurfaceType{node.integer<i16>(static_cast<i16>(first), static_cast<i16>(last))};
+}
+
+port::SurfaceType read_warp_floor(const JsonNode& node) {
+    return read_type(node, port::SurfaceType::instant_warp_1, port::SurfaceType::instant_warp_4);
+}
+
+std::vector<port::SurfaceType> read_paintings(const JsonNode& list) {
+    std::vector<port::SurfaceType> types;
+    for (const JsonNode& node : list.items(0, most_object_ids)) {
+        types.push_back(read_type(node, port::SurfaceType::first_painting, port::SurfaceType::last_painting));
+    }
+    return types;
+}
+
 // `each` visits every key with that member of each of `it`.
 template <class T>
 struct Of {
@@ -167,7 +183,7 @@ struct Of<port::Whirlpool> {
 template <>
 struct Of<port::InstantWarp> {
     static void each(const auto& visit, auto&... it) {
-        visit("floor", it.floor...);
+        visit("floor", special(it.floor, read_warp_floor)...);
         visit("displacement", it.displacement...);
         visit("leaves_area", it.leaves_area...);
     }
@@ -182,7 +198,7 @@ struct Of<port::Environment> {
         visit("whirlpools", it.whirlpools...);
         visit("wide_whirlpools", it.wide_whirlpools...);
         visit("instant_warps", it.instant_warps...);
-        visit("paintings", it.paintings...);
+        visit("paintings", special(it.paintings, read_paintings)...);
         visit("signals", it.signals...);
         visit("first_person", it.look.first_person...);
         visit("head_pitch", it.look.head_pitch...);

@@ -12,7 +12,21 @@ using port::State;
 using port::SurfaceId;
 using Terrain = port::World;
 
-/// Every routine's arguments and results.
+struct Ride {
+    float x;
+    float y;
+    float z;
+    port::Angle pitch;
+    port::Angle yaw;
+    port::Angle roll;
+    float vel_x;
+    float vel_z;
+    port::Angle pitch_vel;
+    port::Angle yaw_vel;
+    port::Angle roll_vel;
+};
+
+/// Every other routine's arguments and results.
 struct Call {
     bool a_held;
     bool stick_tilted;
@@ -25,6 +39,10 @@ struct Call {
     float intended_z;
     Grabs grabs;
     AirStep step_result;
+    u8 whirlpool_count;
+    std::array<i16, 8> whirlpools;
+    bool wide_whirlpools;
+    port::WaterStep water_result;
 };
 
 /// Runs a twin with the arguments that it takes from the state, and turns a halt into an exit.
@@ -46,7 +64,7 @@ Outcome run(State& m, const Call& call, const Twin& twin) {
 /// Its name in the game is its own, unless it says otherwise.
 RoutineBuilder add_in_world(Description& core, Routine routine, void (*twin)(State&, const Terrain&, Call&)) {
     routine.original = routine.original.empty() ? routine.name : routine.original;
-    routine.constrain = keep_callable;
+    routine.constrain = routine.constrain ? routine.constrain : keep_callable;
     return core.routine<Call>(std::move(routine), [twin](State& m, const Terrain& world, Call& call) {
         return run(m, call, [&] { twin(m, world, call); });
     });
@@ -83,7 +101,8 @@ void add_forces(Description& core) {
                        [](State& m, Call& call) { return run(m, call, [&] { apply_gravity(m); }); })
         .reads({"action", "flags", "yaw_vel"})
         .changes({"vel_y"})
-        .argument(a_held(), &Call::a_held);
+        .argument(a_held(), &Call::a_held)
+        .reads({"blown_gravity"});
 
     add_in_world(
         core,
@@ -187,7 +206,68 @@ void add_steps(Description& core) {
         .writes({"face_pitch", "wall", "floor_yaw", "peak_height", "gfx_x", "gfx_y", "gfx_z"})
         .argument(a_held(), &Call::a_held)
         .argument(grabs(), &Call::grabs)
-        .result(step_result(), &Call::step_result);
+        .result(step_result(), &Call::step_result)
+        .reads({"blown_gravity"});
+}
+
+void swim_one_step(State& m, const Terrain& world, Call& call) {
+    port::Environment around{.wide_whirlpools = call.wide_whirlpools};
+    for (std::size_t i = 0; i < call.whirlpool_count; ++i) {
+        const auto numbers = std::span(call.whirlpools).subspan(4 * i, 4);
+        around.whirlpools.push_back({{numbers[0], numbers[1], numbers[2]}, numbers[3]});
+    }
+    const port::Scene scene = world.scene().with_environment(std::move(around));
+    call.water_result = water_step(m, port::WorldView(world, scene, world.mario()));
+}
+
+void add_water_step(Description& core) {
+    add_in_world(core,
+                 {.name = "water_step",
+                  .original = "perform_water_step",
+                  .about = "One move through water: currents, whirlpools, the surface, walls, floors and ceilings",
+                  .aim = aim_at_water_step,
+                  .constrain = keep_swimmable},
+                 swim_one_step)
+        .changes({"x", "y", "z"})
+        .reads({"vel_x"})
+        .changes({"vel_y"})
+        .reads({"vel_z", "action", "flags", "water_level"})
+        .changes({"floor"})
+        .writes({"floor_height", "gfx_x", "gfx_y", "gfx_z"})
+        .argument(
+            {.name = "whirlpool_count", .about = "how many there are; the world's do not count", .range = Range{0, 2}},
+            &Call::whirlpool_count)
+        .argument({.name = "whirlpools", .about = "x, y, z and strength of each in turn"}, &Call::whirlpools)
+        .argument({.name = "wide_whirlpools", .about = "1 if they reach 4000 rather than 2000"}, &Call::wide_whirlpools)
+        .result({.name = "water_result",
+                 .about = "how the step ended",
+                 .names = {{"none", 0}, {"hit_floor", 1}, {"hit_ceiling", 2}, {"cancelled", 3}, {"hit_wall", 4}}},
+                &Call::water_result);
+}
+
+void add_displacement(Description& core) {
+    core.routine<Ride>({.name = "platform_displacement",
+                        .original = "apply_platform_displacement",
+                        .about = "Carries and turns Mario with the platform that he stands on",
+                        .aim = aim_at_platform},
+                       [](State& m, Ride& it) {
+                           const port::Platform platform{
+                               .pose = {{it.x, it.y, it.z}, it.pitch, it.yaw, it.roll},
+                               .motion = {{it.vel_x, 0, it.vel_z}, it.pitch_vel, it.yaw_vel, it.roll_vel}};
+                           return run(m, {}, [&] { displace(m, platform); });
+                       })
+        .changes({"x", "y", "z", "face_yaw"})
+        .argument({.name = "platform_x", .about = "its position, after this frame's motion"}, &Ride::x)
+        .argument({.name = "platform_y"}, &Ride::y)
+        .argument({.name = "platform_z"}, &Ride::z)
+        .argument({.name = "platform_pitch", .about = "its angles, likewise"}, &Ride::pitch)
+        .argument({.name = "platform_yaw"}, &Ride::yaw)
+        .argument({.name = "platform_roll"}, &Ride::roll)
+        .argument({.name = "platform_vel_x", .about = "how far it has moved in this frame"}, &Ride::vel_x)
+        .argument({.name = "platform_vel_z"}, &Ride::vel_z)
+        .argument({.name = "platform_pitch_vel", .about = "how far it has turned in this frame"}, &Ride::pitch_vel)
+        .argument({.name = "platform_yaw_vel"}, &Ride::yaw_vel)
+        .argument({.name = "platform_roll_vel"}, &Ride::roll_vel);
 }
 
 }  // namespace
@@ -196,6 +276,8 @@ void add_routines(Description& core) {
     add_forces(core);
     add_queries(core);
     add_steps(core);
+    add_water_step(core);
+    add_displacement(core);
 }
 
 }  // namespace lockstep::games::sm64

@@ -111,13 +111,49 @@ RoutineBinding walls_query() {
     return routine;
 }
 
+/// Only the second area of Dire, Dire Docks has wide ones. Narrow ones are in that level or in that area, by their
+/// count.
+Codec whirlpools_in_area(const Symbols& symbols) {
+    const auto store = [level = symbols.at("gCurrLevelNum"), area = symbols.at("gCurrAreaIndex")](
+                           Console& console, std::span<const Value> values) {
+        constexpr cpu::Address pointers = workspace::area + area_state::whirlpools;
+        constexpr int docks = 23;
+        const Value count = values[0];
+        const bool are_wide = values[1] != 0;
+        cpu::Memory& memory = console.memory();
+        memory.write(pointers, count > 0 ? workspace::arguments : 0);
+        memory.write(pointers + 4, count > 1 ? workspace::arguments + 8 : 0);
+        memory.write(level, wrap<i16>(are_wide || count == 1 ? docks : 1));
+        memory.write(area, wrap<i16>(are_wide || count != 1 ? 2 : 1));
+    };
+    return {{"whirlpool_count", "wide_whirlpools"}, store, {}};
+}
+
+RoutineBinding displacement(const Symbols& symbols) {
+    constexpr cpu::Address platform = workspace::solid_object;
+    RoutineBinding routine{.registers = {{"a0", 1}, {"a1", platform}}};
+    place_vector(routine.fields, "platform_", platform + object::pos);
+    auto& locations = routine.fields.locations;
+    locations.emplace("platform_vel_x", Location::memory(platform + object::vel));
+    locations.emplace("platform_vel_z", Location::memory(platform + object::vel + 8));
+    cpu::Address low_half = platform + 2;  // The other half of each word is noise.
+    for (const std::string angle : {"platform_pitch", "platform_yaw", "platform_roll"}) {
+        locations.emplace(angle, Location::memory(low_half + object::face_angles));
+        locations.emplace(angle + "_vel", Location::memory(low_half + object::angle_vels));
+        low_half += 4;
+    }
+    if (const auto never_read = symbols.find("D_8032FEC0")) {
+        routine.scratch.push_back({*never_read, 2});
+    }
+    return routine;
+}
+
 void bind_routines(Binding& binding, const Symbols& symbols) {
     const cpu::Address mario = symbols.at("gMarioStates");
     const RoutineBinding on_mario{.registers = {{"a0", mario}}};
     const auto with_gravity = [&](RoutineBinding routine) {
         constexpr cpu::Address wings_flutter = workspace::body + 7;
         routine.scratch.push_back({wings_flutter, 1});
-        routine.set.push_back({mario + mario_state::blown_gravity, Type::f32, from_float(1.0F)});
         return routine;
     };
     // The original counts its queries for a debug display.
@@ -163,6 +199,16 @@ void bind_routines(Binding& binding, const Symbols& symbols) {
     add("find_wall_collisions", "find_wall_collisions", with_counters(walls_query()));
     add("air_quarter_step", "perform_air_quarter_step", quarter_step);
     add("air_step", "perform_air_step", whole_step);
+    if (symbols.find("gCurrentArea") && symbols.find("gCurrLevelNum") && symbols.find("gCurrAreaIndex")) {
+        RoutineBinding swim = with_counters(on_mario);
+        swim.fields = {
+            {{"whirlpools", Location::memory(workspace::arguments)}, {"water_result", Location::in_register("v0")}},
+            {whirlpools_in_area(symbols)}};
+        swim.set.push_back({symbols.at("gCurrentArea"), Type::u32, workspace::area});
+        swim.scratch.push_back({workspace::object + object::drawn_angles, 6});
+        add("water_step", "perform_water_step", swim);
+    }
+    add("platform_displacement", "apply_platform_displacement", displacement(symbols));
 }
 
 /// Leaves noise in the parts of `hole` that are no field.

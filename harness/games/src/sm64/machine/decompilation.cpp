@@ -9,6 +9,7 @@
 #include "memory_map.hpp"
 #include "model/error.hpp"
 #include "program.hpp"
+#include "releases.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -255,6 +256,9 @@ std::optional<Release> read_decompilation(std::span<const std::uint8_t> bytes) {
 
     const bool as_released = has_released_routines(program);
     program.recompiled = !as_released;
+    if (as_released) {  // The release's compiler leaves it without a symbol.
+        program.symbols.add("perform_water_step", released_symbols(program.release).at("perform_water_step"));
+    }
     Rom rom{.kind = "elf",
             .facts = {{"byte_order", "big-endian"}},
             .warnings = {as_released ? "a build of the decompilation: its main routines are the released ones, but the "

@@ -107,6 +107,8 @@ Program stub_program() {
     program.symbols.add("obj_build_transform_from_pos_and_angle", image.address_of("load_object"));
     program.symbols.add("perform_air_quarter_step", image.address_of("air_quarter_step"));
     program.symbols.add("perform_air_step", image.address_of("air_step"));
+    program.symbols.add("perform_water_step", image.address_of("water_step"));
+    program.symbols.add("apply_platform_displacement", image.address_of("ride_platform"));
     return program;
 }
 
