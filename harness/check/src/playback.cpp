@@ -76,6 +76,15 @@ void Playback::step(std::vector<std::string>* why) {
     }
 }
 
+World world_on_frame(const Scenario& scenario, std::size_t frame) {
+    Scene last;
+    for (auto run = scenario.inputs.begin(); run != scenario.inputs.end() && frame != 0; ++run) {
+        last = run->circumstances().scene.data ? run->circumstances().scene : last;
+        frame -= std::min(frame, run->frames);
+    }
+    return in_scene(*scenario.game, scenario.world, last);
+}
+
 void write_trace(const Fields& fields, Playback& playback, std::vector<std::size_t> columns,
                  const std::function<void(const std::string&)>& write) {
     // Only its first frame shows which fields a port reports.

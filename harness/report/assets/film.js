@@ -211,7 +211,7 @@ class FilmView {
             this.map.element,
             html('div', {class: 'legend'}, sideKeys, inkKeys(view.layers),
                 view.others.some(({length}) => length > 0) &&
-                    key('guardian', svg('path', {class: 'other', d: 'M6 1H16V11H6z'})),
+                    key(view.other, svg('path', {class: 'other', d: 'M6 1H16V11H6z'})),
                 view.leftOut > 0 && html('span', {}, `${counted(view.leftOut, 'smaller shape')} left out`)));
     }
 

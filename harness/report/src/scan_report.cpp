@@ -143,6 +143,11 @@ std::vector<std::string> ScanReport::totals() const {
         objects_.empty() ? "; no objects present" : fmt::format("; objects present: {}", fmt::join(objects_, ", "));
 
     std::vector<std::string> remarks{summary};
+    if (const auto moving = request_.game.scans->moving_in(request_.sweep.world()); !moving.empty()) {
+        remarks.push_back(fmt::format("objects that move were held still where the file places them{}: {}",
+                                      request_.sweep.moves_anything() ? ", but for the sweep" : "",
+                                      fmt::join(moving, ", ")));
+    }
     if (request_.confirm != nullptr) {
         const std::vector<std::string> notes = request_.confirm->notes();
         remarks.push_back(fmt::format("{} of {} confirmed on {}{}", grouped(rows_ - refuted_), grouped(rows_),
@@ -161,6 +166,7 @@ ScanReport::Output ScanReport::finish() {
     }
     Json all{{"scan", request_.scan.name},
              {"objects", objects_},
+             {"held_still", request_.game.scans->moving_in(request_.sweep.world())},
              {"poses", poses_},
              {"shard", request_.part.is_whole() ? Json() : Json(request_.part.text())},
              {"confirm", request_.confirm == nullptr ? Json() : Json(request_.confirm->name())}};

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "check/playback.hpp"
 #include "formats/file.hpp"
 #include "headroom.hpp"
 #include "model/words.hpp"
@@ -323,11 +324,7 @@ Found judge(const Scenario& scenario, std::size_t from, const Options& options) 
 }
 
 std::unique_ptr<Space> space_after(const Scenario& scenario, std::size_t frames) {
-    Scene last;
-    for (const InputRun& run : cut_to(scenario, frames).inputs) {
-        last = run.circumstances().scene.data ? run.circumstances().scene : last;
-    }
-    return scenario.game->search_space(*scenario.game, in_scene(*scenario.game, scenario.world, last));
+    return scenario.game->search_space(*scenario.game, world_on_frame(scenario, frames));
 }
 
 Scenario cut_to(Scenario scenario, std::size_t frames) {

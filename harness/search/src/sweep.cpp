@@ -113,13 +113,14 @@ std::vector<Setting> Sweep::settings(std::size_t pose) const {
 }
 
 World Sweep::posed(std::size_t pose) const {
-    if (!moves_anything()) {
+    if (!moves_anything() && scans_->moving_in(world_).empty()) {
         return world_;
     }
     const std::vector<Setting> values = settings(pose);
     try {
         World world = scans_->posed(world_, values);
-        world.about += (world.about.empty() ? "With " : ", with ") + pose_text(values);
+        world.about +=
+            (world.about.empty() ? "With " : ", with ") + (values.empty() ? "all held still" : pose_text(values));
         world.path.clear();
         return world;
     } catch (const std::invalid_argument& refusal) {

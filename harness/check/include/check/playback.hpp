@@ -52,6 +52,9 @@ private:
     Result now_;
 };
 
+/// Its world in the scene that frame is played in. For frame 0 that is the world's own.
+World world_on_frame(const Scenario& scenario, std::size_t frame);
+
 /// Plays to the end, calling `on_row` at the start and after each frame that completes.
 void play_rows(Playback& playback, const auto& on_row) {
     on_row();

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "check/lockstep.hpp"
+#include "check/playback.hpp"
 #include "film/film_builder.hpp"
 #include "formats/case_files.hpp"
 #include "trace_rows.hpp"
@@ -48,12 +49,19 @@ Film film_saved_call(const SavedCall& call, const Side& side, const Difference& 
     return film_call(call, expected, side, difference);
 }
 
+/// A film has one scene, under the name of the scenario's world.
+World world_to_draw(const Scenario& scenario, std::size_t frame) {
+    World world = scenario.world;
+    world.data = world_on_frame(scenario, frame).data;
+    return world;
+}
+
 /// Both sides play on past the difference, and the port is restarted where the check restarted it.
 Film film_loop(Lockstep& loop, const Scenario& scenario, std::span<const std::size_t> slots,
                const Difference& difference) {
     const auto frame = static_cast<Value>(difference.frame.value_or(0));
-    FilmBuilder film({.game = scenario.game, .world = scenario.world}, scenario.game->fields, slots, &difference,
-                     frame - Value{Film::frames_before});
+    FilmBuilder film({.game = scenario.game, .world = world_to_draw(scenario, difference.frame.value_or(0))},
+                     scenario.game->fields, slots, &difference, frame - Value{Film::frames_before});
     return film.run([&] {
         while (loop.next()) {
             const Row& row = loop.row();
@@ -118,8 +126,8 @@ Film film_refutation(const Scenario& scenario, const Side& side, const Differenc
 Film film_route(const Scenario& scenario) {
     const Game& game = *scenario.game;
     const auto last = static_cast<Value>(scenario.frames());
-    FilmBuilder film({.game = &game, .world = scenario.world}, game.fields, game.columns(scenario.world), nullptr,
-                     last - frames_of_a_route);
+    FilmBuilder film({.game = &game, .world = world_to_draw(scenario, scenario.frames())}, game.fields,
+                     game.columns(scenario.world), nullptr, last - frames_of_a_route);
     return film.run([&] {
         const auto player = entered(game.reference_player(), scenario.world);
         PlayedRows rows(scenario, *player);

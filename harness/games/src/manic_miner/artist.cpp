@@ -39,7 +39,8 @@ class WillyArtist final : public Artist {
 public:
     WillyArtist()
         : Artist({.stature = sprite,
-                  .caveat = "The cells are drawn as the world begins. A start, or play, may have changed some."}) {}
+                  .caveat = "The cells are drawn as the world begins. A start, or play, may have changed some.",
+                  .other = "guardian"}) {}
 
     std::optional<art::Figure> locate(const art::Reading& read) const override {
         const auto column = read("cell_x");
@@ -56,7 +57,8 @@ public:
                            .airborne = airborne != port::airborne::standing && airborne != port::airborne::killed};
     }
 
-    std::vector<Box> others(const World& world, const art::Reading& read) const override {
+    std::vector<Box> others(const World& world, const art::Camera& /*camera*/,
+                            const art::Reading& read) const override {
         const auto& cavern = world.as<Cavern>();
         std::vector<Box> guardians;
         for (std::size_t slot = 0; slot < port::guardian_slots; ++slot) {

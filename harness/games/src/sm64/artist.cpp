@@ -156,6 +156,17 @@ void draw_from_the_side(const port::World& world, const Camera& camera, art::Ske
     }
 }
 
+void draw_circle(Ink ink, art::Point centre, double radius, const Camera& camera, art::Sketch& sketch) {
+    std::array<art::Point, 48> circle;
+    for (std::size_t i = 0; i < circle.size(); ++i) {
+        const double angle = 2 * std::numbers::pi * static_cast<double>(i) / circle.size();
+        circle[i] = {centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)};
+    }
+    if (!(Box::at(centre).grown(radius) & camera.window).empty()) {
+        sketch.polygon(ink, circle);
+    }
+}
+
 /// The sphere of each object that is larger than it: its outline from above, and from the side its cut.
 void draw_reaches(const port::World& world, const Camera& camera, art::Sketch& sketch) {
     for (const port::Object* object : objects_beyond_reach(world)) {
@@ -167,22 +178,72 @@ void draw_reaches(const port::World& world, const Camera& camera, art::Sketch& s
         if (std::abs(aside) >= distance) {
             continue;
         }
-        const double radius = std::sqrt(distance * distance - aside * aside);
-        const Box square{centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
-        std::array<art::Point, 48> circle;
-        for (std::size_t i = 0; i < circle.size(); ++i) {
-            const double angle = 2 * std::numbers::pi * static_cast<double>(i) / circle.size();
-            circle[i] = {centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)};
+        draw_circle(Ink::reach, centre, std::sqrt(distance * distance - aside * aside), camera, sketch);
+    }
+}
+
+Ink ink_of(port::Interaction interaction) {
+    using enum port::Interaction;
+    const port::Bits<port::Interaction> kinds{static_cast<u32>(interaction)};
+    if (kinds.has_any(coin, cap, star_or_key, water_ring)) {
+        return Ink::item;
+    }
+    if (kinds.has_any(door, warp_door, warp, bbh_entrance, cannon_base)) {
+        return Ink::portal;
+    }
+    return kinds.has_any(damage, bounce_top, bounce_top_2, hit_from_below, koopa, bully, flame, mr_blizzard,
+                         clam_or_bubba, snufit_bullet, shock, whirlpool)
+               ? Ink::hazard
+               : Ink::object;
+}
+
+/// An upright cylinder, unless it is wholly above the path, or to one side of it.
+void draw_cylinder(Ink ink, const port::Vec3& axis, double radius, double bottom, double top, const Camera& camera,
+                   art::Sketch& sketch) {
+    const double x = axis.x.value();
+    const double z = axis.z.value();
+    if (!std::isfinite(x + z + radius) || !(bottom <= top)) {
+        return;
+    }
+    const art::Point foot = camera.project(x, bottom, z);
+    if (camera.view == art::View::top) {
+        if (camera.depths.empty() || bottom <= camera.depths.right + mario_height) {
+            draw_circle(ink, foot, radius, camera, sketch);
         }
-        if (!(square & camera.window).empty()) {
-            sketch.polygon(Ink::reach, circle);
+    } else if (const double depth = camera.depth(x, 0, z), near = radius + mario_radius;
+               depth - near <= camera.depths.right && depth + near >= camera.depths.left) {
+        sketch.rectangle(ink, camera.window & Box{foot.x - radius, -top, foot.x + radius, foot.y});
+    }
+}
+
+void draw_hitboxes(const port::Environment& around, const Camera& camera, art::Sketch& sketch) {
+    for (const port::Actor& actor : around.actors) {
+        const double bottom = double{actor.position.y.value()} - actor.hitbox.down_offset.value();
+        if (actor.tangible && actor.interaction != port::Interaction::none) {
+            draw_cylinder(ink_of(actor.interaction), actor.position, actor.hitbox.radius.value(), bottom,
+                          bottom + actor.hitbox.height.value(), camera, sketch);
         }
     }
+    for (const port::Push& push : around.pushes) {
+        const double y = push.position.y.value();
+        draw_cylinder(Ink::object, push.position, push.radius.value(), y - push.reach.value(), y + push.reach.value(),
+                      camera, sketch);
+    }
+}
+
+/// Nothing for a world that stands still, for no time, and for a pose on which the console would crash.
+std::optional<port::Scene> scene_at(const port::World& world, std::optional<double> time) try {
+    const bool moves = world.moves() && time && *time >= 0 && *time < 0x1p32;
+    return moves ? std::optional(world.scene_after(static_cast<u32>(*time))) : std::nullopt;
+} catch (const port::Halt&) {
+    return std::nullopt;
 }
 
 class MarioArtist final : public Artist {
 public:
-    MarioArtist() : Artist({.unit = "units", .stature = mario_height, .has_depth = true}) {}
+    MarioArtist()
+        : Artist(
+              {.unit = "units", .stature = mario_height, .has_depth = true, .other = "moving object, on this frame"}) {}
 
     std::optional<art::Figure> locate(const art::Reading& read) const override {
         constexpr double air_flag = 0x800;  // Of an action.
@@ -195,12 +256,41 @@ public:
             return std::nullopt;
         }
         const bool airborne = std::fmod(read("action").value_or(0), 2 * air_flag) >= air_flag;
-        return art::Figure{*x, *y, *z, mario_radius, mario_height, 0, airborne};
+        return art::Figure{*x, *y, *z, mario_radius, mario_height, 0, airborne, read("global_timer")};
+    }
+
+    std::vector<Box> others(const World& world, const Camera& camera, const art::Reading& read) const override {
+        constexpr std::size_t most = 16;
+        const auto& level = world.as<port::World>();
+        const std::optional<port::Scene> scene = scene_at(level, read("global_timer"));
+        std::vector<Box> boxes;
+        if (!scene) {
+            return boxes;
+        }
+        std::span<const Surface> rest = scene->surfaces();
+        for (const port::Object& object : level.mesh().objects) {
+            Box box;
+            bool is_shown = false;
+            for (const Surface& surface : rest.first(object.path ? object.triangles.size() : 0)) {
+                const Seen seen(surface, camera);
+                box = box | seen.box();
+                is_shown = is_shown || shows(surface, seen, camera);
+            }
+            if (is_shown && boxes.size() < most) {
+                boxes.push_back(box);
+            }
+            rest = rest.subspan(object.triangles.size());
+        }
+        return boxes;
     }
 
     void draw(const World& world, const Camera& camera, art::Sketch& sketch) const override {
-        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(world.as<port::World>(), camera, sketch);
-        draw_reaches(world.as<port::World>(), camera, sketch);
+        const auto& level = world.as<port::World>();
+        const std::optional<port::Scene> scene = scene_at(level, camera.time);
+        const port::World now = scene ? level.starting_in(*scene) : level;
+        draw_hitboxes(now.environment(), camera, sketch);
+        (camera.view == art::View::top ? draw_from_above : draw_from_the_side)(now, camera, sketch);
+        draw_reaches(now, camera, sketch);
     }
 };
 

@@ -1,6 +1,8 @@
 // Mario's moves, bins and measure of progress.
 #include <array>
+#include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "core_space.hpp"
 #include "sm64/game.hpp"
@@ -23,9 +25,43 @@ i32 raw_axis(port::Float share) {
     return tilt < 0 ? tilt - 6 : tilt + 6;
 }
 
+/// After how many frames all that depends on `global_timer` repeats; 0 if that is never, or too late to matter.
+u32 period_of(const port::Mesh& mesh) {
+    constexpr u64 longest = 1U << 24U;
+    constexpr u64 turn = 0x10000;
+    u64 period = 4;  // The wind's.
+    for (const port::Object& object : mesh.objects) {
+        if (!object.path) {
+            continue;
+        }
+        const auto& [velocity, pitch, yaw, roll] = object.path->motion;
+        if (!object.path->poses.empty()) {
+            period = std::lcm(period, object.path->poses.size());
+        } else if (velocity == port::Vec3{}) {
+            period = std::lcm(period, turn / std::gcd(turn, wrap<u16>(pitch.units | yaw.units | roll.units)));
+        } else {
+            return 0;
+        }
+        if (period > longest) {
+            return 0;
+        }
+    }
+    // Hoot goes by how long ago he was let go.
+    const auto hoots = std::ranges::count(mesh.environment.actors, port::Interaction::hoot, &port::Actor::interaction);
+    return hoots == 0 ? wrap<u32>(period) : 0;
+}
+
+/// In these the stick's own axes pitch, turn or climb, wherever he and the camera face.
+bool steers_by_axes(port::Action action) {
+    using enum port::Family;
+    const std::optional<port::Family> family = port::family_of(action);
+    return family == swimming || family == poles || action == port::Action::flying || action == port::Action::in_cannon;
+}
+
 class MarioSpace final : public CoreSpace<port::State> {
 public:
-    MarioSpace(const Game& game, const World& world) : CoreSpace(game, world) {
+    MarioSpace(const Game& game, const World& world)
+        : CoreSpace(game, world), level_(this->world().as<port::World>()), period_(period_of(level_.mesh())) {
         for (std::size_t i = 0; i < sticks_.size(); ++i) {
             const port::Angle yaw(static_cast<i32>(i) * stick_step);
             sticks_[i] = {raw_axis(port::sine(yaw)), -raw_axis(port::cosine(yaw))};
@@ -42,7 +78,9 @@ public:
     }
 
     void steer(const std::byte* state, std::size_t heading, Input& input) const override {
-        const i32 yaw = as_state(state).face_yaw.units + static_cast<i32>(heading) * eighth_turn - input.axes[2];
+        const port::State& mario = as_state(state);
+        const i32 forward = steers_by_axes(mario.action) ? port::half_turn.units : mario.face_yaw.units - input.axes[2];
+        const i32 yaw = forward + static_cast<i32>(heading) * eighth_turn;
         const auto& [x, y] = sticks_[wrap<u16>(yaw + stick_step / 2) / stick_step];
         input.axes[0] = x;
         input.axes[1] = y;
@@ -52,12 +90,37 @@ public:
         port::State& mario = as_state(state);
         mario.intended_mag = 0;
         mario.intended_yaw = {};
-        mario.global_timer %= 4;  // For the wind.
+        // No route takes a smaller timer to where it wraps, which a period of poses does not survive.
+        if (period_ != 0 && (std::has_single_bit(period_) || mario.global_timer < 1U << 31U)) {
+            mario.global_timer %= period_;
+        }
+    }
+
+    /// It is 0 for a state on still ground with nothing in hand.
+    u64 bin_detail(const std::byte* state) const override {
+        constexpr u32 frames_a_bin = 8;  // So that waiting for a platform counts as getting somewhere.
+        const port::State& mario = as_state(state);
+        u64 detail = 0;
+        const auto add = [&](auto value) { detail = detail * 251 + wrap<u32>(value); };
+        if (level_.moves()) {
+            add((period_ == 0 ? mario.global_timer : mario.global_timer % period_) / frames_a_bin);
+            add(mario.platform + 1);
+        }
+        if (!level_.environment().actors.empty()) {
+            add(mario.held_object + 1);
+            add(mario.used_object + 1);
+            add(mario.flags.word & 0x1FU);  // His caps.
+        }
+        add(steers_by_axes(mario.action) ? mario.face_pitch.units / 0x1000 : 0);
+        add(mario.cannon_aim / 0x1000);
+        return detail;
     }
 
     double measure(const std::byte* state) const override { return -std::abs(as_state(state).forward_vel.value()); }
 
 private:
+    const port::World& level_;
+    u32 period_;
     std::array<std::array<i32, 2>, 0x10000 / stick_step> sticks_{};
 };
 

@@ -46,7 +46,7 @@ Axes axes_of(View view) {
 }
 
 Camera camera_on(View view, std::span<const Figure> figures, const Figure& anchor) {
-    Camera camera{.view = view};
+    Camera camera{.view = view, .time = anchor.time};
     camera.cut = camera.depth(anchor.x, anchor.y, anchor.z);
     for (const Figure& figure : figures) {
         camera.window = camera.window | camera.body(figure) | Box::at(camera.centre(figure));

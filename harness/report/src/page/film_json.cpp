@@ -168,8 +168,9 @@ private:
         Json json = view_json(*artist_, camera, sketch);
         json["hasTerrain"] = has_terrain_;
         json["tracks"] = json_list(by_side_, [&](const auto& track) { return json_list(track, place_json); });
+        json["other"] = artist_->traits().other;
         json["others"] = compact_array(film_.rows, [&](const FilmRow& row) {
-            return has_terrain_ ? json_list(artist_->others(film_.world, reading(row.original)), box_json)
+            return has_terrain_ ? json_list(artist_->others(film_.world, camera, reading(row.original)), box_json)
                                 : Json::array();
         });
         return json;

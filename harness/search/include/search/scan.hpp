@@ -95,6 +95,8 @@ struct Scans {
     // The rest is for a game whose worlds have objects.
     std::vector<PoseProperty> properties;
     std::vector<std::string> (*objects)(const World&) = nullptr;
+    /// Those that move by themselves, which `posed` holds still.
+    std::vector<std::string> (*moving_objects)(const World&) = nullptr;
     /// Throws std::invalid_argument for a pose that the game cannot load.
     World (*posed)(World, std::span<const Setting>) = nullptr;
     /// A page draws the level once, and the objects in each pose.
@@ -105,6 +107,9 @@ struct Scans {
     const Scan* find(std::string_view name) const;
     std::vector<std::string> objects_in(const World& world) const {
         return objects != nullptr ? objects(world) : std::vector<std::string>();
+    }
+    std::vector<std::string> moving_in(const World& world) const {
+        return moving_objects != nullptr ? moving_objects(world) : std::vector<std::string>();
     }
 };
 

@@ -84,9 +84,22 @@ std::vector<std::string> object_names(const World& world) {
     return {names.begin(), names.end()};
 }
 
+std::vector<std::string> moving_object_names(const World& world) {
+    std::vector<std::string> names;
+    for (const sm64::Object& object : world.as<sm64::World>().mesh().objects) {
+        if (object.path) {
+            names.push_back(object.name);
+        }
+    }
+    return names;
+}
+
 World posed(World world, std::span<const search::Setting> settings) {
     const auto& terrain = world.as<sm64::World>();
     std::vector<sm64::Object> objects = terrain.scene().objects();
+    for (sm64::Object& object : objects) {
+        object.path.reset();
+    }
     for (const search::Setting& setting : settings) {
         set_property(objects[setting.object].pose, setting.property, static_cast<int>(setting.value));
     }
@@ -128,6 +141,7 @@ const search::Scans& mario_scans() {
     static const search::Scans scans{.all = {pedro_spots, invisible_walls},
                                      .properties = {pose_properties.begin(), pose_properties.end()},
                                      .objects = object_names,
+                                     .moving_objects = moving_object_names,
                                      .posed = posed,
                                      .level_alone = level_alone,
                                      .objects_alone = objects_alone};

@@ -24,6 +24,7 @@ struct Figure {
     double above = 0;  ///< How far the body reaches from that point.
     double below = 0;
     bool airborne = false;
+    std::optional<double> time;  ///< By the clock of a world that moves.
 };
 
 enum class View : std::uint8_t {
@@ -39,6 +40,7 @@ struct Camera {
     Box window;
     Box depths;      ///< Its left and right are the range of the paths along the line of sight. Empty for no limit.
     double cut = 0;  ///< Where on that line a side view cuts the world.
+    std::optional<double> time;  ///< Without one, a world that moves is as its file places it.
 
     Point project(double x, double y, double z) const;
     double depth(double x, double y, double z) const;
@@ -56,6 +58,7 @@ public:
         double stature = 16;      ///< The player's usual height, by which margins are measured.
         bool has_depth = false;   ///< Then y is up.
         std::string_view caveat;  ///< What the terrain does not show, for a page to say.
+        std::string_view other;   ///< What one of `others` is, for a legend.
     };
 
     Artist() = default;
@@ -65,8 +68,11 @@ public:
     const Traits& traits() const { return traits_; }
 
     virtual std::optional<art::Figure> locate(const art::Reading& read) const;
-    /// What else moves, as a flat view shows it.
-    virtual std::vector<art::Box> others(const World& /*world*/, const art::Reading& /*read*/) const { return {}; }
+    /// What else moves.
+    virtual std::vector<art::Box> others(const World& /*world*/, const art::Camera& /*camera*/,
+                                         const art::Reading& /*read*/) const {
+        return {};
+    }
     /// At least all that is in the camera's window, the most important first. The window is finite.
     virtual void draw(const World& /*world*/, const art::Camera& /*camera*/, art::Sketch& /*sketch*/) const {}
 
