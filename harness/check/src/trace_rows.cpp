@@ -37,24 +37,6 @@ TraceRows::TraceRows(const Scenario& scenario, const std::filesystem::path& path
     judge.leave_out(absent);
     judge.borrow(hidden_);
     trace_.next(ahead_);
-    if (const auto& features = scenario.game->features) {
-        later_ = features->where([](const Feature& one) { return !one.assumed; });
-    }
-}
-
-/// That release had no scenes or settings, and its worlds held none of the later kinds.
-void TraceRows::watch_for_first_release_end(const Row& row) {
-    const Features& features = *scenario_.game->features;
-    if (row.scene.data || row.restarts != each_frame_) {
-        later_.reset();
-    } else if (const FeatureSet needed = features.of_frame(scenario_.world, {}, row.from, row.input, later_);
-               needed.any()) {
-        later_.reset();
-        if ((needed & features.of_sort(Feature::Sort::action)).any() &&
-            (needed & features.in_scene(scenario_.world, {})).none()) {
-            first_beyond_ = row.frame;
-        }
-    }
 }
 
 void TraceRows::read_ahead() try { has_more_ = trace_.next(ahead_); } catch (const Error&) {
@@ -110,9 +92,7 @@ bool TraceRows::next(Row& row) {
         row.input = reference_.last_input();
         row.scene = reference_.scene();
         row.restarts = (reference_.apply_settings(row.from) && !ended_) || row.restarts;
-        if (later_.any()) {
-            watch_for_first_release_end(row);
-        }
+        first_release_end_.watch(row, row.from);
     }
     const Outcome modelled = reference_.now().outcome;
     row.result.state = reference_.now().state;
@@ -128,8 +108,9 @@ bool TraceRows::next(Row& row) {
     } else if (!modelled.completed()) {
         row.stops = {modelled.exit};
     }
-    // A recording also has that frame's own row.
-    row.outside = first_beyond_ && row.frame - *first_beyond_ <= 1;
+    // Nor if it ends where the first release's did. A recording has that frame's own row too.
+    const std::optional<std::size_t> old_end = first_release_end_.frame();
+    row.outside = old_end && row.frame - *old_end <= 1;
     return true;
 }
 

@@ -5,8 +5,8 @@
 
 #include "check/judge.hpp"
 #include "check/rows.hpp"
+#include "first_release_end.hpp"
 #include "formats/trace_file.hpp"
-#include "model/features.hpp"
 
 namespace lockstep {
 
@@ -28,7 +28,6 @@ public:
 
 private:
     void read_ahead();
-    void watch_for_first_release_end(const Row& row);
     void fill_in(Row& row, const Outcome& modelled);
 
     const Scenario& scenario_;
@@ -46,10 +45,7 @@ private:
     Values from_;
     bool ended_ = false;
     bool in_step_ = true;
-
-    /// The first release's model stopped at the first frame that needs a later action, and so do its traces.
-    FeatureSet later_;                         ///< Empty once a frame has needed any of them.
-    std::optional<std::size_t> first_beyond_;  ///< That frame, if it is such a one.
+    FirstReleaseEnd first_release_end_{scenario_};
 };
 
 }  // namespace lockstep

@@ -62,8 +62,10 @@ class Scene:
     _world: World
 
     def __init__(self, world: World, /, **keys: Any) -> None:
-        """The keys are those of a scene in the protocol, as `data()` gives them."""
-        self._native, self._world = _native.parse_scene(native_world(world), json.dumps(keys, default=plain)), world
+        """The world's own scene, with these keys of `data()` replaced."""
+        self._native, self._world = _native.own_scene(native_world(world)), world
+        if keys:
+            self._native = _native.parse_scene(world._native, json.dumps(self.data() | keys, default=plain))
 
     @property
     def world(self) -> World:

@@ -84,10 +84,14 @@ py::list arrays_of_world(const GameWorld& place) {
     return arrays_object(without_lock([&](const Poll&) { return place.game->world_arrays(place.world); }));
 }
 
-GameScene parse_scene(const GameWorld& place, const std::string& text) {
+GameScene own_scene(const GameWorld& place) {
     if (!place.game->read_scene) {
         throw Error(place.game->name + " has no scenes");
     }
+    return {place};
+}
+
+GameScene parse_scene(const GameWorld& place, const std::string& text) {
     return without_lock([&](const Poll&) {
         return GameScene{place, place.game->read_scene(JsonDocument(text, "the scene").root(), place.world)};
     });
@@ -169,6 +173,7 @@ void define_scene(py::module_& module) {
         .def("arrays", [](const GameScene& one) {
             return arrays_object(one.place.game->scene_arrays(one.place.world, one.scene));
         });
+    module.def("own_scene", own_scene);
     module.def("parse_scene", parse_scene);
 }
 

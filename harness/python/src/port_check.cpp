@@ -203,6 +203,7 @@ public:
 
     std::string name() const override { return name_; }
     bool has(const Routine& routine) const override { return &routine == &routine_; }
+    std::vector<std::string> notes() const override { return calls_.repertoire().notes(); }
     World playable(World world) const override { return calls_.repertoire().playable(world); }
     void make_playable(std::span<Value> start, Random& random) const override {
         calls_.repertoire().make_playable(start, random);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace lockstep {
 namespace {
 
@@ -72,6 +74,19 @@ std::string_view Repertoire::lack(const World& world, const Scene& scene, std::s
 
 std::string_view Repertoire::lack(const Routine& routine, const World& world, std::span<const Value> before) const {
     return lacking_.none() ? "" : first_lacking(game_.features->of_call(routine, world, before));
+}
+
+std::vector<std::string> Repertoire::notes() const {
+    if (lacking_.none()) {
+        return {};
+    }
+    const auto share = [&](Feature::Sort sort) {
+        const FeatureSet all = game_.features->of_sort(sort);
+        return fmt::format("{} of {}", (all & ~lacking_).count(), all.count());
+    };
+    return {fmt::format("it {} {} actions and {} kinds of {}, and is checked only on those",
+                        declares_ ? "has" : "declares nothing, so it is taken to have", share(Feature::Sort::action),
+                        share(Feature::Sort::kind), game_.name)};
 }
 
 World Repertoire::playable(const World& world) const {

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "check/lockstep.hpp"
+#include "first_release_end.hpp"
 #include "formats/case_files.hpp"
 #include "formats/packed_file.hpp"
 #include "formats/scenario_file.hpp"
@@ -37,7 +38,9 @@ Departure departure_of(const Scenario& scenario, const Side& side, std::span<con
     Departure departure;
     bool in_step = true;
     std::optional<std::size_t> reference_stop;
+    FirstReleaseEnd first_release_end(scenario);
     for (Lockstep loop(rows, *reference, judge); loop.next() && !loop.row().ended;) {
+        first_release_end.watch(loop.row(), loop.before());
         if (loop.played() != nullptr && !loop.played()->outcome.completed()) {
             reference_stop = loop.row().frame;
         }
@@ -49,7 +52,9 @@ Departure departure_of(const Scenario& scenario, const Side& side, std::span<con
             std::ranges::set_difference(differing, shown, std::back_inserter(departure.hidden_slots));
         }
     }
-    departure.unplayable_frame = rows.stop() == reference_stop ? std::nullopt : rows.stop();
+    if (rows.stop() != reference_stop && rows.stop() != first_release_end.frame()) {
+        departure.unplayable_frame = rows.stop();
+    }
     return departure;
 }
 

@@ -23,7 +23,7 @@ public:
         original_->enter(world_);
         port_->enter(world_);
         Tally tally;
-        RandomRows rows(plan_, shard, *original_, tally);
+        RandomRows rows(plan_, shard, *original_, *port_, tally);
         // Rows that were passed over, or came after a crash, are made up for.
         while (!tally.is_over() && tally.attempted() < shard.cases) {
             rows.allow(shard.cases - tally.attempted());

@@ -4,10 +4,11 @@
 
 namespace lockstep {
 
-RandomRows::RandomRows(const Plan& plan, const Shard& shard, Player& original, Tally& tally)
+RandomRows::RandomRows(const Plan& plan, const Shard& shard, Player& original, const Player& port, Tally& tally)
     : plan_(plan),
       world_(shard.world),
       original_(original),
+      port_(port),
       tally_(tally),
       random_(shard.seed),
       corpus_{random_start(plan.game, world_, random_)} {}
@@ -15,6 +16,20 @@ RandomRows::RandomRows(const Plan& plan, const Shard& shard, Player& original, T
 void RandomRows::allow(std::uint64_t frames) {
     left_ = frames;
     abandon();
+}
+
+/// An aim puts the player where his action makes sense, so one at what a side lacks is taken again and not mended.
+void RandomRows::aim(Values& start) {
+    constexpr int most_tries = 200;
+    const Values unaimed = start;
+    for (int tries = 0; tries < most_tries; ++tries) {
+        start = unaimed;
+        plan_.routine.aim(world_, random_, StateView(plan_.game.fields, start));
+        make_valid(plan_.game, world_, start);
+        if (port_.lack({}, start, {}).empty() && original_.lack({}, start, {}).empty()) {
+            return;
+        }
+    }
 }
 
 void RandomRows::draw_start(Values& start) {
@@ -26,8 +41,7 @@ void RandomRows::draw_start(Values& start) {
     start = random_.one_in(3) ? random_start(game, world_, random_)
                               : corpus_[std::max(random_.below(corpus_.size()), random_.below(corpus_.size()))];
     if (aimed) {
-        plan_.routine.aim(world_, random_, StateView(game.fields, start));
-        make_valid(game, world_, start);
+        aim(start);
     }
     if (random_.one_in(2)) {
         do {

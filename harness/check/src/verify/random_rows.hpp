@@ -9,8 +9,9 @@ namespace lockstep {
 
 class RandomRows final : public Rows {
 public:
-    /// The player has entered the shard's world. What it declines or fails on goes in the tally, and makes no row.
-    RandomRows(const Plan& plan, const Shard& shard, Player& original, Tally& tally);
+    /// The players have entered the shard's world. What the original declines or fails on goes in the tally, and makes
+    /// no row.
+    RandomRows(const Plan& plan, const Shard& shard, Player& original, const Player& port, Tally& tally);
 
     /// Begins a new play, and runs out after so many frames.
     void allow(std::uint64_t frames);
@@ -21,6 +22,7 @@ public:
     void abandon() override { left_in_play_ = 0; }
 
 private:
+    void aim(Values& start);
     void draw_start(Values& start);
     /// False if the original lacks what that takes.
     bool play(Row& row);
@@ -28,6 +30,7 @@ private:
     const Plan& plan_;
     const World& world_;
     Player& original_;
+    const Player& port_;
     Tally& tally_;
     Random random_;
     std::vector<Values> corpus_;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "sm64/game.hpp"
+#include "sm64/words.hpp"
 
 namespace lockstep::games::sm64 {
 namespace {
@@ -43,22 +44,15 @@ constexpr auto things = std::to_array<std::pair<const char*, const char*>>({
     {"wii_vc", "the Wii Virtual Console's rounding, which reaches every surface"},
 });
 
-/// By the bits of Interaction.
-constexpr auto actor_kinds = std::to_array<const char*>(
-    {"hoot",          "grabbable",      "door",         "damage",      "coin",      "cap",           "pole",
-     "koopa",         "punchable",      "breakable",    "strong_wind", "warp_door", "star_or_key",   "warp",
-     "cannon_base",   "bounce_top",     "water_ring",   "bully",       "flame",     "koopa_shell",   "bounce_top_2",
-     "mr_blizzard",   "hit_from_below", "text",         "tornado",     "whirlpool", "clam_or_bubba", "bbh_entrance",
-     "snufit_bullet", "shock",          "igloo_barrier"});
-
-constexpr std::size_t first_action_feature = things.size() + actor_kinds.size();
+constexpr std::size_t interaction_bits = std::bit_width(static_cast<u32>(port::Interaction::igloo_barrier));
+constexpr std::size_t first_action_feature = things.size() + interaction_bits;
 
 FeatureSet feature(Thing thing, bool applies = true) {
     return FeatureSet().set(static_cast<std::size_t>(thing), applies);
 }
 
 FeatureSet feature(port::Interaction kinds, bool applies = true) {
-    return applies ? FeatureSet(static_cast<u32>(kinds) & ((1U << actor_kinds.size()) - 1)) << things.size() : 0;
+    return applies ? FeatureSet(static_cast<u32>(kinds) & ((1U << interaction_bits) - 1)) << things.size() : 0;
 }
 
 /// The modelled actions, in the order of their features. One more feature stands for all the others.
@@ -137,7 +131,8 @@ public:
         for (const auto& [name, about] : things) {
             all.push_back({Feature::Sort::kind, name, "", about, all.empty()});
         }
-        for (const char* name : actor_kinds) {
+        for (std::size_t bit = 0; bit < interaction_bits; ++bit) {
+            const std::string name(vocabulary(port::Interaction()).name_of(1U << bit));
             all.push_back({Feature::Sort::kind, name, "", "an actor with that interaction"});
         }
         for (const port::ActionInfo& known : feature_actions()) {
@@ -184,16 +179,24 @@ public:
         return (needed | watch.seen) & asked;
     }
 
-    /// The first release had the routines' other branches for actions that it did not play.
+    /// The first release's routines had the branches for all other actions, even those that it did not play.
     FeatureSet of_call(const Routine& routine, const World& world, std::span<const Value> before) const override {
-        FeatureSet needed = feature(Thing::wii_vc, routine.needs_world && rounds_otherwise(world.as<port::World>()));
-        if (const Field* field = routine.fields.find("action"); field != nullptr && field->read) {
-            constexpr Value on_a_shell = 0x10000;
-            if (before[field->slot] == static_cast<Value>(port::Action::getting_blown)) {
-                needed |= feature(port::Action::getting_blown);
-            } else if ((before[field->slot] & on_a_shell) != 0 && routine.needs_world) {
-                needed |= feature(port::Action::riding_shell_jump);
-            }
+        constexpr Value on_a_shell = 0x10000;
+        const Field* field = routine.fields.find("action");
+        const Value action = field != nullptr ? before[field->slot] : 0;
+        const bool falls = routine.name == "apply_gravity" || routine.name == "air_step";
+        const bool seeks_a_floor = routine.name == "air_quarter_step" || routine.name == "air_step";
+        FeatureSet needed;
+        if (falls && action == static_cast<Value>(port::Action::getting_blown)) {
+            needed |= feature(port::Action::getting_blown);
+        }
+        if (seeks_a_floor && (action & on_a_shell) != 0) {
+            needed |= feature(port::Action::riding_shell_jump);
+        }
+        if (routine.needs_world) {
+            const auto& level = world.as<port::World>();
+            needed |= feature(Thing::wii_vc, rounds_otherwise(level)) |
+                      feature(Thing::current, routine.name == "water_step" && !level.environment().whirlpools.empty());
         }
         return needed;
     }

@@ -254,7 +254,7 @@ Json write_scene(const Scene& scene, const World& world) {
     const port::WorldView view(terrain, own);
     const auto one = [](const port::Object& object) { return Listed<port::Object>::write(object, 0); };
     Json json{{"objects", json_list(own.objects(), one)}, {"water_boxes", water_json(view.water_boxes())}};
-    json.update(Keyed<port::Environment>::changes({}, view.environment()));
+    json.update(Keyed<port::Environment>::all(view.environment()));
     return json;
 }
 

@@ -32,6 +32,7 @@ public:
     std::string_view lack(const Routine& routine, const World& world, std::span<const Value> before) const;
 
     /// As Side's.
+    std::vector<std::string> notes() const;
     World playable(const World& world) const;
     void make_playable(std::span<Value> start, Random& random) const;
 

@@ -269,6 +269,7 @@ public:
         if (shapes_.empty()) {
             throw Skipped(pool_->name() + ": " + (notes_.empty() ? "it lists no routine of the game" : notes_[0]));
         }
+        std::ranges::move(repertoire_->notes(), std::back_inserter(notes_));
         pool_->give_back(game, std::move(first));
     }
 
