@@ -36,8 +36,11 @@ public:
         member.get(state + member.offset, world_, values);
     }
 
-    search::Played step(std::byte* state, const Input& input) const final {
-        const Outcome outcome = frame_->step(state, world_, {}, input, nullptr);
+    search::Played step(std::byte* state, const Input& input) const override { return step_in({}, state, input); }
+
+protected:
+    search::Played step_in(const Scene& scene, std::byte* state, const Input& input) const {
+        const Outcome outcome = frame_->step(state, world_, scene, input, nullptr);
         if (outcome.goes_on()) {
             return search::Played::goes_on;
         }
@@ -47,7 +50,6 @@ public:
         return outcome.completed() ? search::Played::ended : search::Played::crashed;
     }
 
-protected:
     static State& as_state(std::byte* bytes) { return *std::launder(reinterpret_cast<State*>(bytes)); }
     static const State& as_state(const std::byte* bytes) {
         return *std::launder(reinterpret_cast<const State*>(bytes));

@@ -18,6 +18,9 @@ Scene read_scene(const JsonNode& node, const World& world);
 Json write_scene(const Scene& scene, const World& world);
 std::vector<Scene> read_scenes(const JsonNode& node, const World& world);
 Json write_scenes(std::span<const Scene> scenes, const World& world);
+/// Roughly, in bytes.
+std::size_t loaded_size(const port::WorldView& view, const port::Scene& scene);
+std::size_t loaded_size(const port::Environment& around);
 World with_scene(const World& world, const Scene& scene);
 /// Throws Skipped if the console would crash on it.
 Scene moving_scene(const World& world, StateView start, std::size_t frames);

@@ -67,28 +67,6 @@ port::Scene loaded_scene(const JsonNode& node, const port::World& world, std::ve
     }
 }
 
-// Roughly, once they are loaded. A short file can name a large object many times.
-
-std::size_t loaded_size(const port::WorldView& view, const port::Scene& scene) {
-    const auto& partition = view.partition(port::Owner::objects);
-    std::size_t bytes = sizeof(partition) + std::span(partition.entries).size_bytes() + scene.surfaces().size_bytes();
-    for (const port::Object& object : scene.objects()) {
-        bytes += sizeof(object) + object.name.size() + std::span(object.vertices).size_bytes() +
-                 std::span(object.triangles).size_bytes();
-    }
-    return bytes;
-}
-
-std::size_t loaded_size(const port::Environment& around) {
-    std::size_t bytes = sizeof(around) + std::span(around.platforms).size_bytes() +
-                        std::span(around.pushes).size_bytes() + std::span(around.instant_warps).size_bytes() +
-                        std::span(around.paintings).size_bytes();
-    for (const port::Actor& actor : around.actors) {
-        bytes += sizeof(actor) + actor.name.size();
-    }
-    return bytes;
-}
-
 /// What one item is known by from scene to scene.
 std::string identity_of(const port::Object& object) {
     return fmt::format("{} {}", object.name, object.triangles.size());
@@ -157,6 +135,26 @@ private:
 
 }  // namespace
 
+std::size_t loaded_size(const port::WorldView& view, const port::Scene& scene) {
+    const auto& partition = view.partition(port::Owner::objects);
+    std::size_t bytes = sizeof(partition) + std::span(partition.entries).size_bytes() + scene.surfaces().size_bytes();
+    for (const port::Object& object : scene.objects()) {
+        bytes += sizeof(object) + object.name.size() + std::span(object.vertices).size_bytes() +
+                 std::span(object.triangles).size_bytes();
+    }
+    return bytes;
+}
+
+std::size_t loaded_size(const port::Environment& around) {
+    std::size_t bytes = sizeof(around) + std::span(around.platforms).size_bytes() +
+                        std::span(around.pushes).size_bytes() + std::span(around.instant_warps).size_bytes() +
+                        std::span(around.paintings).size_bytes();
+    for (const port::Actor& actor : around.actors) {
+        bytes += sizeof(actor) + actor.name.size();
+    }
+    return bytes;
+}
+
 std::vector<Scene> read_scenes(const JsonNode& node, const World& world) {
     const auto& terrain = world.as<port::World>();
     const KeyNames tables{"objects", "actors", "platforms"};
@@ -194,6 +192,7 @@ std::vector<Scene> read_scenes(const JsonNode& node, const World& world) {
         platforms.read(item, continues, around.platforms);
         Keyed<port::Environment>::take(item, around, tables);
         bytes += loaded_size(around) + std::span(boxes).size_bytes();
+        // A short file can name a large object many times.
         if (bytes >> 20U >= most_scene_megabytes) {
             item.fail(
                 fmt::format("the scenes up to this one are past the limit of {} MB of memory", most_scene_megabytes));

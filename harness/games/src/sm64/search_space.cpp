@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 
 #include "core_space.hpp"
@@ -51,6 +52,44 @@ u32 period_of(const port::Mesh& mesh) {
     return hoots == 0 ? wrap<u32>(period) : 0;
 }
 
+/// A search plays the same moments of a moving world over and over, and to load a scene costs far more than a frame.
+class SceneCache {
+public:
+    explicit SceneCache(const port::World& world) : world_(world), slots_(world.moves() ? room_for(world) : 0) {}
+
+    /// For the frame that starts with that timer. Empty if it is not kept, and the frame then loads its own.
+    const Scene& scene_for(u32 timer) {
+        Slot& slot = slots_[timer % slots_.size()];
+        std::call_once(slot.filled, [&] {
+            slot.timer = timer;
+            slot.scene = load(timer);
+        });
+        return slot.timer == timer ? slot.scene : none_;
+    }
+
+private:
+    struct Slot {
+        std::once_flag filled;
+        u32 timer = 0;
+        Scene scene;
+    };
+
+    static std::size_t room_for(const port::World& world) {
+        constexpr std::size_t most_bytes = 64U << 20U;
+        const port::WorldView view(world, world.scene());
+        return std::max<std::size_t>(most_bytes / (loaded_size(view, world.scene()) + loaded_size(view.environment())),
+                                     1);
+    }
+
+    Scene load(u32 timer) const try { return Scene::of(world_.scene_after(timer + 1)); } catch (const port::Halt&) {
+        return {};
+    }
+
+    const port::World& world_;
+    std::vector<Slot> slots_;
+    Scene none_;
+};
+
 /// In these the stick's own axes pitch, turn or climb, wherever he and the camera face.
 bool steers_by_axes(port::Action action) {
     using enum port::Family;
@@ -61,7 +100,10 @@ bool steers_by_axes(port::Action action) {
 class MarioSpace final : public CoreSpace<port::State> {
 public:
     MarioSpace(const Game& game, const World& world)
-        : CoreSpace(game, world), level_(this->world().as<port::World>()), period_(period_of(level_.mesh())) {
+        : CoreSpace(game, world),
+          level_(this->world().as<port::World>()),
+          period_(period_of(level_.mesh())),
+          scenes_(level_) {
         for (std::size_t i = 0; i < sticks_.size(); ++i) {
             const port::Angle yaw(static_cast<i32>(i) * stick_step);
             sticks_[i] = {raw_axis(port::sine(yaw)), -raw_axis(port::cosine(yaw))};
@@ -77,6 +119,11 @@ public:
                 .scattershot_share = 10};
     }
 
+    search::Played step(std::byte* state, const Input& input) const override {
+        return level_.moves() ? step_in(scenes_.scene_for(phase_of(as_state(state))), state, input)
+                              : step_in({}, state, input);
+    }
+
     void steer(const std::byte* state, std::size_t heading, Input& input) const override {
         const port::State& mario = as_state(state);
         const i32 forward = steers_by_axes(mario.action) ? port::half_turn.units : mario.face_yaw.units - input.axes[2];
@@ -90,10 +137,7 @@ public:
         port::State& mario = as_state(state);
         mario.intended_mag = 0;
         mario.intended_yaw = {};
-        // No route takes a smaller timer to where it wraps, which a period of poses does not survive.
-        if (period_ != 0 && (std::has_single_bit(period_) || mario.global_timer < 1U << 31U)) {
-            mario.global_timer %= period_;
-        }
+        mario.global_timer = phase_of(mario);
     }
 
     /// It is 0 for a state on still ground with nothing in hand.
@@ -103,7 +147,7 @@ public:
         u64 detail = 0;
         const auto add = [&](auto value) { detail = detail * 251 + wrap<u32>(value); };
         if (level_.moves()) {
-            add((period_ == 0 ? mario.global_timer : mario.global_timer % period_) / frames_a_bin);
+            add(phase_of(mario) / frames_a_bin);
             add(mario.platform + 1);
         }
         if (!level_.environment().actors.empty()) {
@@ -119,8 +163,16 @@ public:
     double measure(const std::byte* state) const override { return -std::abs(as_state(state).forward_vel.value()); }
 
 private:
+    /// The least timer that has the same future.
+    u32 phase_of(const port::State& mario) const {
+        // No route takes a smaller timer to where it wraps, which a period of poses does not survive.
+        const bool repeats = period_ != 0 && (std::has_single_bit(period_) || mario.global_timer < 1U << 31U);
+        return repeats ? mario.global_timer % period_ : mario.global_timer;
+    }
+
     const port::World& level_;
     u32 period_;
+    mutable SceneCache scenes_;
     std::array<std::array<i32, 2>, 0x10000 / stick_step> sticks_{};
 };
 
