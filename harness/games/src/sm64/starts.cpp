@@ -76,16 +76,11 @@ void constrain_start(const World& world, StateView state) {
     }
     state["flags"] &= modelled_flags;
     state["held"] &= modelled_buttons;
-    const std::vector<port::Actor>& actors = world.as<port::World>().environment().actors;
-    for (const char* field : {"held_object", "ridden_object", "used_object"}) {
-        if (std::ranges::count(actors, state[field], &port::Actor::id) == 0) {
-            state[field] = port::no_object;
-        }
-    }
-    // No object shoves him far, and a number that the game would crash on is no place that he has been.
+    // The ids of objects stay, since the real game keeps them after the objects have gone.
+    // No object shoves him out of the map, and a number that the game would crash on is no place that he has been.
     for (const std::string axis : {"x", "y", "z"}) {
         const float was = state.real("unshoved_" + axis);
-        if (!(std::abs(was - state.real(axis)) < 1000) || std::fpclassify(was) == FP_SUBNORMAL) {
+        if (!(std::abs(was - state.real(axis)) < 0x10000) || std::fpclassify(was) == FP_SUBNORMAL) {
             state["shoved"] = 0;
         }
     }

@@ -100,6 +100,15 @@ TEST_F(Sm64MovingWorld, AScenarioChoosesTheReleaseOverItsWorld) {
     EXPECT_FALSE(holds_on(R"("release": "jp")", R"("release": "us")"));
 }
 
+TEST_F(Sm64MovingWorld, ARestartKeepsWhatTheRealGameRemembersOfObjectsThatHaveGone) {
+    level(R"("stars": 0)");
+    const std::string file = scenario("", R"("inputs": [{"frames": 1, "outside": "cutscene"}, {"frames": 1}])");
+    folder.write("case.csv", "frame,used_object\n0,-1\n1,98\n2,98\n");
+    const Ran ran = run_lockstep({"test", file});
+    EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr("1 frame matched"));
+}
+
 TEST_F(Sm64MovingWorld, ARouteKeepsItsScenariosVariant) {
     level(R"("stars": 0)");
     ASSERT_EQ(search(scenario("", R"("variant": {"release": "jp"})"), "global_timer == 3").status, 0);

@@ -108,8 +108,8 @@ TEST_F(Sm64Scenario, AFrameThatCannotFinishStopsTheRunAndSaysWhy) {
         EXPECT_EQ(ran.status, 3) << start;
         return ran.err;
     };
-    EXPECT_THAT(stop(R"("x": 1500, "z": 1500)"), AllOf(HasSubstr("out_of_scope"), HasSubstr("water_plunge")));
-    EXPECT_THAT(stop(R"("action": 277350553)"), AllOf(HasSubstr("out_of_scope"), HasSubstr("0x10880899")));
+    EXPECT_THAT(stop(R"("health": 0)"), AllOf(HasSubstr("out_of_scope"), HasSubstr("standing_death")));
+    EXPECT_THAT(stop(R"("action": 511)"), AllOf(HasSubstr("out_of_scope"), HasSubstr("0x000001FF")));
     EXPECT_THAT(stop(R"("action": "jump", "vel_y": 1e10)"), AllOf(HasSubstr("trap"), HasSubstr("too large")));
     EXPECT_THAT(stop(R"("action": "jump", "vel_y": 1e-40)"), AllOf(HasSubstr("trap"), HasSubstr("denormal")));
     EXPECT_THAT(stop(R"("action": "walking", "action_timer": 4)"), AllOf(HasSubstr("budget"), HasSubstr("never")));

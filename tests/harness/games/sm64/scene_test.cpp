@@ -7,6 +7,7 @@
 #include "games/games.hpp"
 #include "lockstep/sm64/world.hpp"
 #include "sides/sides.hpp"
+#include "sm64/game.hpp"
 #include "support/outside_files.hpp"
 
 namespace lockstep {
@@ -103,7 +104,7 @@ struct MovingObjects {
 void expect_the_same_play(Player& moving, Player& expected, bool in_whole_worlds) {
     MovingObjects trial{moving, expected, in_whole_worlds};
     for (int round = 0; round < 8; ++round) {
-        const World world = trial.game.generate_world(trial.random);
+        const World world = World::of(sm64::World(games::sm64::generate_mesh(trial.random)));
         if (world.as<sm64::World>().mesh().objects.empty()) {
             continue;
         }
