@@ -193,8 +193,8 @@ private:
 void require_release(const port::World& world, port::Release of_program) {
     const auto name = [](port::Release release) { return release == port::Release::jp ? "Japanese" : "US"; };
     if (world.variant().release != of_program) {
-        throw Error(fmt::format("this play is of the {} release of Super Mario 64, and the ROM is the {} one",
-                                name(world.variant().release), name(of_program)));
+        throw Skipped(fmt::format("this play is of the {} release of Super Mario 64, and the ROM is the {} one",
+                                  name(world.variant().release), name(of_program)));
     }
 }
 
