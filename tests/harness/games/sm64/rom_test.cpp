@@ -152,10 +152,14 @@ TEST_F(Sm64Rom, AnElfIsRefusedForWhatItLacksOrIs) {
     expect_refused(changed("", "gMarioAnims"), "animations");
     expect_refused(ElfWriter{stub_as_elf().sections}.file(), "stripped");
     expect_refused(stub_as_elf().file().substr(0, 9000), "truncated");
+}
 
+TEST_F(Sm64Rom, AJapaneseElfRunsRoutines) {
     ElfWriter japanese = stub_as_elf();
     japanese.sections.push_back({".boot", 0x04000000, blank_cartridge({"SMJ\0", 4}, 0x40)});
-    expect_refused(japanese.file(), "Japanese");
+    const Ran ran = run_lockstep({"verify", "sm64/air_step", "--original", side(japanese.file()), "--cases", "200"});
+    EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr("Japanese"));
 }
 
 TEST_F(Sm64Rom, ADamagedElfIsUsedOrRefusedButNeverCrashes) {
