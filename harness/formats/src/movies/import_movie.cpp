@@ -94,6 +94,28 @@ Scenario scenario_in_world(const ImportOptions& options, std::span<const Game> g
     return scenario;
 }
 
+/// Has the scenario play as the movie was made: on its release, and with its rounding. Gives the movie's warnings.
+std::vector<std::string> take_variant(Movie movie, Scenario& scenario, const std::string& name) {
+    constexpr Release japanese{0x4EAA3D0E, 'J'};
+    const Game& game = *scenario.game;
+    if (game.with_variant && movie.console == Console::nintendo_64) {
+        Json variant = Json::object();
+        if (movie.release && movie.release->version == 0 &&
+            (movie.release->country == 'E' || movie.release->country == 'J')) {
+            variant["release"] = movie.release->country == 'J' ? "jp" : "us";
+        }
+        if (movie.wii_vc_rounding) {
+            variant["rounding"] = "wii_vc";
+        }
+        const std::string text = variant.dump();
+        scenario.world = game.with_variant(scenario.world, JsonDocument(text, name).root());
+        if (movie.release == japanese) {
+            movie.release.reset();  // It is no other release now.
+        }
+    }
+    return movie.warnings_for(game, name);
+}
+
 void describe_savestate(const SavedStart& saved, const Stretch& stretch, const ImportOptions& options,
                         Conversion& made) {
     if (saved.frame && *saved.frame != stretch.first) {
@@ -186,7 +208,7 @@ Conversion import_movie(const Movie& movie, const ImportOptions& options, std::s
     Scenario scenario = scenario_in_world(options, games, saved, made);
     const Game& game = *scenario.game;
     controller_of(game, games, options.camera_yaw);
-    for (const std::string& warning : movie.warnings_for(game, options.file)) {
+    for (const std::string& warning : take_variant(movie, scenario, options.file)) {
         if (!saved || warning != savestate_warning) {
             made.warn(warning);
         }

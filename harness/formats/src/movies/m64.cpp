@@ -147,9 +147,7 @@ void note_extensions(Movie& movie, std::string_view file) {
         }
     }
     movie.facts.push_back({"emulation", fmt::to_string(fmt::join(set, ", "))});
-    if (version != 0 && (flags & 1U) != 0) {
-        movie.warnings.emplace_back("the movie needs the Wii VC's rounding of floats, and lockstep has the console's");
-    }
+    movie.wii_vc_rounding = version != 0 && (flags & 1U) != 0;
     if (version > extended_flags.size()) {
         movie.warnings.push_back(fmt::format("extended version {} is newer than lockstep knows", version));
     }

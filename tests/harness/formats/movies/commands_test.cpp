@@ -84,6 +84,22 @@ protected:
     }
 };
 
+TEST_F(MovieCommands, ImportTakesTheVariantFromTheMovie) {
+    const auto variant = [&] {
+        EXPECT_THAT(succeed(mario()).err, Not(HasSubstr("another release")));
+        const Scenario made = CaseReader(all_games()).scenario(imported);
+        return made.game->write_world(made.world).value("variant", Json());
+    };
+    EXPECT_EQ(variant(), Json());
+    std::string movie = m64({{}});
+    put(movie, 0xE4, "\x4E\xAA\x3D\x0E\x4A");
+    folder.write("mario.m64", movie);
+    EXPECT_EQ(variant(), (Json{{"release", "jp"}}));
+    put(movie, 0x16, "\1\1");
+    folder.write("mario.m64", movie);
+    EXPECT_EQ(variant(), (Json{{"release", "jp"}, {"rounding", "wii_vc"}}));
+}
+
 TEST_F(MovieCommands, ImportSaysAllThatItAssumes) {
     EXPECT_THAT(succeed(sonic()).err, AllOf(HasSubstr("start is the default"), HasSubstr("does not mark lag"),
                                             HasSubstr("start on 1 frame (1)"), HasSubstr("console on 1 frame (2)"),
@@ -93,9 +109,9 @@ TEST_F(MovieCommands, ImportSaysAllThatItAssumes) {
                 AllOf(HasSubstr("no camera"), HasSubstr("c_up on 1 frame (1)"), Not(HasSubstr("lag"))));
     EXPECT_THAT(inputs(), ElementsAre(Input{1}, Input{1, {80, -3}}, Input{4, {0, 9}}, Input{}));
 
-    std::string japanese = m64({{}});
-    put(japanese, 0xE4, "\x4E\xAA\x3D\x0E\x4A");
-    folder.write("mario.m64", japanese);
+    std::string european = m64({{}});
+    put(european, 0xE4, "\xA0\x3C\xF0\x36\x50");
+    folder.write("mario.m64", european);
     EXPECT_THAT(succeed(mario()).err, HasSubstr("another release"));
     folder.write("sonic.bk2", bk2("Platform GEN\nGameName Sonic The Hedgehog 2 (W)", mega_drive_key,
                                   Words(1, "|" + std::string(18, '.'))));

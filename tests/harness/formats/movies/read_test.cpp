@@ -121,7 +121,7 @@ TEST(MovieFiles, M64FlagsCountOnlyFromTheirVersion) {
     put(file, 0x16, 2, 1);
     EXPECT_EQ(fact(read(file), "emulation"), "Wii VC rounding, correct NaN comparison");
     put(file, 0x1C, 8, 2);
-    EXPECT_THAT(read(file).warnings, ElementsAre(HasSubstr("savestate"), HasSubstr("Wii VC")));
+    EXPECT_THAT(read(file).warnings, ElementsAre(HasSubstr("savestate")));
 }
 
 TEST(MovieFiles, AnAuthorStaysTextWhateverItsBytes) {

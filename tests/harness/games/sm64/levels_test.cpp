@@ -75,6 +75,29 @@ TEST_F(Sm64Levels, TheClockHasItsCogsAndItsStart) {
     EXPECT_EQ(cog->collision_distance.value(), 400);
 }
 
+TEST_F(Sm64Levels, TheDocksHaveTheirWhirlpoolTheirTunnelAndTheirRelease) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
+    const World world = imported("LOCKSTEP_SM64_JP_ROM", "ddd-2");
+    const auto& docks = world.as<port::World>();
+    EXPECT_EQ(docks.variant().release, port::Release::jp);
+    EXPECT_EQ(docks.environment().whirlpools, (std::vector<port::Whirlpool>{{{3355, -3575, -515}, -30}}));
+    EXPECT_TRUE(docks.environment().wide_whirlpools);
+    EXPECT_EQ(docks.environment().instant_warps,
+              (std::vector<port::InstantWarp>{{port::SurfaceType::instant_warp_3, {8192, 0, 0}, true}}));
+}
+
+TEST_F(Sm64Levels, TheBattlefieldHasItsTreesAndNoEnemy) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
+    const World world = imported("LOCKSTEP_SM64_ROM", "bob");
+    const port::Environment& around = world.as<port::World>().environment();
+    const auto count = [&](port::Interaction kind) {
+        return static_cast<std::size_t>(std::ranges::count(around.actors, kind, &port::Actor::interaction));
+    };
+    EXPECT_EQ(count(port::Interaction::pole), 17U);
+    EXPECT_EQ(around.pushes.size(), 17U);
+    EXPECT_EQ(count(port::Interaction::bounce_top) + count(port::Interaction::coin), 0U);
+}
+
 TEST_F(Sm64Levels, EveryAreaOfTheUsReleaseLoadsWithMarioOverAFloor) {
     SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
     expect_every_area("LOCKSTEP_SM64_ROM");

@@ -2,6 +2,7 @@
 #include "sides/whole_game.hpp"
 
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -11,6 +12,7 @@
 #include "games/games.hpp"
 #include "harness/formats/movies/samples.hpp"
 #include "sides/sides.hpp"
+#include "sm64/port.hpp"
 #include "support/outside_files.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
@@ -24,6 +26,8 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Key;
+
+namespace port = lockstep::sm64;
 
 const Game& mario() {
     return find_game("sm64");
@@ -160,6 +164,67 @@ TEST(Sm64WholeGame, TheReferenceIsExactButWhereThePlatformThrowsHim) {
     EXPECT_EQ(verdicts.world.level, "bob-1");
 }
 
+/// How many of the stub's frames the reference gets right once its surroundings have been changed so.
+std::size_t exact_after(const std::function<void(port::Environment&)>& change) {
+    const auto game = on_stub(source_of(testing::m64(steering(400))));
+    const auto reference = mario().reference_player();
+    Verdicts verdicts;
+    for (std::size_t frame = 0; frame < game->length(); ++frame) {
+        std::optional<PlayerUpdate> update;
+        if (game->step(frame, nullptr, &update); update) {
+            const auto& scene = update->scene.as<port::Scene>();
+            port::Environment around = port::WorldView(update->world.as<port::World>(), scene).environment();
+            change(around);
+            update->scene = Scene::of(scene.with_environment(around));
+            verdicts.add(frame, *update, *reference);
+        }
+    }
+    return verdicts.exact;
+}
+
+TEST(Sm64WholeGame, TheReferenceNeedsEachKindOfThingInTheScene) {
+    const std::size_t with_all = exact_after([](port::Environment&) {});
+    EXPECT_LT(exact_after([](port::Environment& around) { around.actors.clear(); }), with_all);
+    EXPECT_LT(exact_after([](port::Environment& around) { around.platforms.clear(); }), with_all);
+    EXPECT_LT(exact_after([](port::Environment& around) { around.pushes.clear(); }), with_all);
+}
+
+TEST(Sm64WholeGame, ASceneHasWhatIsNearHimUnderItsSlot) {
+    const auto game = on_stub(source_of(testing::m64(std::vector<movies::Pad>(40))));
+    std::set<std::size_t> counts_of_actors;
+    for (std::size_t frame = 0; frame < game->length(); ++frame) {
+        std::optional<PlayerUpdate> update;
+        if (game->step(frame, nullptr, &update); !update) {
+            continue;
+        }
+        const auto& scene = update->scene.as<port::Scene>();
+        ASSERT_EQ(scene.objects().size(), 1U);
+        EXPECT_EQ(scene.objects()[0].id, 1);
+        EXPECT_EQ(scene.objects()[0].vertices[0], (port::Vertex{-400, 0, -400}));  // Its pose does the moving.
+        const auto& actors = port::WorldView(update->world.as<port::World>(), scene).environment().actors;
+        counts_of_actors.insert(actors.size());
+        for (const port::Actor& coin : actors) {
+            EXPECT_EQ(coin.id, 2);
+            EXPECT_EQ(coin.interaction, port::Interaction::coin);
+            EXPECT_EQ(coin.value, 2);
+        }
+    }
+    EXPECT_THAT(counts_of_actors, ElementsAre(0, 1));
+}
+
+std::string on_wii_vc(std::string movie) {
+    testing::put(movie, 0x16, "\1\1");
+    return movie;
+}
+
+TEST(Sm64WholeGame, TheWiiVcsRoundingIsAnotherWorldWithSnapshotsOfItsOwn) {
+    const std::string movie = testing::m64(steering(9));
+    const auto game = on_stub(source_of(on_wii_vc(movie)));
+    EXPECT_NE(game->origin(), on_stub(source_of(movie))->origin());
+    const Verdicts verdicts = watch_frames(*game, *mario().reference_player(), 9);
+    EXPECT_EQ(verdicts.world.as<port::World>().variant().rounding, port::Rounding::wii_vc);
+}
+
 TEST(Sm64WholeGame, APortThatIsOneBitOffOnAFewFramesDiffersOnThose) {
     const testing::ScratchFolder folder;
     const std::string movie = folder.write("play.m64", testing::m64(steering(16)));
@@ -261,7 +326,6 @@ TEST(Sm64WholeGame, RefusesWhatItCannotPlayInStep) {
     EXPECT_THAT(refusal_of(with(0xE8, "E\1")), HasSubstr("the US release, version 1, and"));
     EXPECT_THAT(refusal_of(with(0xE8, "P")), HasSubstr("European"));
     EXPECT_THAT(refusal_of(with(0xC4, "MARIOKART64   ")), HasSubstr("\"MARIOKART64\", and not of"));
-    EXPECT_THAT(refusal_of(with(0x16, "\1\1")), HasSubstr("Wii VC"));
     EXPECT_THAT(refusal_of(with(0x1C, "\4")), HasSubstr("saved game"));
     EXPECT_THAT(refusal_of(source_of(
                     testing::bk2("Platform N64\nGameName Super Mario 64 (Japan)\n", testing::n64_key, {bk2_row(0)}))),
@@ -285,11 +349,13 @@ TEST(Sm64WholeGame, KnowsTheVariablesOfItsProgram) {
     EXPECT_FALSE(game->variable("gLuigiState"));
 }
 
-std::unique_ptr<WholeGame> on_rom(const char* rom_variable, const std::string& movie) {
+std::unique_ptr<WholeGame> on_rom(const char* rom_variable, const std::string& contents) {
     const std::string rom = testing::environment(rom_variable);
-    return recognise_rom(rom, read_file(rom), all_games())
-        .value()
-        .rom.whole->open(source_of(read_file(testing::shared("user-files/" + movie + ".m64"))));
+    return recognise_rom(rom, read_file(rom), all_games()).value().rom.whole->open(source_of(contents));
+}
+
+std::string shared_movie(const std::string& name) {
+    return read_file(testing::shared("user-files/" + name + ".m64"));
 }
 
 /// Rows of the game as another program played it.
@@ -327,7 +393,7 @@ private:
 
 Verdicts follow_movie(const char* rom_variable, const std::string& movie, Player& player,
                       std::optional<std::size_t> frames = std::nullopt) {
-    const auto game = on_rom(rom_variable, movie);
+    const auto game = on_rom(rom_variable, shared_movie(movie));
     KnownRows known(movie);
     Verdicts verdicts =
         watch_frames(*game, player, frames.value_or(game->length()),
@@ -341,7 +407,43 @@ TEST(Sm64WholeGame, NoFrameOfTheJapaneseRunDiffers) {
     SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
     SKIP_WITHOUT_SHARED("whole-runs");
     const Verdicts verdicts = follow_movie("LOCKSTEP_SM64_JP_ROM", "sm64-1key-jp", *mario().reference_player());
-    EXPECT_GT(verdicts.exact, 1500U);
+    EXPECT_GE(verdicts.exact, 3755U);
+    EXPECT_EQ(verdicts.world.as<port::World>().variant().release, port::Release::jp);
+}
+
+TEST(Sm64WholeGame, UnderTheWiiVcsRoundingTheGameGoesAnotherWayAndTheReferenceWithIt) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
+    SKIP_WITHOUT_SHARED("user-files");
+    constexpr std::size_t frames = 2400;
+    const std::string movie = shared_movie("sm64-120star-us");
+    const auto wii = on_rom("LOCKSTEP_SM64_ROM", on_wii_vc(movie));
+    const auto console = on_rom("LOCKSTEP_SM64_ROM", movie);
+    std::size_t rows_apart = 0;
+    const Verdicts verdicts =
+        watch_frames(*wii, *mario().reference_player(), frames, [&](std::size_t number, const MovieRow& row) {
+            console->step(number - 1, nullptr, nullptr);
+            rows_apart += row == row_of(*console) ? 0U : 1U;
+        });
+    EXPECT_GT(rows_apart, 0U);
+    EXPECT_GT(verdicts.exact, 300U);
+    EXPECT_THAT(verdicts.differing, IsEmpty());
+}
+
+TEST(Sm64WholeGame, ImportedPlayPassesWithNoRom) {
+    SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
+    SKIP_WITHOUT_SHARED("user-files");
+    const testing::ScratchFolder folder;
+    const std::string scenario = folder / "play.json";
+    // Platforms and poles in the fire sea; Bowser's tail; swimming in the docks.
+    for (const char* frames : {"3000..3600", "3900..4210", "4986..5040"}) {
+        const testing::Ran imported = testing::run_lockstep(
+            {"import", testing::shared("user-files/sm64-1key-jp.m64"), "--original",
+             "rom:" + testing::environment("LOCKSTEP_SM64_JP_ROM"), "--frames", frames, "-o", scenario});
+        ASSERT_EQ(imported.status, 0) << imported.err;
+        EXPECT_LT(read_file(scenario).size(), 300'000U);
+        const testing::Ran tested = testing::run_lockstep({"test", scenario});
+        EXPECT_EQ(tested.status, 0) << frames << tested.out << tested.err;
+    }
 }
 
 TEST(Sm64WholeGame, TheRealCodeAloneFollowsTheWholeGameThroughItsScenes) {
@@ -358,7 +460,7 @@ TEST(Sm64WholeGame, NoFrameOfThe120StarRunDiffers) {
     SKIP_WITHOUT_SHARED("whole-runs");
     Verdicts verdicts = follow_movie("LOCKSTEP_SM64_ROM", "sm64-120star-us", *mario().reference_player());
     EXPECT_EQ(verdicts.outside["cutscene"], 125'993U - 76'017U);
-    EXPECT_GE(verdicts.exact, 55'615U);
+    EXPECT_GE(verdicts.exact, 75'946U);
 }
 
 }  // namespace mario_movies

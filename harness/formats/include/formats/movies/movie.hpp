@@ -36,6 +36,7 @@ struct Movie {
     std::optional<std::size_t> first_input_frame;  ///< Of the first controller.
     bool others_play = false;                      ///< Another controller has input.
     bool from_savestate = false;
+    bool wii_vc_rounding = false;  ///< It was made with Mupen's imitation of the Wii Virtual Console.
     std::vector<std::size_t> resets;
     std::vector<Fact> facts;
     std::vector<std::string> warnings;

@@ -100,10 +100,6 @@ std::string_view unplayable_setting(const MovieSource& source, const movies::Mov
 
 }  // namespace
 
-bool needs_wii_vc(const movies::Movie& movie) {
-    return fact_has(movie, "emulation", "Wii VC");
-}
-
 std::vector<std::string> require_playable(const MovieSource& source, const Build& build) {
     if (!source.movie || source.movie->console != movies::Console::nintendo_64) {
         throw Error(fmt::format("{}: {} plays only movies for the Nintendo 64", source.path, build.title));

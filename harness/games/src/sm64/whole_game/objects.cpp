@@ -25,15 +25,15 @@ enum Number : u32 {
 constexpr std::uint32_t head_size = 0x68;
 }  // namespace object_list
 
-constexpr auto scripts_of_breeds = std::to_array<std::pair<Symbol, port::Breed>>({
-    {{"bhvBowser", 0x13001850, 0x13001850}, port::Breed::bowser},
-    {{"bhvJumpingBox", 0x13001650, 0x13001650}, port::Breed::crazy_box},
-    {{"bhvKoopaShellUnderwater", 0x13000708, 0x13000708}, port::Breed::water_shell},
-    {{"bhvGiantPole", 0x13000118, 0x13000118}, port::Breed::giant_pole},
-    {{"bhvNormalCap", 0x13003DF8, 0x13003DD8}, port::Breed::normal_cap},
-    {{"bhvMetalCap", 0x13003DD8, 0x13003DB8}, port::Breed::metal_cap},
-    {{"bhvWingCap", 0x13003DB8, 0x13003D98}, port::Breed::wing_cap},
-    {{"bhvVanishCap", 0x13003E1C, 0x13003DFC}, port::Breed::vanish_cap},
+constexpr auto scripts_of_breeds = std::to_array<std::pair<std::string_view, port::Breed>>({
+    {"bhvBowser", port::Breed::bowser},
+    {"bhvJumpingBox", port::Breed::crazy_box},
+    {"bhvKoopaShellUnderwater", port::Breed::water_shell},
+    {"bhvGiantPole", port::Breed::giant_pole},
+    {"bhvNormalCap", port::Breed::normal_cap},
+    {"bhvMetalCap", port::Breed::metal_cap},
+    {"bhvWingCap", port::Breed::wing_cap},
+    {"bhvVanishCap", port::Breed::vanish_cap},
 });
 
 /// The bit of the saved game that says that he has unlocked it, or 0. Doors that ask alike are told apart by place.
@@ -65,8 +65,8 @@ GameObjects::GameObjects(const cpu::Memory& ram, const Build& build)
       time_stop_(address_if_any(build, "gTimeStopState")),
       segments_(address_if_any(build, "sSegmentTable")) {
     for (const auto& [script, breed] : scripts_of_breeds) {
-        if (const auto address = build.find(script)) {
-            breeds_.emplace_back(*address, breed);
+        if (const auto found = find_variable(build, script)) {
+            breeds_.emplace_back(found->address, breed);
         }
     }
 }

@@ -267,8 +267,7 @@ port::Bits<port::Signal> GameRam::signals() const {
 
 port::Look GameRam::look() const {
     constexpr u16 c_up = 0x2000;
-    constexpr u32 head_angles = 0x16;
-    const port::Vertex head = vertex(of_mario<u32>(mario_state::camera_status) + head_angles);
+    const port::Vertex head = vertex(of_mario<u32>(mario_state::camera_status) + camera_status::head_angles);
     return {(read<u16>(camera_flags_) & c_up) != 0, port::Angle(head.x), port::Angle(head.y)};
 }
 

@@ -13,6 +13,9 @@ public:
     /// Throws Error if the RAM makes no sense.
     void refresh(const std::string& level, std::span<const Value> remembered);
 
+    /// Whether the game has loaded more surfaces since.
+    bool is_out_of_date() const { return ram_.object_surfaces().size() > object_surfaces_.size(); }
+
     const World& world() const { return world_; }
     /// What was last read, with that. It has its own water, and is never empty.
     const Scene& scene(const port::Environment& environment);

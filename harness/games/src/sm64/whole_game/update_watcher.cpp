@@ -12,9 +12,25 @@
 namespace lockstep::games::sm64 {
 namespace {
 
-/// Beside cutscenes, the game's group has some actions that the reference models.
-bool is_in_cutscene_group(port::Action action) {
-    return (static_cast<u32>(action) >> 6U & 7U) == 4;
+/// Beside cutscenes, the game's group of that name has some actions that the reference models.
+enum class ActionGroup : u32 { submerged = 3, cutscene };
+
+ActionGroup action_group(Value action) {
+    return ActionGroup{wrap<u32>(action) >> 6U & 7U};
+}
+
+/// Names what an object has done to him, from the fields that it wrote.
+std::string_view deed_of_object(StateView before, StateView after) {
+    const auto wrote = [&](std::initializer_list<std::string_view> fields) {
+        return std::ranges::any_of(fields, [&](std::string_view field) { return before[field] != after[field]; });
+    };
+    if (wrote({"action"}) && action_group(after["action"]) == ActionGroup::cutscene) {
+        return "cutscene_began";
+    }
+    if (wrote({"x", "y", "z", "vel_y", "forward_vel", "gfx_x", "gfx_y", "gfx_z"})) {
+        return "object_moved_him";
+    }
+    return wrote({"unshoved_x", "unshoved_y", "unshoved_z"}) ? "object_moved_hitbox" : "object_changed_him";
 }
 
 constexpr Value game_over_warp = 20;
@@ -31,7 +47,8 @@ UpdateWatcher::UpdateWatcher(GameConsole& console)
       game_(find_game("sm64")),
       scenes_(console),
       surroundings_(console.memory(), console.build()),
-      meets_intangible_floors_(find_variable(console.build(), "gFindFloorIncludeSurfaceIntangible")) {
+      meets_intangible_floors_(find_variable(console.build(), "gFindFloorIncludeSurfaceIntangible")),
+      knows_swimming_variables_(find_variable(console.build(), "sSwimStrength").has_value()) {
     console.build().at(watched::update);  // A build may lack any of the others.
     watch(
         watched::update, [this] { begin_update(); }, [this](std::uint32_t) { end_update(); });
@@ -109,7 +126,7 @@ void UpdateWatcher::watch_surroundings() {
     });
 
     watch(watched::body, {}, [this](std::uint32_t) { changed(); });
-    watch_modelled(watched::footing);
+    watch_modelled(watched::footing, [this] { note(scenes_.is_out_of_date() ? "surfaces_loaded_late" : ""); });
     watch_modelled(watched::painting);
 }
 
@@ -144,8 +161,8 @@ void UpdateWatcher::note(std::string_view cause) {
 
 /// Between the routines that are watched, it is the objects' behaviours that run.
 void UpdateWatcher::blame_objects() {
-    if (phase_ != Phase::in_update && changed()) {
-        note("object_moved_him");
+    if (Values before = last_seen_; phase_ != Phase::in_update && changed()) {
+        note(deed_of_object({game_.fields, before}, {game_.fields, last_seen_}));
     }
 }
 
@@ -174,10 +191,13 @@ void UpdateWatcher::begin_action() {
         // A frame that is spent in a cutscene is `cutscene`.
         note(port::family_of(last_run_) ? "cutscene_ended" : "unknown_action");
     }
+    if (action_group(static_cast<u32>(last_run_)) == ActionGroup::submerged && !knows_swimming_variables_) {
+        note("variables_not_found");
+    }
 }
 
 void UpdateWatcher::end_update() {
-    if (is_in_cutscene_group(last_run_)) {
+    if (action_group(static_cast<u32>(last_run_)) == ActionGroup::cutscene) {
         update_.unmodelled = "cutscene";
         update_.comparable = false;
     }
@@ -196,7 +216,10 @@ void UpdateWatcher::finish_frame(const Outcome& outcome) {
         note("game_over");
     }
     if (!is_within_limits(game_.fields, update_.before)) {
-        note(warp == game_over_warp ? "game_over" : "warp");
+        const Value earlier = StateView(game_.fields, update_.before)["warp"];
+        const bool is_warping = !game_.fields.at("warp").limits().contains(earlier);
+        note(earlier == game_over_warp ? "game_over" : "");
+        note(is_warping ? "warp" : "state_out_of_range");
         update_.comparable = false;
     }
     // Drawing advances his animation, and notes when it did.

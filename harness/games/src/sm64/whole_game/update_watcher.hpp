@@ -45,6 +45,7 @@ private:
     SceneReader scenes_;
     EnvironmentReader surroundings_;
     std::optional<Variable> meets_intangible_floors_;
+    bool knows_swimming_variables_;
 
     Phase phase_ = Phase::idle;
     PlayerUpdate update_;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "sm64/machine/releases.hpp"
+
 namespace lockstep::games::sm64 {
 namespace {
 
@@ -46,17 +48,11 @@ constexpr auto known_variables = std::to_array<KnownVariable>({
     {{"gSurfacesAllocated", 0x80361170, 0x8035FE00}, Type::i32},
     {{"gTTCSpeedSetting", 0x80361258, 0x8035FEE8}, Type::i16},
     {{"gTimeStopState", 0x8033D480, 0x8033C110}, Type::u32},
-    {{"sBobHeight", 0x8033B344, 0x80339FD4}, Type::f32},
-    {{"sBobIncrement", 0x8033B342, 0x80339FD2}, Type::i16},
-    {{"sBobTimer", 0x8033B340, 0x80339FD0}, Type::i16},
     {{"sCurrPlayMode", 0x8033B238, 0x80339EC8}, Type::i16},
     {{"sDelayedWarpOp", 0x8033B252, 0x80339EE2}, Type::i16},
     {{"sDelayedWarpTimer", 0x8033B254, 0x80339EE4}, Type::i16},
-    {{"sDisplayingDoorText", 0x8032DA90, 0x8032CB30}, Type::u8},
-    {{"sJustTeleported", 0x8032DA94, 0x8032CB34}, Type::u8},
     {{"sSegmentTable", 0x8033B400, 0x8033A090}},
     {{"sSurfacePool", 0x8038EE9C, 0x8038EE9C}, Type::u32},
-    {{"sSwimStrength", 0x8032DD34, 0x8032CDD4}, Type::i16},
     {{"sWarpDest", 0x8033B248, 0x80339ED8}},
 });
 
@@ -69,7 +65,10 @@ std::optional<Variable> find_variable(const Build& build, std::string_view name)
         const auto address = build.find(known->symbol);
         return address ? std::optional(Variable{*address, known->type}) : std::nullopt;
     }
-    const auto address = build.symbols ? build.symbols->find(name) : std::nullopt;
+    static const Symbols us = released_symbols(port::Release::us);
+    static const Symbols jp = released_symbols(port::Release::jp);
+    const Symbols& released = build.country == 'J' ? jp : us;
+    const auto address = (build.symbols ? *build.symbols : released).find(name);
     return address ? std::optional(Variable{*address}) : std::nullopt;
 }
 

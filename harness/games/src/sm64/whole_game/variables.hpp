@@ -6,7 +6,7 @@
 
 namespace lockstep::games::sm64 {
 
-/// Any symbol of a build that has them. A cartridge has only those of the table in variables.cpp.
+/// Any symbol of a build that has them. A cartridge has only those of the tables here and in releases.cpp.
 std::optional<Variable> find_variable(const Build& build, std::string_view name);
 
 /// Throws Error if the build lacks it.

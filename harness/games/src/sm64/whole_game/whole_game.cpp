@@ -42,7 +42,7 @@ public:
         for (const std::size_t frame : movie.resets) {
             kinds_.at(frame) = movie.format == movies::Format::m64 ? Kind::reset : Kind::timed_reset;
         }
-        if (needs_wii_vc(movie)) {
+        if (movie.wii_vc_rounding) {
             console_.round_as_wii_vc();
             origin_ = "wii_vc";
         }
