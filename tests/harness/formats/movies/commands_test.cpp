@@ -5,6 +5,7 @@
 
 #include "formats/csv.hpp"
 #include "formats/file.hpp"
+#include "formats/json_output.hpp"
 #include "formats/movies/movie.hpp"
 #include "formats/scenario_file.hpp"
 #include "games/games.hpp"

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "formats/file.hpp"
-#include "formats/json.hpp"
+#include "formats/json_output.hpp"
 #include "harness/formats/movies/samples.hpp"
 #include "support/program.hpp"
 #include "support/scratch_folder.hpp"
