@@ -26,8 +26,8 @@ place_objects:
         set_word coin+OBJECT_POS+Y, 500.0, li.s
         set_word coin+HITBOX_RADIUS, 500.0, li.s
         set_word coin+HITBOX_HEIGHT, 60.0, li.s
-        set_word post+OBJECT_POS+X, -220.0, li.s
-        set_word post+OBJECT_POS+Z, 40.0, li.s
+        set_word post+OBJECT_POS+X, 100.0, li.s
+        set_word post+OBJECT_POS+Z, -220.0, li.s
         jr      $ra
 
 # From the object in a register to Mario's object: $f4 along x, $f6 along z, and $f0 in all.

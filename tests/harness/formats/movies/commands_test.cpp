@@ -87,6 +87,7 @@ protected:
 
 TEST_F(MovieCommands, ImportTakesTheVariantFromTheMovie) {
     const auto variant = [&] {
+        std::filesystem::remove_all(folder / "out");
         EXPECT_THAT(succeed(mario()).err, Not(HasSubstr("another release")));
         const Scenario made = CaseReader(all_games()).scenario(imported);
         return made.game->write_world(made.world).value("variant", Json());

@@ -108,10 +108,14 @@ TEST(Sm64Console, ACompleteElfIsLaidOutAsItsCartridge) {
     cartridge[0x3E] = 'J';
     testing::ElfWriter elf{{{".main", 0x1000, cartridge.substr(0x1000)}, {".boot", 0, cartridge.substr(0, 0x1000)}},
                            {stub->symbols.value().begin(), stub->symbols.value().end()}};
+    // The same code where it runs, for the routines that are called one by one.
+    elf.sections.push_back(
+        {".text", 0x80246000, cartridge.substr(0x1000, elf.symbols.at("zeroes_start") - 0x80246000)});
+    elf.sections.push_back({".bss", 0x8032D000, {}, 0x62000});
     elf.symbols["perform_air_step"] = elf.symbols.at("air_step");
+    elf.symbols["load_area_terrain"] = elf.symbols.at("load_terrain");
     const Rom rom = recognise(image_in(elf.file())).value();
     EXPECT_EQ(rom.title, "Super Mario 64 (Japanese)");
-    EXPECT_EQ(rom.binding, nullptr);
     ASSERT_NE(rom.whole, nullptr);
     EXPECT_TRUE(std::ranges::equal(rom.whole->image(), image_in(cartridge)));
 
@@ -123,15 +127,14 @@ TEST(Sm64Console, AJapaneseCartridgeWithOtherCodeIsRefused) {
     std::string cartridge = testing::blank_cartridge({"SMJ\0", 4});
     cartridge.replace(8, 4, testing::big_endian({0x80246000}));
     EXPECT_THAT([&] { recognise(image_in(cartridge)); },
-                ::testing::ThrowsMessage<Error>(HasSubstr("is not where the release has it")));
+                ::testing::ThrowsMessage<Error>(HasSubstr("not where the Japanese release has them")));
 }
 
-TEST(Sm64Console, TheJapaneseCartridgeOnlyPlaysWholeInEachByteOrder) {
+TEST(Sm64Console, TheJapaneseCartridgePlaysWholeInEachByteOrder) {
     SKIP_WITHOUT_ROM("LOCKSTEP_SM64_JP_ROM");
     const auto build = build_in(testing::environment("LOCKSTEP_SM64_JP_ROM"));
     for (const std::size_t flip : {0U, 1U, 3U}) {
         const Rom rom = recognise(image_in(testing::reordered({build->rom.begin(), build->rom.end()}, flip))).value();
-        EXPECT_EQ(rom.binding, nullptr);
         ASSERT_NE(rom.whole, nullptr);
         EXPECT_TRUE(std::ranges::equal(rom.whole->image(), build->rom));
     }

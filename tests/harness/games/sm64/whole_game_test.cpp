@@ -438,7 +438,7 @@ TEST(Sm64WholeGame, ImportedPlayPassesWithNoRom) {
     for (const char* frames : {"3000..3600", "3900..4210", "4986..5040"}) {
         const testing::Ran imported = testing::run_lockstep(
             {"import", testing::shared("user-files/sm64-1key-jp.m64"), "--original",
-             "rom:" + testing::environment("LOCKSTEP_SM64_JP_ROM"), "--frames", frames, "-o", scenario});
+             "rom:" + testing::environment("LOCKSTEP_SM64_JP_ROM"), "--frames", frames, "-o", scenario, "--force"});
         ASSERT_EQ(imported.status, 0) << imported.err;
         EXPECT_LT(read_file(scenario).size(), 300'000U);
         const testing::Ran tested = testing::run_lockstep({"test", scenario});
