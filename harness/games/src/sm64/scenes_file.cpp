@@ -14,11 +14,20 @@ namespace {
 
 constexpr std::size_t most_scene_megabytes = 1024;
 
+std::vector<JsonNode> table_items(const JsonNode& scenes, std::string_view name) {
+    constexpr std::size_t most = 100'000;  // An item may take two bytes in the file, and far more once it is read.
+    std::vector<JsonNode> items = optional_items(scenes, name);
+    if (name != "objects" && items.size() > most) {
+        scenes[name].fail(fmt::format("{} is past the limit of {}", items.size(), most));
+    }
+    return items;
+}
+
 template <class T>
 class TableReader {
 public:
     TableReader(const JsonNode& scenes, std::string_view name)
-        : name_(name), table_(Listed<T>::read(optional_items(scenes, name))) {}
+        : name_(name), table_(Listed<T>::read(table_items(scenes, name))) {}
 
     /// Sets `items` if the scene lists them or continues one that did. Says whether they may be new.
     bool read(const JsonNode& scene, bool continues, std::vector<T>& items) {

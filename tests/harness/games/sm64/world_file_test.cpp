@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "formats/json_output.hpp"
@@ -210,6 +210,13 @@ TEST(Sm64StoredScenes, OneThatDoesNotContinueTakesTheWorldsButKeepsTheChanges) {
     EXPECT_EQ(around(0).progress.stars, 4);
     EXPECT_EQ(around(1), world.as<sm64::World>().environment());
     EXPECT_EQ(around(2).actors, (std::vector<sm64::Actor>{{.name = "visitor", .value = 2}}));
+}
+
+TEST(Sm64StoredScenes, ATablePastItsLimitIsRefused) {
+    const std::string text =
+        fmt::format(R"({{"actors": [{}], "list": []}})", fmt::join(std::vector<std::string_view>(100'001, "{}"), ","));
+    EXPECT_THAT([&] { scenes_from(text, world_with_keys(R"("stars": 0)")); },
+                ::testing::ThrowsMessage<Error>(::testing::HasSubstr("actors: 100001 is past the limit of 100000")));
 }
 
 TEST(Sm64StoredScenes, BadChangesAreRefusedWithTheirPlace) {
