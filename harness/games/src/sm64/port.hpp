@@ -67,13 +67,6 @@ inline port::Input pad_of(const Input& input) {
 
 inline constexpr double mario_height = 160;
 
-/// In other actions the game keeps something else in the word of `long_jump_slow`.
-constexpr bool is_long_jump(port::Action action) {
-    using enum port::Action;
-    return action == long_jump || action == long_jump_land || action == long_jump_land_stop;
-}
-
-/// The world's own has its objects as the file places them. A frame of a world that moves is played in `scene_after`.
 inline const port::Scene& scene_or_own(const Scene& scene, const port::World& world) {
     return scene.data ? scene.as<port::Scene>() : world.scene();
 }

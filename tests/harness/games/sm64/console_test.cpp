@@ -120,7 +120,9 @@ TEST(Sm64Console, ACompleteElfIsLaidOutAsItsCartridge) {
     EXPECT_TRUE(std::ranges::equal(rom.whole->image(), image_in(cartridge)));
 
     elf.symbols.erase("render_init");
-    EXPECT_THAT([&] { recognise(image_in(elf.file())); }, ::testing::ThrowsMessage<Error>(HasSubstr("render_init")));
+    const Rom partial = recognise(image_in(elf.file())).value();
+    EXPECT_EQ(partial.whole, nullptr);
+    EXPECT_THAT(partial.warnings, ::testing::Contains(HasSubstr("render_init")));
 }
 
 TEST(Sm64Console, AJapaneseCartridgeWithOtherCodeIsRefused) {

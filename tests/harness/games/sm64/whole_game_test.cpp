@@ -414,7 +414,7 @@ TEST(Sm64WholeGame, NoFrameOfTheJapaneseRunDiffers) {
 TEST(Sm64WholeGame, UnderTheWiiVcsRoundingTheGameGoesAnotherWayAndTheReferenceWithIt) {
     SKIP_WITHOUT_ROM("LOCKSTEP_SM64_ROM");
     SKIP_WITHOUT_SHARED("user-files");
-    constexpr std::size_t frames = 2400;
+    constexpr std::size_t frames = 3000;
     const std::string movie = shared_movie("sm64-120star-us");
     const auto wii = on_rom("LOCKSTEP_SM64_ROM", on_wii_vc(movie));
     const auto console = on_rom("LOCKSTEP_SM64_ROM", movie);
@@ -427,6 +427,12 @@ TEST(Sm64WholeGame, UnderTheWiiVcsRoundingTheGameGoesAnotherWayAndTheReferenceWi
     EXPECT_GT(rows_apart, 0U);
     EXPECT_GT(verdicts.exact, 300U);
     EXPECT_THAT(verdicts.differing, IsEmpty());
+
+    // As when the mode is turned on after a savestate.
+    wii->restore(console->save());
+    std::optional<PlayerUpdate> update;
+    wii->step(frames, nullptr, &update);
+    EXPECT_EQ(update.value().unmodelled, "level_has_other_rounding");
 }
 
 TEST(Sm64WholeGame, ImportedPlayPassesWithNoRom) {

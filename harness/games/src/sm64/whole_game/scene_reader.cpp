@@ -44,6 +44,27 @@ bool loads_as(const port::World& world, const port::Object& posed, const port::O
     return false;
 }
 
+bool has_normals_of(const port::World& world, std::span<const std::uint8_t> pool) {
+    constexpr std::size_t normal = 0x1C;
+    using Words = std::array<u32, 3>;
+    std::size_t at = normal;
+    return std::ranges::all_of(world.surfaces(), [&](const port::Surface& loaded) {
+        const Words in_pool{word_at(pool, at), word_at(pool, at + 4), word_at(pool, at + 8)};
+        at += surface::size;
+        return std::bit_cast<Words>(loaded.normal) == in_pool;
+    });
+}
+
+bool was_loaded_with_other_rounding(const port::World& world, std::span<const std::uint8_t> pool) {
+    using enum port::Rounding;
+    if (has_normals_of(world, pool)) {
+        return false;
+    }
+    port::Mesh mesh = world.mesh();
+    mesh.variant.rounding = mesh.variant.rounding == nearest ? wii_vc : nearest;
+    return has_normals_of(port::World(std::move(mesh), port::Lookup::cell_lists), pool);
+}
+
 }  // namespace
 
 SceneReader::SceneReader(const GameConsole& console)
@@ -63,6 +84,7 @@ void SceneReader::refresh_world(const std::string& level) {
     // Each frame is played once, which an index would not repay.
     world_ = World::of(port::World(std::move(mesh), port::Lookup::cell_lists));
     world_.level = level;
+    has_other_rounding_ = was_loaded_with_other_rounding(world_.as<port::World>(), level_surfaces_);
 }
 
 /// The pool is the truth. Where an object's mesh and pose give the same, they stand for it, since a file can then keep

@@ -16,6 +16,9 @@ public:
     /// Whether the game has loaded more surfaces since.
     bool is_out_of_date() const { return ram_.object_surfaces().size() > object_surfaces_.size(); }
 
+    /// Whether the level was loaded under another rounding than the game now has, as it can be in a savestate.
+    bool has_other_rounding() const { return has_other_rounding_; }
+
     const World& world() const { return world_; }
     /// What was last read, with that. It has its own water, and is never empty.
     const Scene& scene(const port::Environment& environment);
@@ -29,6 +32,7 @@ private:
     port::Rounding rounding_;
 
     World world_;
+    bool has_other_rounding_ = false;
     std::optional<port::Scene> solid_;
     Scene scene_;  ///< Empty once it is out of date.
     // What those were made from.

@@ -180,6 +180,7 @@ void UpdateWatcher::begin_update() {
     const StateView before(game_.fields, update_.before);
     update_.level = level_name(ram_.level_number(), ram_.area_number());
     scenes_.refresh(update_.level, std::array{before["floor"], before["ceil"], before["wall"]});
+    note(scenes_.has_other_rounding() ? "level_has_other_rounding" : "");
     update_.world = scenes_.world();
     surroundings_.before_update();
     update_.input = movies::InputMap(game_).input_of(ram_.pad(), ram_.camera_yaw());
