@@ -222,7 +222,7 @@ TEST_F(Sm64Rom, TheStubRoundsAPoseAsTheReferenceDoes) {
 
 TEST_F(Sm64Rom, AFaultInTheLoaderOfObjectsIsFound) {
     ElfWriter elf = stub_as_elf();
-    patch(elf, "load_object", 0x46000207, 0x46000206);  // The sine of the pitch keeps its sign.
+    patch(elf, "make_rotation", 0x46000107, 0x46000106);  // The sine of the pitch keeps its sign.
     EXPECT_EQ(run_lockstep({"verify", "sm64/find_floor", "--original", side(elf.file())}).status, 1);
 }
 
