@@ -65,14 +65,8 @@ sonic1::Outcome sonic1::step(State& sonic, const World& world, Buttons held) {
     return step_elsewhere(Game::sonic1, sonic, world, held);
 }
 
-sm64::Outcome sm64::step(State& state, const World& world, const Scene& scene, const Input& input,
-                         Observer* /*observer*/) {
-    if (&scene != &world.scene()) {
-        throw std::runtime_error("only a world's own scene is sent to the other host");
-    }
-    return step_elsewhere(Game::sm64, state, world, input);
-}
-
+// No recording has scenes of its own. The `step` that takes one stays here, where it finds what a frame needs of a
+// port.
 sm64::Outcome sm64::step(State& state, const World& world, const Input& input, Observer* /*observer*/) {
     return step_elsewhere(Game::sm64, state, world, input);
 }
