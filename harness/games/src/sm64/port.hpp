@@ -67,6 +67,7 @@ inline port::Input pad_of(const Input& input) {
 
 inline constexpr double mario_height = 160;
 
+/// The world's own has its objects as the file places them. A frame of a world that moves is played in `scene_after`.
 inline const port::Scene& scene_or_own(const Scene& scene, const port::World& world) {
     return scene.data ? scene.as<port::Scene>() : world.scene();
 }
