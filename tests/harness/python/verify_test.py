@@ -108,7 +108,7 @@ class Targets(ModuleTest):
     def test_frames_of_every_game(self):
         for game in 'sonic1', 'sm64', 'manic-miner', 'stos-miner', 'tonypa':
             with self.subTest(game):
-                check = lockstep.verify(f'{game}/frame', stepped(game), cases=200)
+                check = lockstep.verify(f'{game}/frame', stepped(game), cases=200, groups='all', kinds='all')
                 self.assertEqual((check.status, check.not_compared), ('agree', []), str(check))
 
     def test_a_failing_frame_is_saved_for_the_program(self):

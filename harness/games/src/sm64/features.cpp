@@ -193,12 +193,7 @@ public:
         if (seeks_a_floor && (action & on_a_shell) != 0) {
             needed |= feature(port::Action::riding_shell_jump);
         }
-        if (routine.needs_world) {
-            const auto& level = world.as<port::World>();
-            needed |= feature(Thing::wii_vc, rounds_otherwise(level)) |
-                      feature(Thing::current, routine.name == "water_step" && !level.environment().whirlpools.empty());
-        }
-        return needed;
+        return needed | feature(Thing::wii_vc, routine.needs_world && rounds_otherwise(world.as<port::World>()));
     }
 
     FeatureSet in_scene(const World& world, const Scene& given) const override {
