@@ -87,7 +87,8 @@ if 'swim_strength' in state or op == 'scene' or state.get('action', 0) & 0x2000:
 
     def test_a_port_is_held_to_what_it_declares(self):
         for declared in {'groups': ['attacks', 'swimming']}, {'actions': ['dive', 'water_plunge']}, {'groups': ['all']}:
-            [failure] = self.report(1, 'test', self.long_dive(), '--on', self.having(SWIMS_BADLY, **declared))['failures']
+            port = self.having(SWIMS_BADLY, **declared)
+            [failure] = self.report(1, 'test', self.long_dive(), '--on', port)['failures']
             self.assertEqual(failure['difference']['frame'], 16)
 
     def test_it_goes_on_after_what_it_lacks(self):
@@ -118,8 +119,8 @@ class Scenes(PartialPorts):
         logs = f"print(op, *request.get('kinds', []), file=open({str(log)!r}, 'a'))"
         self.assertEqual(self.report(0, 'test', self.cog_ride(), '--on', self.port(logs))['passed'], 1)
         lines = log.read_text().splitlines()
-        self.assertEqual((sum(line.startswith('world') for line in lines), lines.count('scene object far_object platform')),
-                         (1, 20))
+        self.assertEqual(sum(line.startswith('world') for line in lines), 1)
+        self.assertEqual(lines.count('scene object far_object platform'), 20)
 
     def test_a_port_without_scenes_gets_them_as_worlds(self):
         report = self.report(0, 'test', self.cog_ride(), '--on', self.having(groups=['all'], kinds=['all']))

@@ -54,9 +54,21 @@ void RandomRows::draw_start(Values& start) {
     hands_.emplace(game, random_);
 }
 
+/// Most plays are short, so one whose first frame the port lacks would be a case wasted.
+void RandomRows::begin_play(Values& start) {
+    constexpr int most_tries = 6;
+    for (int tries = 0; tries < most_tries; ++tries) {
+        draw_start(start);
+        Random ahead = random_;
+        if (port_.lack({}, start, RandomHands(hands_.value()).next(ahead)).empty()) {
+            return;
+        }
+    }
+}
+
 bool RandomRows::play(Row& row) {
     if (left_in_play_ == 0) {
-        draw_start(turn_.result.state);
+        begin_play(turn_.result.state);
         turn_.input.reset();
         frame_ = 0;
     } else {

@@ -24,6 +24,7 @@ public:
 private:
     void aim(Values& start);
     void draw_start(Values& start);
+    void begin_play(Values& start);
     /// False if the original lacks what that takes.
     bool play(Row& row);
 
