@@ -91,6 +91,8 @@ if reply.get('exit') == 'out_of_scope': reply = {'state': state, 'exit': 'return
 class GeneratedWorlds(port_case.PortTest):
     def test_a_port_need_not_know_how_far_objects_reach(self):
         always_solid = self.port(f"""
+if op == 'hello':
+    reply = {{'routines': ['frame']}}
 import json
 if op == 'world':
     for object in json.load(open(request['path'])).get('objects', []):
