@@ -106,8 +106,10 @@ std::string worlds_of(const std::string& game) {
 void play_scenario() {
     constexpr std::size_t most_played = 200;
     static CaseReader reader(all_games());
-    const Scenario scenario = reader.scenario("play.json");
-    const std::string text = scenario_text(scenario, scenario.world.path.string());
+    const JsonDocument document("play.json");
+    const Scenario scenario = reader.scenario("play.json", document.root());
+    const auto world = document.root().find("world");  // In another variant, the world that was read has no path.
+    const std::string text = scenario_text(scenario, world ? std::string(world->text()) : "");
     expect_readable([&] { reader.scenario("play.json", JsonDocument(text, "the output").root()); });
     run(scenario.frames() <= most_played ? "run play.json" : "inspect play.json");
 }
