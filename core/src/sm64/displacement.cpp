@@ -77,12 +77,13 @@ void move_with_objects(Mario& m) {
     const Vec3 body = body_of(m);
     apply_pushes(m, body, Push::When::before_platform);
     const std::vector<Platform>& platforms = m.world.environment().platforms;
-    if (const auto platform = std::ranges::find(platforms, m.platform, &Platform::id); platform != platforms.end()) {
+    if (m.platform != no_object) {
+        static constexpr Platform still;  // Adding its nothing turns -0 into 0.
+        const auto found = std::ranges::find(platforms, m.platform, &Platform::id);
+        const Platform& platform = found != platforms.end() ? *found : still;
         const Vec3 before = m.pos;
-        displace(m, *platform);
-        m.influenced(Influence::platform, !has_same_bits(before, m.pos) || platform->motion.yaw != Angle());
-    } else if (m.platform != no_object) {
-        displace(m, {});  // Adding nothing still turns -0 into 0.
+        displace(m, platform);
+        m.influenced(Influence::platform, !has_same_bits(before, m.pos) || platform.motion.yaw != Angle());
     }
     apply_pushes(m, body, Push::When::before_update);
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/movies/controller.hpp"
 #include "formats/trace_file.hpp"
 #include "random_play.hpp"
 #include "sides/sides.hpp"
@@ -64,6 +65,10 @@ void Playback::step(std::vector<std::string>* why) {
         now_.outcome = {exits::out_of_scope, "the real game did what the model lacks: " + *outside_};
         return;
     }
+    if (frame_ == lacking_frame_) {
+        now_.outcome = {exits::out_of_scope, fmt::format("the port lacks the {}, which this frame needs", lack_)};
+        return;
+    }
     if (apply_settings(now_.state)) {
         restart(now_.state);
     }
@@ -74,6 +79,42 @@ void Playback::step(std::vector<std::string>* why) {
     if (now_.outcome.completed()) {
         player_.read(now_.state);
     }
+}
+
+void Playback::keep_within_player() {
+    if (!scenario_.game->features) {
+        return;
+    }
+    const auto player = entered(scenario_.game->reference_player(), scenario_.world);
+    Playback reference(scenario_, *player);
+    Values before;
+    while (lack_.empty() && !reference.over()) {
+        before = reference.now().state;
+        reference.step();
+        reference.apply_settings(before);
+        if (reference.now().outcome.exit != exits::out_of_scope) {
+            lack_ = player_.lack(reference.scene(), before, reference.last_input());
+        }
+    }
+    lacking_frame_ = lack_.empty() ? 0 : reference.frame();
+}
+
+std::vector<bool> frames_without_camera(const Scenario& scenario) {
+    const Game& game = *scenario.game;
+    std::vector<bool> ignores(scenario.frames());
+    if (game.controller->ignores_camera == nullptr) {
+        return ignores;
+    }
+    const auto player = entered(game.reference_player(), scenario.world);
+    // It plays on past a frame that stops, since a scenario from a movie then sets the state afresh.
+    for (Playback playback(scenario, *player); !playback.out_of_inputs();) {
+        Values before = playback.now().state;
+        playback.step();
+        playback.apply_settings(before);
+        Values after = playback.now().state;
+        ignores[playback.frame() - 1] = game.controller->ignores_camera({game.fields, before}, {game.fields, after});
+    }
+    return ignores;
 }
 
 World world_on_frame(const Scenario& scenario, std::size_t frame) {
@@ -101,6 +142,7 @@ void write_trace(const Fields& fields, Playback& playback, std::vector<std::size
 
 std::string record_trace(const Scenario& scenario, Player& player, std::span<const std::size_t> columns) {
     Playback playback(scenario, player);
+    playback.keep_within_player();
     std::string text;
     write_trace(scenario.game->fields, playback, {columns.begin(), columns.end()}, [&](const std::string& lines) {
         if (text.size() + lines.size() > largest_trace) {

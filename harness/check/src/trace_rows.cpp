@@ -103,14 +103,12 @@ bool TraceRows::next(Row& row) {
     // A trace is not short if it ends where the model does, for that is what `run` prints.
     row.ended = ended_ = true;
     row.result.outcome = {ended, "the trace has no more rows"};
-    if (modelled.exit == exits::out_of_scope) {
-        row.stops = {exits::out_of_scope, exits::trap, exits::budget};
-    } else if (!modelled.completed()) {
+    if (!modelled.completed()) {
         row.stops = {modelled.exit};
     }
     // Nor if it ends where the first release's did. A recording has that frame's own row too.
     const std::optional<std::size_t> old_end = first_release_end_.frame();
-    row.outside = old_end && row.frame - *old_end <= 1;
+    row.outside = modelled.exit == exits::out_of_scope || (old_end && row.frame - *old_end <= 1);
     return true;
 }
 

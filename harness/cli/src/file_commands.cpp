@@ -1,6 +1,7 @@
 // The commands that describe a file, or make one from another.
 #include <cmath>
 
+#include "check/playback.hpp"
 #include "commands.hpp"
 #include "formats/movies/convert.hpp"
 #include "formats/number.hpp"
@@ -107,7 +108,7 @@ Status export_command(const Context& context) {
          camera_option(options.camera_yaw),
          row_option(options.row)},
         {Shared::force});
-    return deliver(movie.original.empty() ? movies::export_movie(options, all_games())
+    return deliver(movie.original.empty() ? movies::export_movie(options, all_games(), frames_without_camera)
                                           : export_into_movie(options, movie, context),
                    context);
 }

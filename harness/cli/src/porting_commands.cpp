@@ -55,6 +55,7 @@ Status play(const std::string& path, const std::string& side, const std::optiona
     const auto choice = context.side(side);
     const auto player = entered(choice->require(*scenario.game, scenario.game->frame()).player(), scenario.world);
     Playback playback(scenario, *player);
+    playback.keep_within_player();
     if (explain) {
         print_explanations(scenario, *explain, playback, context.out);
     } else {

@@ -70,6 +70,15 @@ class OldTraces(PartialPorts):
         self.assertEqual(self.report(1, 'test', case)['failures'][0]['difference']['frame'], 16)
 
 
+class Cutscenes(PartialPorts):
+    def test_a_side_may_play_on_where_the_model_and_its_trace_end(self):
+        star = {'interaction': 'star_or_key', 'position': [0, 0, 200]}
+        path = self.recorded('star', {'actors': [star]}, {}, [{'frames': 40, 'stick': [0, -80]}])
+        plays_on = self.port("if reply.get('exit') == 'out_of_scope': reply = {'state': {'x': 0}}")
+        report = self.report(0, 'test', path, '--on', plays_on)
+        self.assertEqual((report['passed'], report['stopped']), (0, 1))
+
+
 class Declarations(PartialPorts):
     def test_a_port_that_says_nothing_has_the_first_ten_groups(self):
         report = self.report(0, 'test', self.long_dive(), '--on', self.having(SWIMS_BADLY))
@@ -129,6 +138,19 @@ class Scenes(PartialPorts):
     def test_a_kind_that_it_lacks_is_counted(self):
         report = self.report(0, 'test', self.cog_ride(), '--on', self.having())
         self.assertEqual((report['frames'], report['not_ported']), (1, {'kind platform': 19}))
+
+    def test_run_stops_where_the_port_lacks_a_kind(self):
+        self.assertIn('lacks the kind platform', self.ran(3, 'run', self.cog_ride(), '--on', self.having()).stderr)
+
+    def test_a_port_without_scenes_is_not_started_on_a_surface_that_has_gone(self):
+        path = self.recorded('drop', {}, {'y': 50}, [{'frames': 2}])
+        lift = {'name': 'lift', 'position': [0, 50, 0], **SQUARE}
+        path.write_text(json.dumps(json.loads(path.read_text()) | {
+            'scenes': {'objects': [lift], 'list': [{'objects': [0]}, {}]},
+            'inputs': [{'frames': 2, 'scene': 0}, {'frames': 9, 'scene': 1}]}))
+        self.ran(0, 'test', path, '--update', '--force')
+        for more in [], ['--each-frame']:
+            self.assertEqual(self.report(0, 'test', path, '--on', self.having(), *more)['passed'], 1)
 
     def test_a_difference_names_the_kinds_that_bore(self):
         case = self.recorded('coin', {'actors': [COIN]}, {'health': 1000}, [{'frames': 1}])

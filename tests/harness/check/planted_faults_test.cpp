@@ -110,7 +110,10 @@ float table_sine(Value angle) {
 
 FunctionSide::Function straining(float (*multiply_add)(float, float, float)) {
     return [=](StateView before, StateView after, Outcome& outcome) {
-        if (outcome.completed() && before["stick_tilted"] != 0) {
+        // The console flushes a product that is too small, and this port does not.
+        const auto is_tiny = [](float factor) { return factor != 0 && std::abs(factor) < 1e-10F; };
+        if (outcome.completed() && before["stick_tilted"] != 0 && !is_tiny(before.real("intended_mag")) &&
+            !is_tiny(after.real("forward_vel"))) {
             const Value yaw = before["face_yaw"];
             const float drift = before.real("intended_mag") / 32 * table_sine(before["intended_yaw"] - yaw) * 10;
             after.set_real("vel_x",

@@ -235,13 +235,13 @@ TEST_F(Command, TestTellsZeroFromMinusZero) {
 }
 
 TEST_F(Command, TestAllowsAStopOnlyOnALastRowThatIsOutsideTheModel) {
-    const std::string path = scenario(R"("start": {"action": 939532992}, "inputs": [{"frames": 2}])", "sm64");
+    const std::string path = scenario(R"("start": {"action": 4872}, "inputs": [{"frames": 2}])", "sm64");
     const auto against = [&](const std::string& rows) {
-        folder.write("case.csv", "frame,action\n0,939532992\n" + rows);
+        folder.write("case.csv", "frame,action\n0,4872\n" + rows);
         return run_lockstep({"test", path, "--json"}).out;
     };
-    EXPECT_THAT(against("1,939532992\n"), HasSubstr(R"("passed": 0, "failed": 0, "stopped": 1)"));
-    EXPECT_THAT(against("1,939532992\n2,939532992\n"), HasSubstr(R"("failed": 1)"));
+    EXPECT_THAT(against("1,4872\n"), HasSubstr(R"("passed": 0, "failed": 0, "stopped": 1)"));
+    EXPECT_THAT(against("1,4872\n2,4872\n"), HasSubstr(R"("failed": 1)"));
     EXPECT_THAT(against("1,205521409\n"), HasSubstr(R"("failed": 1)"));
 }
 

@@ -37,6 +37,8 @@ def exactly(array):
 def start_and_inputs(path):
     scenario = json.loads(path.read_text())
     place = lockstep.World(path.parent / scenario['world']) if 'world' in scenario else scenario['game']
+    if 'variant' in scenario:
+        place = rows_of(path).end.world
     return lockstep.State(place, **scenario.get('start', {})), scenario['inputs']
 
 

@@ -25,6 +25,10 @@ public:
     /// Goes on with the same inputs from another state.
     void restart(std::span<const Value> state);
 
+    /// From now on, the first frame that needs what the player lacks is out of scope. The reference tells which that
+    /// is.
+    void keep_within_player();
+
     std::size_t frame() const { return frame_; }
     const Input& last_input() const { return input_; }
     /// Of the last frame. Empty for the world's own.
@@ -49,11 +53,16 @@ private:
     bool has_scene_ = true;  ///< The player has been given it.
     const std::string* outside_ = nullptr;
     std::span<const std::pair<std::size_t, Value>> settings_;
+    std::size_t lacking_frame_ = 0;
+    std::string lack_;
     Result now_;
 };
 
 /// Its world in the scene that frame is played in. For frame 0 that is the world's own.
 World world_on_frame(const Scenario& scenario, std::size_t frame);
+
+/// For each of its frames, as Controller::ignores_camera says of the reference's play.
+std::vector<bool> frames_without_camera(const Scenario& scenario);
 
 /// Plays to the end, calling `on_row` at the start and after each frame that completes.
 void play_rows(Playback& playback, const auto& on_row) {

@@ -113,6 +113,12 @@ void tell_how_far_it_follows(const Scenario& scenario, const movies::ExportOptio
     movie.expect_to_reach(options.at + frames);
     movie.seek(options.at);
 
+    const std::vector<bool> without_camera = frames_without_camera(scenario);
+    std::vector<std::size_t> unturned(plan.slots().begin(), plan.slots().end());
+    std::erase_if(unturned, [&](std::size_t slot) {
+        return fields.owner_of(slot).name == scenario.game->controller->intended_yaw;
+    });
+
     std::string parting;
     std::size_t followed = 0;
     while (parting.empty() && followed < frames && movie.row() < movie.length()) {
@@ -127,8 +133,10 @@ void tell_how_far_it_follows(const Scenario& scenario, const movies::ExportOptio
                 fmt::format("the scenario does not start from the game's state at frame {}, where {}", frame, start));
         }
         const std::string end = plan.advance();
-        if (const std::string after =
-                end.empty() ? departures(fields, plan.slots(), update->after.state, plan.row()) : end;
+        if (const std::string after = end.empty()
+                                          ? departures(fields, without_camera[followed] ? unturned : plan.slots(),
+                                                       update->after.state, plan.row())
+                                          : end;
             after.empty()) {
             ++followed;
         } else {
@@ -157,7 +165,7 @@ Conversion export_to_real_play(const movies::ExportOptions& options, std::span<c
                                     scenario.game->title, movie.game().title));
         }
         GameAtSplice real(movie, options.at);
-        made = movies::export_movie(options, games, &real);
+        made = movies::export_movie(options, games, frames_without_camera, &real);
     }
     if (!movie_options.lag.empty()) {
         made.warn(

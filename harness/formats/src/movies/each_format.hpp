@@ -8,7 +8,7 @@ namespace lockstep::movies {
 namespace m64 {
 inline constexpr std::string_view magic = "M64\x1A";
 Movie read(const std::string& name, std::string_view contents);
-std::string blank(const Game& game);
+std::string blank(const Game& game, const Hardware& hardware);
 std::string spliced(const std::string& name, std::string_view contents, const Splice& splice);
 }  // namespace m64
 

@@ -68,7 +68,8 @@ void lay_on_real_game(const Input& input, Pad pad, std::uint16_t mask, std::span
                             at + route.pads.size() - longest_wait));
 }
 
-Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptions& options, RealGame* real) {
+Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptions& options,
+                 const std::vector<bool>& without_camera, RealGame* real) {
     const Controller& controller = *scenario.game->controller;
     Route route{movie.frames_a_step(*scenario.game), scenario.frames()};
     std::vector<std::size_t> frames(route.inputs);
@@ -79,6 +80,9 @@ Route make_route(const Scenario& scenario, const Movie& movie, const ExportOptio
                                                ? std::vector<std::int16_t>()
                                                : camera_yaws(options.camera_yaw, {options.at, options.row}, frames);
     const auto camera_on = [&](std::size_t played) -> std::optional<std::int16_t> {
+        if (without_camera[played]) {
+            return std::nullopt;
+        }
         if (real != nullptr) {
             return real->camera_yaw();
         }
@@ -213,7 +217,8 @@ void describe_splice(const Movie& movie, const Splice& splice, const ExportOptio
 
 }  // namespace
 
-Conversion export_movie(const ExportOptions& options, std::span<const Game> games, RealGame* real) {
+Conversion export_movie(const ExportOptions& options, std::span<const Game> games, FramesWithoutCamera without_camera,
+                        RealGame* real) {
     const Scenario scenario = CaseReader(games).scenario(options.scenario);
     const Game& game = *scenario.game;
     const Controller& controller = controller_of(game, games, options.camera_yaw);
@@ -229,13 +234,13 @@ Conversion export_movie(const ExportOptions& options, std::span<const Game> game
 
     const bool alone = options.into.empty();
     const std::string& name = alone ? options.output : options.into;
-    const std::string contents = alone ? blank_movie(format, game) : read_file(name);
+    const std::string contents = alone ? blank_movie(format, game, scenario.world) : read_file(name);
     const Movie movie = read_target(name, contents, format, options);
     Conversion made;
     if (!alone && real == nullptr) {
-        made.warn(movie.warnings_for(game, name));
+        made.warn(movie.warnings_for(game, name, scenario.world));
     }
-    const Route route = make_route(scenario, movie, options, real);
+    const Route route = make_route(scenario, movie, options, without_camera(scenario), real);
     const Splice splice{options.at, route.pads, InputMap(game).mask()};
     made.outputs = {
         {options.output, FileKind::movie, claim_of(options, format, contents, game), spliced(name, contents, splice)}};

@@ -95,8 +95,7 @@ Scenario scenario_in_world(const ImportOptions& options, std::span<const Game> g
 }
 
 /// Has the scenario play as the movie was made: on its release, and with its rounding. Gives the movie's warnings.
-std::vector<std::string> take_variant(Movie movie, Scenario& scenario, const std::string& name) {
-    constexpr Release japanese{0x4EAA3D0E, 'J'};
+std::vector<std::string> take_variant(const Movie& movie, Scenario& scenario, const std::string& name) {
     const Game& game = *scenario.game;
     if (game.with_variant && movie.console == Console::nintendo_64) {
         Json variant = Json::object();
@@ -109,11 +108,8 @@ std::vector<std::string> take_variant(Movie movie, Scenario& scenario, const std
         }
         const std::string text = variant.dump();
         scenario.world = game.with_variant(scenario.world, JsonDocument(text, name).root());
-        if (movie.release == japanese) {
-            movie.release.reset();  // It is no other release now.
-        }
     }
-    return movie.warnings_for(game, name);
+    return movie.warnings_for(game, name, scenario.world);
 }
 
 void describe_savestate(const SavedStart& saved, const Stretch& stretch, const ImportOptions& options,

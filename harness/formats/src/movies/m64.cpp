@@ -196,11 +196,13 @@ Movie read(const std::string& name, std::string_view contents) {
     return movie;
 }
 
-std::string blank(const Game& game) {
-    const Release release = game.controller->release.value_or(Release{});
+std::string blank(const Game& game, const Hardware& hardware) {
+    const Release release = hardware.release.value_or(Release{});
     std::string file(magic);
     file.resize(header_size);
     slot::version.set(file, latest_version);
+    slot::extended_version.set(file, hardware.wii_vc_rounding ? 1 : 0);
+    slot::extended_flags.set(file, hardware.wii_vc_rounding ? 1 : 0);
     slot::hertz.set(file, 60);
     slot::controllers.set(file, 1);
     slot::ports.set(file, 1);

@@ -74,18 +74,24 @@ bool Movie::is_of(const Game& game) const {
     return game.controller && game.controller->console == console && bare_title(title) == bare_title(game.title);
 }
 
-std::vector<std::string> Movie::warnings_for(const Game& game, const std::string& name) const {
+std::vector<std::string> Movie::warnings_for(const Game& game, const std::string& name, const World& world) const {
     const Controller& controller = *game.controller;
     if (console != controller.console) {
         throw Error(fmt::format("{}: the movie's console is {}, but that of {} is {}", name, platform, game.name,
                                 name_of(controller.console)));
     }
     std::vector<std::string> all = warnings;
+    const Hardware followed = controller.hardware(world);
+    if (world.data && wii_vc_rounding != followed.wii_vc_rounding) {
+        all.push_back(fmt::format("only the {} rounds as the Wii's Virtual Console does",
+                                  wii_vc_rounding ? "movie" : "scenario"));
+    }
     if (!title.empty() && !is_of(game)) {
         all.push_back(fmt::format("the movie is of {}, not of {}", in_quotes(title), game.title));
-    } else if (release && controller.release && release != controller.release) {
-        all.push_back(fmt::format("the movie is of another release or a hack (checksum {:08X}); {} follows {}",
-                                  release->checksum, game.name, game.follows));
+    } else if (release && followed.release && release != followed.release) {
+        all.push_back(fmt::format(
+            "the movie is of another release or a hack (checksum {:08X}); {} follows {}", release->checksum, game.name,
+            followed.release == controller.hardware({}).release ? game.follows : "the scenario's variant"));
     }
     return all;
 }
@@ -118,8 +124,8 @@ std::optional<Movie> read_movie(const std::string& name, std::string_view conten
     return inside ? read_unpacked(inside->name, inside->contents) : read_unpacked(name, contents);
 }
 
-std::string blank_movie(Format format, const Game& game) {
-    return format == Format::m64 ? m64::blank(game) : bk2::blank(game);
+std::string blank_movie(Format format, const Game& game, const World& world) {
+    return format == Format::m64 ? m64::blank(game, game.controller->hardware(world)) : bk2::blank(game);
 }
 
 std::string spliced(const std::string& name, std::string_view contents, const Splice& splice) {

@@ -1,8 +1,8 @@
 // Mario's controller, and the stick that means the same under another camera.
 //
-// A frame takes from the stick and the camera only the intended yaw and magnitude, and whether the stick is tilted
-// more than 48 of 64, which the magnitude tells. Being squished quarters every magnitude exactly, so it changes
-// nothing.
+// On land and in the air, a frame takes from the stick and the camera only the intended yaw and magnitude, and whether
+// the stick is tilted more than 48 of 64, which the magnitude tells. Being squished quarters every magnitude exactly,
+// so it changes nothing.
 #include "formats/movies/controller.hpp"
 
 #include <algorithm>
@@ -110,14 +110,36 @@ movies::AimedStick aim(const Input& input, std::optional<std::int16_t> camera_ya
     return best;
 }
 
+/// A jump from a pole is steered as any other, on its first frame too.
+bool ignores_camera(StateView before, StateView after) {
+    const auto action_in = [](StateView state) { return port::Action{wrap<u32>(Value{state["action"]})}; };
+    return steers_by_axes(action_in(after)) ||
+           (steers_by_axes(action_in(before)) && port::family_of(action_in(before)) != port::Family::poles);
+}
+
+movies::Hardware hardware_of(const World& world) {
+    const port::Variant variant = world.data ? world.as<port::World>().variant() : port::Variant();
+    return {variant.release == port::Release::jp ? movies::Release{0x4EAA3D0E, 'J'} : movies::Release{0x635A2BFF, 'E'},
+            variant.rounding != port::Rounding::nearest};
+}
+
 }  // namespace
+
+bool steers_by_axes(port::Action action) {
+    using enum port::Family;
+    const std::optional<port::Family> family = port::family_of(action);
+    return family == swimming || (family == poles && action != port::Action::top_of_pole_jump) ||
+           action == port::Action::flying || action == port::Action::in_cannon;
+}
 
 std::shared_ptr<const Controller> controller() {
     return std::make_shared<const Controller>(Controller{.console = movies::Console::nintendo_64,
                                                          .video_frames = 2,
-                                                         .release = movies::Release{0x635A2BFF, 'E'},
+                                                         .hardware = hardware_of,
                                                          .read_stick = read_stick,
-                                                         .aim = aim});
+                                                         .aim = aim,
+                                                         .ignores_camera = ignores_camera,
+                                                         .intended_yaw = "intended_yaw"});
 }
 
 }  // namespace lockstep::games::sm64

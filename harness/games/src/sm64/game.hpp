@@ -42,6 +42,8 @@ World generate_world(Random& random);
 std::unique_ptr<search::Space> search_space(const Game& game, const World& world);
 std::shared_ptr<const Artist> artist();
 std::shared_ptr<const Controller> controller();
+/// In these the stick's own axes pitch, turn or climb, wherever he and the camera face.
+bool steers_by_axes(port::Action action);
 
 std::shared_ptr<const Binding> stub_binding();
 std::optional<Rom> recognise(std::span<const std::uint8_t> bytes);

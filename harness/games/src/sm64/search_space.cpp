@@ -90,13 +90,6 @@ private:
     Scene none_;
 };
 
-/// In these the stick's own axes pitch, turn or climb, wherever he and the camera face.
-bool steers_by_axes(port::Action action) {
-    using enum port::Family;
-    const std::optional<port::Family> family = port::family_of(action);
-    return family == swimming || family == poles || action == port::Action::flying || action == port::Action::in_cannon;
-}
-
 class MarioSpace final : public CoreSpace<port::State> {
 public:
     MarioSpace(const Game& game, const World& world)

@@ -208,10 +208,17 @@ private:
     bool needs_a_world(const Turn& turn) const { return !repertoire_.takes_scenes() && turn.scene.data != scene_.data; }
 
     /// A port that takes no scenes starts again in a world that has this one.
-    void enter_scene(const Turn& turn) {
+    void enter_scene(Turn& turn) {
+        if (!game_.with_scene) {
+            Player::set_scene(turn.scene);
+        }
         scene_ = Scene::of(0);  // Should the port decline the world, it is in no scene.
-        session_.enter(in_scene(game_, cue_.world(), turn.scene));
+        const World world = in_scene(game_, cue_.world(), turn.scene);
+        session_.enter(world);
         scene_ = turn.scene;
+        if (game_.constrain && (turn.input || turn.scene.data)) {  // The state may name a surface that has gone.
+            game_.constrain(world, StateView(game_.fields, turn.input ? now_ : turn.result.state));
+        }
         if (turn.input) {
             send_start(Values(now_));
         }

@@ -30,6 +30,11 @@ public:
         Json reply{{"routines", names}};
         if (game_.features) {
             reply["groups"] = reply["kinds"] = Json::array({Declaration::everything});
+            // Code that plays no frames cannot be made to round as another console does.
+            if (!choice_.lack(game_, game_.frame()).empty()) {
+                reply["kinds"] = game_.features->names(game_.features->where(
+                    [](const Feature& one) { return one.sort == Feature::Sort::kind && one.name != "variant"; }));
+            }
         }
         if (game_.read_scene) {
             reply["scenes"] = true;

@@ -47,6 +47,12 @@ struct Release {
     bool operator==(const Release&) const = default;
 };
 
+/// What a movie's header says that it was made on.
+struct Hardware {
+    std::optional<Release> release;
+    bool wii_vc_rounding = false;
+};
+
 /// A stick, and by how much the game's reading of it misses what was intended.
 struct AimedStick {
     std::int8_t x = 0;
@@ -85,14 +91,17 @@ public:
     movies::Console console = movies::Console::other;
     /// For each of the game's frames, when it does not lag.
     std::size_t video_frames = 1;
-    /// The one that the reference follows.
-    std::optional<movies::Release> release;
+    /// What the reference follows in a world, or by default with none.
+    movies::Hardware (*hardware)(const World& world) = [](const World&) { return movies::Hardware(); };
 
     /// A game whose stick follows a camera has these two. This is the input of the pad's stick, with no buttons.
     Input (*read_stick)(const movies::Pad& pad, std::int16_t camera_yaw) = nullptr;
     /// The stick that comes nearest to meaning, under this camera, what the input's means under its own.
     /// Without a camera, it is the input's own stick.
     movies::AimedStick (*aim)(const Input& input, std::optional<std::int16_t> camera_yaw) = nullptr;
+    /// Whether a frame goes by the stick's own axes instead. The camera then turns only the field named below.
+    bool (*ignores_camera)(StateView before, StateView after) = nullptr;
+    std::string_view intended_yaw;
 };
 
 }  // namespace lockstep

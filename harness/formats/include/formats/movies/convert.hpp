@@ -3,6 +3,7 @@
 
 #include "formats/import.hpp"
 #include "formats/movies/movie.hpp"
+#include "model/scenario.hpp"
 
 namespace lockstep::movies {
 
@@ -44,8 +45,12 @@ public:
     virtual bool play_if(const Pad& pad, const std::function<bool(const Input* input)>& is_wanted) = 0;
 };
 
+/// For each of a scenario's frames, whether it ignores the camera. Its stick is then written as it is.
+using FramesWithoutCamera = std::vector<bool> (*)(const Scenario&);
+
 /// The table has the frames on which no stick is exact. With the `real` game, sticks are picked under its camera, and
 /// the frames on which it does not read them stay as they are.
-Conversion export_movie(const ExportOptions& options, std::span<const Game> games, RealGame* real = nullptr);
+Conversion export_movie(const ExportOptions& options, std::span<const Game> games, FramesWithoutCamera without_camera,
+                        RealGame* real = nullptr);
 
 }  // namespace lockstep::movies

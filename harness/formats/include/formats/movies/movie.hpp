@@ -49,7 +49,7 @@ struct Movie {
     /// From one of the game's frames to the next, when it does not lag.
     std::size_t frames_a_step(const Game& game) const { return has_lag() ? game.controller->video_frames : 1; }
     /// Its own, and that it is of another game or release. Throws Error, naming the file, if it is of another console.
-    std::vector<std::string> warnings_for(const Game& game, const std::string& name) const;
+    std::vector<std::string> warnings_for(const Game& game, const std::string& name, const World& world = {}) const;
 
     /// `start on 2 frames (117, 120); c_up on 1 frame (300)`, for the buttons outside `mask`. Empty if none is pressed.
     std::string other_buttons(std::span<const std::size_t> frames, std::uint16_t mask) const;
@@ -69,7 +69,7 @@ struct Splice {
 };
 
 /// A movie of no frames, to splice into. The format is m64 or bk2, and can hold the game's console.
-std::string blank_movie(Format format, const Game& game);
+std::string blank_movie(Format format, const Game& game, const World& world = {});
 
 /// `contents` are those of a .m64 or .bk2 that read_movie accepts. Resets within the stretch go; all else stays, and
 /// the movie grows if it must.
