@@ -33,7 +33,7 @@ public:
             // Code that plays no frames cannot be made to round as another console does.
             if (!choice_.lack(game_, game_.frame()).empty()) {
                 reply["kinds"] = game_.features->names(game_.features->where(
-                    [](const Feature& one) { return one.sort == Feature::Sort::kind && one.name != "variant"; }));
+                    [](const Feature& one) { return one.sort == Feature::Sort::kind && one.name != "wii_vc"; }));
             }
         }
         if (game_.read_scene) {
