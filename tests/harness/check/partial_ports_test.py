@@ -74,7 +74,7 @@ class Cutscenes(PartialPorts):
     def test_a_side_may_play_on_where_the_model_and_its_trace_end(self):
         star = {'interaction': 'star_or_key', 'position': [0, 0, 200]}
         path = self.recorded('star', {'actors': [star]}, {}, [{'frames': 40, 'stick': [0, -80]}])
-        plays_on = self.port("if reply.get('exit') == 'out_of_scope': reply = {'state': {'x': 0}}")
+        plays_on = self.port("reply = last = last if reply.get('exit') == 'out_of_scope' else reply")
         report = self.report(0, 'test', path, '--on', plays_on)
         self.assertEqual((report['passed'], report['stopped']), (0, 1))
 

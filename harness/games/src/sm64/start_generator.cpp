@@ -201,21 +201,29 @@ const port::ActionInfo& any_modelled_action(Random& random) {
     }
 }
 
-/// Gives him an action that this world has the means for, and puts him where it can go on.
-void aim_action(const port::World& world, Random& random, StateView state) {
-    const auto& actors = world.environment().actors;
-    state["held_object"] = state["ridden_object"] = port::no_object;
-    state["used_object"] = actors.empty() ? port::no_object : random.pick(actors).id;
+const port::ActionInfo& any_likely_action(Random& random) {
     // The commonest actions have the most branches, and meet actors in the most ways.
     constexpr std::array common{Action::walking,       Action::idle,         Action::punching,    Action::move_punching,
                                 Action::jump,          Action::dive,         Action::jump_kick,   Action::ground_pound,
                                 Action::freefall,      Action::dive_slide,   Action::water_punch, Action::flying,
                                 Action::squished,      Action::hold_walking, Action::hang_moving, Action::first_person,
                                 Action::holding_bowser};
+    return random.one_in(5) ? *std::ranges::find(port::known_actions(), random.pick(common), &port::ActionInfo::action)
+                            : any_modelled_action(random);
+}
+
+const port::Actor& any_actor_to_meet(const port::World& world, Random& random) {
+    const port::Actor* prey = any_actor(world, random, {port::Interaction::grabbable});
+    return prey != nullptr && random.one_in(5) ? *prey : random.pick(world.environment().actors);
+}
+
+/// Gives him an action that this world has the means for, and puts him where it can go on.
+void aim_action(const port::World& world, Random& random, StateView state) {
+    const auto& actors = world.environment().actors;
+    state["held_object"] = state["ridden_object"] = port::no_object;
+    state["used_object"] = actors.empty() ? port::no_object : random.pick(actors).id;
     while (true) {
-        const port::ActionInfo& known =
-            random.one_in(5) ? *std::ranges::find(port::known_actions(), random.pick(common), &port::ActionInfo::action)
-                             : any_modelled_action(random);
+        const port::ActionInfo& known = any_likely_action(random);
         const Needs needs = needs_of(known);
         const port::Actor* actor = needs.actor == port::Interaction::none ? nullptr : any_actor(world, random, needs);
         if ((actor == nullptr && needs.actor != port::Interaction::none) ||
@@ -234,8 +242,7 @@ void aim_action(const port::World& world, Random& random, StateView state) {
         if (actor != nullptr && needs.field == "used_object" && !needs.water) {
             move_to_actor(*actor, random, state);
         } else if (!actors.empty() && random.one_in(needs.water ? 8 : 3)) {
-            const port::Actor* prey = any_actor(world, random, {port::Interaction::grabbable});
-            move_to_actor(prey != nullptr && random.one_in(5) ? *prey : random.pick(actors), random, state);
+            move_to_actor(any_actor_to_meet(world, random), random, state);
         } else if (!needs.water) {
             move_to_its_surface(world, known, random, state);
         }
@@ -258,9 +265,9 @@ void aim_phase(Random& random, StateView state) {
     state["cannon_yaw"] = random.between(-0x8000, 0x7FFF);
     state["cannon_aim"] = random.pick({-0x4000, 0x4000, random.between(-0x4000, 0x4000)});
     state["burn_timer"] = random.between(0, 170);
-    state["swim_strength"] = random.between(16, 28) * 10;
+    state["swim_strength"] = random.between<Value>(16, 28) * 10;
     state["bob_rate"] = random.pick({0, 0x800});
-    state["bob_phase"] = random.between(0, 15) * 0x800;
+    state["bob_phase"] = random.between<Value>(0, 15) * 0x800;
     state.set_real("bob_height", random.real(0, 80));
     state.set_real("blown_gravity", random.real(0.4F, 4));
 }

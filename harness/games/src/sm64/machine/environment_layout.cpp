@@ -34,7 +34,7 @@ void write_vertex(cpu::Memory& memory, cpu::Address at, port::Vertex vertex) {
 void lay_warps(cpu::Memory& memory, const port::Environment& around) {
     memory.write(workspace::area + area_state::instant_warps,
                  around.instant_warps.empty() ? 0 : workspace::instant_warps);
-    std::ranges::fill(memory.bytes(workspace::instant_warps, 4 * 8), 0);
+    std::ranges::fill(memory.bytes(workspace::instant_warps, std::size_t{4} * 8), 0);
     for (const port::InstantWarp& warp : around.instant_warps) {
         const cpu::Address at =
             workspace::instant_warps + 8 * place_from(port::SurfaceType::instant_warp_1, warp.floor);
@@ -44,7 +44,7 @@ void lay_warps(cpu::Memory& memory, const port::Environment& around) {
         }
     }
     memory.write(workspace::area + area_state::painting_nodes, around.paintings.empty() ? 0 : workspace::paintings);
-    std::ranges::fill(memory.bytes(workspace::paintings, 45 * 4), 0);
+    std::ranges::fill(memory.bytes(workspace::paintings, std::size_t{45} * 4), 0);
     for (const port::SurfaceType type : around.paintings) {
         memory.write(workspace::paintings + 4 * place_from(port::SurfaceType::first_painting, type), u8{1});
     }

@@ -211,7 +211,7 @@ port::Actor GameObjects::actor(cpu::Address at) const {
         actor.subtypes.clear(port::Subtype::harmless);  // The game keeps there whether Mario is outside the hurtbox.
     }
     if (actor.interaction == Interaction::door || actor.interaction == Interaction::warp_door) {
-        actor.value = ram_.read<i8>(at + object::parameters);
+        actor.value = shift_right(ram_.read<i32>(at + object::parameters), 24);
         actor.lock = lock_of(actor);
     } else if (actor.interaction == Interaction::cannon_base) {
         actor.ready = word(object::action) == 1;
