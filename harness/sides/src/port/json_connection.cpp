@@ -87,9 +87,7 @@ public:
                                               {"scene", game_.write_scene(scene, world)}}));
                 turn_of.emplace_back();
             }
-            requests.push_back(
-                turn.input ? json_line({{"op", "step"}, {"input", json_of(game_, *turn.input, Defaults::written)}})
-                           : start_.around((*start_writer_)(turn.result.state)));
+            requests.push_back(request_for(turn));
             turn_of.emplace_back(sent++);
         }
         std::size_t needed = sent;  // Up to the frame that ends the run.
@@ -126,6 +124,11 @@ private:
         if (const auto error = reply.find("error")) {
             throw Error(fmt::format("the port reports an error: {:.1000}", error->text()));
         }
+    }
+
+    std::string request_for(const Turn& turn) {
+        return turn.input ? json_line({{"op", "step"}, {"input", json_of(game_, *turn.input, Defaults::written)}})
+                          : start_.around(start_writer_.value()(turn.result.state));
     }
 
     static std::optional<std::string> skip_in(const JsonNode& reply) {
