@@ -123,7 +123,7 @@ TEST(Sm64WorldFile, ABadOneIsRefusedWithItsPlace) {
              {objects(moves + R"("poses": [{}], )"), "objects[0].poses: an object has either poses or velocities"},
              {objects(moves, R"("id": 0, )"), "objects[1]: a also has the id 0, and one of the two moves"},
              {objects(moves) + R"(, "platforms": [{"id": 0}])", "objects[0]: it moves, but one of the world's"}}) {
-        EXPECT_THAT([&] { mesh_with_keys(keys); },
+        EXPECT_THAT([text = keys] { mesh_with_keys(text); },
                     ::testing::ThrowsMessage<Error>(
                         ::testing::AllOf(::testing::StartsWith("level.json: "), ::testing::HasSubstr(message))));
     }
